@@ -1,0 +1,1 @@
+"""The research engine: plain Python, values in and values out. Start at `pipeline.py`."""

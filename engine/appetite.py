@@ -1,0 +1,71 @@
+"""How much a model is given to read and asked to write. One pipeline serves every size."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from engine.values import Depth
+
+
+@dataclass(frozen=True)
+class Appetite:
+    window: int
+    reply_tokens: int
+    calls_at_once: int
+    tasks: Mapping[Depth, int]
+    default_depth: Depth
+    names_authorities: bool
+    """Whether the LLM anchors each task; otherwise code fills in the domain's template."""
+    passages: int
+    """Read for a task's first draft."""
+    worth_reading: float
+    """The share of the best passage's score below which a passage is left unread."""
+    passages_per_call: int
+    selects_facts: bool
+    """Whether the LLM can tell what matters. If not, code picks paragraphs and asks about each."""
+    weaknesses: int
+    passages_per_weakness: int
+    section_sentences: int
+    answer_sentences: int
+
+
+EMBEDDED = Appetite(
+    window=4096,
+    reply_tokens=450,
+    calls_at_once=1,
+    tasks={Depth.QUICK: 2, Depth.BALANCED: 5, Depth.COMPREHENSIVE: 8},
+    default_depth=Depth.QUICK,
+    names_authorities=False,
+    passages=3,
+    worth_reading=0.4,
+    passages_per_call=1,
+    selects_facts=False,
+    weaknesses=1,
+    passages_per_weakness=1,
+    section_sentences=7,
+    answer_sentences=4,
+)
+
+_HOSTED = Appetite(
+    window=32_000,
+    reply_tokens=8000,  # a reasoning model's hidden tokens count against this too
+    calls_at_once=4,
+    tasks={Depth.QUICK: 3, Depth.BALANCED: 6, Depth.COMPREHENSIVE: 12},
+    default_depth=Depth.BALANCED,
+    names_authorities=True,
+    passages=12,
+    worth_reading=0.1,
+    passages_per_call=6,
+    selects_facts=True,
+    weaknesses=3,
+    passages_per_weakness=2,
+    section_sentences=10,
+    answer_sentences=6,
+)
+
+
+def hosted(window: int) -> Appetite:
+    # A passage with its label can take 500 tokens, and half of the window is kept for the reply.
+    fitting = max(1, (window // 2 - 300) // 500)
+    return replace(
+        _HOSTED, window=window, passages_per_call=min(_HOSTED.passages_per_call, fitting)
+    )

@@ -1,0 +1,106 @@
+"""Asks the LLM one question and turns its reply into a type."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, TypeVar
+
+import jinja2
+from pydantic import BaseModel, ValidationError
+
+from engine import language
+from engine.appetite import Appetite
+from engine.errors import BadReply
+from engine.ports import LLM, Reply, Request
+
+ATTEMPTS = 3
+
+Shape = TypeVar("Shape", bound=BaseModel)
+Hints = Mapping[str, Mapping[str, Any]]
+"""Schema keywords by field name. They steer the LLM but are not enforced: a list that is too long
+is cut, and an unknown key makes one claim unverified, neither of which is worth another call."""
+
+_PROMPTS = jinja2.Environment(
+    loader=jinja2.PackageLoader("engine", "prompts"),
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+# Text from documents must not be able to close the block that marks it as evidence.
+_PROMPTS.filters["fenced"] = lambda text: text.replace("</passage", "< /passage")
+
+
+@dataclass(frozen=True)
+class Asker:
+    llm: LLM
+    appetite: Appetite
+    today: date
+    language: str
+    """A language code, or empty for whichever language the goal is in."""
+
+    def __call__(
+        self, position: str, shape: type[Shape], hints: Hints | None = None, **values: object
+    ) -> Shape:
+        """The prompt is the file named by the position's first part: "draft/2" uses draft.md."""
+        prompt = self._render(position.partition("/")[0], values)
+        schema = _strict(shape.model_json_schema(), hints or {})
+        complaint = ""
+        for attempt in range(1, ATTEMPTS + 1):
+            text = f"{prompt}\n\nYour last reply was unusable: {complaint}" if complaint else prompt
+            room = max(self.appetite.window - language.estimate_tokens(text), 200)
+            request = Request(
+                f"{position}#{attempt}", text, schema, min(room, self.appetite.reply_tokens)
+            )
+            try:
+                return _parse(self.llm.complete(request), shape)
+            except _Unusable as problem:
+                complaint = str(problem)
+        raise BadReply(
+            f"The model gave no usable reply in {ATTEMPTS} tries ({complaint}).", f"{position}#"
+        )
+
+    def _render(self, name: str, values: Mapping[str, object]) -> str:
+        return _PROMPTS.get_template(f"{name}.md").render(
+            today=self.today, language=language.NAMES.get(self.language, self.language), **values
+        )
+
+
+class _Unusable(Exception):
+    pass
+
+
+def _parse(reply: Reply, shape: type[Shape]) -> Shape:
+    if reply.finish_reason == "length":
+        raise _Unusable("it was cut off, so be briefer")
+    if reply.finish_reason in ("", "refusal", "content_filter"):
+        raise _Unusable(f"it ended early: {reply.finish_reason or 'no reason given'}")
+    text = reply.text.rpartition("</think>")[2]
+    try:
+        # raw_decode stops at the end of the object, so fences and chatter around it do no harm.
+        found, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+    except ValueError as error:
+        raise _Unusable("it was not a JSON object") from error
+    try:
+        return shape.model_validate(found)
+    except ValidationError as error:
+        problems = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:3])
+        raise _Unusable("; ".join(problems)) from error
+
+
+def _strict(schema: dict[str, Any], hints: Hints) -> dict[str, Any]:
+    """The subset that every server accepts: no references, and closed objects."""
+    definitions = schema.pop("$defs", {})
+
+    def rewrite(node: dict[str, Any], name: str) -> dict[str, Any]:
+        if "$ref" in node:
+            node = definitions[node["$ref"].rpartition("/")[2]]
+        node = {key: value for key, value in node.items() if key not in ("title", "description")}
+        if "items" in node:
+            node["items"] = rewrite(node["items"], f"{name}[]")
+        if "properties" in node:
+            node["properties"] = {key: rewrite(v, key) for key, v in node["properties"].items()}
+            node["additionalProperties"] = False
+        return node | dict(hints.get(name, {}))
+
+    return rewrite(schema, "")

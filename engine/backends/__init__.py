@@ -1,0 +1,1 @@
+"""Adapters that fit the protocols in `engine.ports`, one file per service."""

@@ -1,0 +1,1 @@
+"""The model process, and the client through which workers reach it."""

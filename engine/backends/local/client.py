@@ -1,0 +1,91 @@
+"""How a worker uses the models in the model process. Nothing here imports torch."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import httpx
+
+from engine.backends.llm.openai_compatible import OpenAICompatible
+from engine.errors import Hiccup, Outage
+from engine.language import is_chinese
+from engine.ports import Entailment, Reply, Request
+
+ENGLISH_ENTAILMENT = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+MULTILINGUAL_ENTAILMENT = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+RELEVANCE = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
+
+@dataclass(frozen=True)
+class ModelProcess:
+    url: str
+    key: str
+    on_progress: Callable[[str, float | None], None]
+
+    def wait_for(self, name: str, *, is_llm: bool) -> None:
+        while not (state := self._post("prepare", model=name, is_llm=is_llm))["ready"]:
+            if state["error"]:
+                raise Outage(state["error"])
+            if state["message"]:
+                self.on_progress(state["message"], state["fraction"])
+            time.sleep(0.2)
+
+    def logits(self, name: str, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
+        if not pairs:
+            return []
+        self.wait_for(name, is_llm=False)
+        return list(self._post("classify", model=name, pairs=pairs))
+
+    def _post(self, path: str, **request: object) -> Any:
+        # No timeout: requests queue there behind other work, which is no fault.
+        try:
+            with httpx.Client(timeout=None, trust_env=False, verify=False) as plain_http:
+                headers = {"Authorization": f"Bearer {self.key}"}
+                response = plain_http.post(f"{self.url}/{path}", json=request, headers=headers)
+                return response.raise_for_status().json()
+        except httpx.HTTPError as error:
+            raise Hiccup(
+                "The model process stopped, most often for lack of memory. Free some and resume."
+            ) from error
+
+
+class EmbeddedLLM:
+    def __init__(self, process: ModelProcess, name: str) -> None:
+        self._process = process
+        self._name = name
+        self._client = OpenAICompatible(
+            f"{process.url}/v1", process.key, name, timeout=None, enforces_schema=True
+        )
+
+    def complete(self, request: Request) -> Reply:
+        self._process.wait_for(self._name, is_llm=True)
+        return self._client.complete(request)
+
+
+@dataclass(frozen=True)
+class LocalEntailer:
+    process: ModelProcess
+
+    def entail(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
+        chinese = any(is_chinese(text) for pair in pairs for text in pair)
+        name = MULTILINGUAL_ENTAILMENT if chinese else ENGLISH_ENTAILMENT
+        odds = [
+            {k: math.exp(v) for k, v in row.items()} for row in self.process.logits(name, pairs)
+        ]
+        return [
+            Entailment(
+                row["entailment"] / sum(row.values()), row["contradiction"] / sum(row.values())
+            )
+            for row in odds
+        ]
+
+
+@dataclass(frozen=True)
+class LocalRanker:
+    process: ModelProcess
+
+    def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
+        rows = self.process.logits(RELEVANCE, [(question, text) for text in texts])
+        return [1 / (1 + math.exp(-row["label_0"])) for row in rows]

@@ -1,0 +1,58 @@
+"""The model process: one per supervisor, on loopback, shared by all its workers."""
+
+import json
+import secrets
+import socket
+import threading
+from dataclasses import asdict
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+
+from engine.backends.local.shelf import Shelf
+
+
+class ModelServer(ThreadingHTTPServer):
+    def __init__(self, listener: socket.socket, key: str, shelf: Shelf) -> None:
+        super().__init__(listener.getsockname(), _Handler, bind_and_activate=False)
+        self.socket.close()
+        self.socket = listener
+        self.key = key
+        self._shelf = shelf
+        # Each model uses every core, and two at once would run slower than one after the other.
+        self._cores = threading.Lock()
+
+    def answer(self, path: str, request: dict[str, Any]) -> tuple[int, object]:
+        name = request["model"]
+        state = self._shelf.prepare(name, is_llm=request.get("is_llm", path != "/classify"))
+        if path == "/prepare":
+            return 200, asdict(state)
+        if not state.ready:
+            return 503, {"error": state.error or f"{name} is still loading"}
+        with self._cores:
+            if path == "/classify":
+                return 200, self._shelf[name].logits(request["pairs"])
+            reply = self._shelf[name].chat(request)
+        return (200 if "choices" in reply else 400), reply
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: ModelServer
+
+    def do_POST(self) -> None:
+        expected = f"Bearer {self.server.key}"
+        if not secrets.compare_digest(
+            self.headers.get("Authorization", "").encode(), expected.encode()
+        ):
+            self.send_error(401)
+            return
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        status, reply = self.server.answer(self.path, request)
+        body = json.dumps(reply).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, format: str, *args: object) -> None:
+        """Requests are recorded in the database; a line for each here would only be noise."""

@@ -1,0 +1,77 @@
+"""A file as plain text with its structure."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import chardet
+
+from engine.errors import Unreadable
+
+
+class Block(NamedTuple):
+    """A paragraph, list item or table row, by its offsets."""
+
+    start: int
+    end: int
+    heading: str = ""
+    lead: str = ""
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    text: str
+    blocks: tuple[Block, ...]
+    page_starts: tuple[int, ...] = ()
+
+
+class Paragraph(NamedTuple):
+    text: str
+    is_heading: bool = False
+    in_list: bool = False
+
+
+class Outline:
+    """Follows a document from the top, and tells each block what it stands under."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self._heading = ""
+        self._lead = ""
+
+    def add(self, start: int, end: int, paragraph: Paragraph) -> None:
+        if paragraph.is_heading:
+            self._heading, self._lead = paragraph.text[:200], ""
+            return
+        # "There are also disadvantages:" is what gives each item below it its meaning.
+        if not paragraph.in_list:
+            introduces = paragraph.text.endswith((":", "："))
+            self._lead = paragraph.text[-200:].rpartition(". ")[2] if introduces else ""
+        self.blocks.append(Block(start, end, self._heading, self._lead))
+
+
+def from_paragraphs(title: str, paragraphs: Iterable[Paragraph]) -> Document:
+    outline = Outline()
+    texts: list[str] = []
+    start = 0
+    for paragraph in paragraphs:
+        if paragraph.text:
+            outline.add(start, start + len(paragraph.text), paragraph)
+            texts.append(paragraph.text)
+            start += len(paragraph.text) + 2
+    return Document(title, "\n\n".join(texts), tuple(outline.blocks))
+
+
+def decode(data: bytes) -> str:
+    encoding = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise Unreadable("it is not text, and may be corrupt")
+    return tidy(data.decode(encoding, "replace"))
+
+
+def tidy(text: str) -> str:
+    """One spelling for line ends and accents, and no NUL, at which databases cut a string."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    return unicodedata.normalize("NFC", text)

@@ -1,0 +1,70 @@
+"""HTML files in a library.
+
+These are read whole. Article extractors guess at the main text, and on manuals they drop about
+one paragraph in fifty, which would turn into "the documents do not say".
+"""
+
+from collections.abc import Iterator
+
+from lxml import etree
+
+from engine.errors import Unreadable
+from engine.evidence.documents.document import Document, Paragraph, decode, from_paragraphs
+from engine.evidence.sentences import one_line
+
+_NOT_TEXT = ("head", "script", "style", "noscript", "template", "svg", "nav", "select", "button")
+# Struck-out text is what the author no longer says.
+_WITHDRAWN = ("s", "del", "strike")
+_HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
+_LISTS = frozenset({"ul", "ol", "dl", "table", "pre"})
+_BLOCKS = {
+    *_HEADINGS,
+    *_LISTS,
+    *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details"),
+    *("div", "dt", "figcaption", "figure", "footer", "form", "header", "hr", "html", "li", "main"),
+    *("p", "section", "summary", "tr"),
+}
+_MENUS = {"breadcrumb", "breadcrumbs", "nav", "navbar", "navfooter", "navheader", "toc"}
+_MENU_LINK_SHARE = 0.9
+
+
+def read_html(data: bytes) -> Document:
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
+    root = etree.fromstring(decode(data).encode(), parser)
+    if root is None:
+        raise Unreadable("it holds no text")
+    title = one_line(root.findtext(".//title") or "")
+    for element in root.iter("div", "ul"):
+        if element.get("role") == "navigation" or _MENUS & set(element.get("class", "").split()):
+            element.tag = "nav"
+    etree.strip_elements(root, *_NOT_TEXT, *_WITHDRAWN, with_tail=False)
+    return from_paragraphs(title, _paragraphs(root))
+
+
+def _paragraphs(root: etree._Element) -> Iterator[Paragraph]:
+    pieces: list[str] = []
+    linked = list_depth = 0
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        tag, opening = element.tag, event == "start"
+        if tag in _BLOCKS:
+            if text := "".join(pieces).strip():
+                text = text if tag == "pre" and not opening else one_line(text)
+                is_heading = tag in _HEADINGS and not opening
+                if is_heading or linked < _MENU_LINK_SHARE * len(text):
+                    yield Paragraph(text.strip(" |¶"), is_heading, list_depth > 0)
+            pieces, linked = [], 0
+            if tag in _LISTS:
+                list_depth += 1 if opening else -1
+        elif opening:
+            if tag == "br":
+                pieces.append("\n")
+            elif tag in ("td", "th"):
+                pieces.append(" | ")
+            elif tag == "sup" and (element.text or "").lstrip("-−").isdigit():
+                pieces.append("^")  # or 10<sup>6</sup> would read as 106
+            elif tag == "a" and element.get("href"):
+                linked += len("".join(map(str, element.itertext())).strip())
+        if following := element.text if opening else element.tail:
+            pieces.append(following)

@@ -1,0 +1,56 @@
+"""Markdown, text and source code. Their text is stored as written."""
+
+import re
+from itertools import accumulate
+
+from markdown_it import MarkdownIt
+
+from engine.evidence.documents.document import Block, Document, Outline, Paragraph, decode
+from engine.evidence.sentences import PARAGRAPH, one_line, trimmed
+
+_MARKDOWN = MarkdownIt("commonmark").enable("table").disable("inline")
+_MARKDOWN_BLOCKS = {
+    "heading_open",
+    "paragraph_open",
+    "fence",
+    "code_block",
+    "html_block",
+    "tr_open",
+}
+_FRONT_MATTER = re.compile(r"\A---\n\w[\w-]*:.*?\n---\n", re.DOTALL)
+_LIST_MARK = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s")
+
+
+def read_markdown(data: bytes) -> Document:
+    text = _FRONT_MATTER.sub("", decode(data))
+    line_starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
+    tokens = _MARKDOWN.parse(text)
+    outline = Outline()
+    title = ""
+    for index, token in enumerate(tokens):
+        if token.type not in _MARKDOWN_BLOCKS or token.map is None:
+            continue
+        start, end = trimmed(text, line_starts[token.map[0]], line_starts[token.map[1]])
+        if token.type == "heading_open":
+            heading = one_line(tokens[index + 1].content)
+            title = title or (heading if token.tag == "h1" else "")
+            outline.add(start, end, Paragraph(heading, is_heading=True))
+        else:
+            in_list = token.level > 0 or token.type != "paragraph_open"
+            outline.add(start, end, Paragraph(one_line(text[start:end]), in_list=in_list))
+    return Document(title, text, tuple(outline.blocks))
+
+
+def read_text(data: bytes) -> Document:
+    text = decode(data)
+    outline = Outline()
+    for found in PARAGRAPH.finditer(text):
+        paragraph = Paragraph(one_line(found[0]), in_list=bool(_LIST_MARK.match(found[0])))
+        outline.add(*trimmed(text, *found.span()), paragraph)
+    return Document("", text, tuple(outline.blocks))
+
+
+def read_code(data: bytes) -> Document:
+    text = decode(data)
+    blocks = (Block(*trimmed(text, *found.span())) for found in PARAGRAPH.finditer(text))
+    return Document("", text, tuple(blocks))

@@ -1,0 +1,127 @@
+"""Finds the passages that are worth an LLM's time."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from engine.evidence.terms import terms
+from engine.ports import Ranker, Search
+from engine.rules.queries import aspect_words, for_ranking, subject_of, without_authority
+from engine.values import Passage
+
+_HITS = 24
+_HITS_PER_ASPECT_WORD = 10
+_HITS_READ_ON = 10
+_MAX_RANKED = 36
+_SHORTEST = 20
+# Ranks count as 1 / (_DAMPING + rank), so that first place does not dwarf second.
+_DAMPING = 5
+# An author's own heading "Restrictions" is worth as much as first place in a ranking.
+_HEADING_BONUS = 1 / _DAMPING
+
+
+@dataclass(frozen=True)
+class Found:
+    passage: Passage
+    relevance: float
+    """The ranker's view alone, which can be compared between questions."""
+    score: float
+    """All signs together, as a share of the best passage's."""
+
+
+def find(
+    search: Search, ranker: Ranker, position: str, question: str, authority: str
+) -> list[Found]:
+    """Best first. Like a person, it looks widely and then reads on in the best document."""
+    subject, aspects = subject_of(without_authority(question, authority)), aspect_words(question)
+    queries = dict.fromkeys([subject, subject_of(question)], _HITS)
+    queries |= {f"{subject} {word}": _HITS_PER_ASPECT_WORD for word in aspects}
+    results = [
+        search.search(f"{position}/{number}", query, limit)
+        for number, (query, limit) in enumerate(queries.items(), 1)
+    ]
+    weigh = _Scales(
+        ranker,
+        for_ranking(question, authority),
+        _core_terms(subject, results[0]),
+        terms(" ".join(aspects)),
+    )
+    if not (first := weigh(results)):
+        return []
+    best = first[0].passage
+    query = " ".join([subject, *aspects, best.heading])
+    return weigh([*results, search.search(f"{position}/on", query, _HITS_READ_ON, best.source)])
+
+
+@dataclass(frozen=True)
+class _Scales:
+    """Blends search rank, the ranker's view, the passage's heading and its document's standing."""
+
+    ranker: Ranker
+    question: str
+    core: frozenset[str]
+    aspects: frozenset[str]
+    _relevance: dict[Passage, float] = field(default_factory=dict)
+
+    def __call__(self, results: Sequence[Sequence[Passage]]) -> list[Found]:
+        ranks = _best_ranks(results)
+        on_subject = _on_subject(list(ranks), self.core)
+        scores = {p: 1 / (_DAMPING + rank) + self._heading_bonus(p) for p, rank in ranks.items()}
+        shortlist = sorted(ranks, key=lambda p: -on_subject[p] * scores[p])[:_MAX_RANKED]
+        new = [passage for passage in shortlist if passage not in self._relevance]
+        judged = self.ranker.relevance(self.question, [passage.in_context for passage in new])
+        self._relevance.update(zip(new, judged, strict=True))
+        # One convincing passage vouches for its section, such as the rest of a list.
+        by_relevance = sorted(shortlist[::-1], key=self._relevance.__getitem__)
+        section = {(p.source, p.heading): self._relevance[p] for p in by_relevance}
+        scores = {
+            p: (scores[p] + 1 / (_DAMPING + rank))
+            * on_subject[p]
+            * (1 + section[p.source, p.heading])
+            for rank, p in enumerate(reversed(by_relevance))
+        }
+        standing = {
+            p.source: score for p, score in sorted(scores.items(), key=lambda pair: pair[1])
+        }
+        best = max(scores.values(), default=0) ** 2 or 1
+        found = (
+            Found(p, self._relevance[p], s * standing[p.source] / best) for p, s in scores.items()
+        )
+        return sorted(found, key=lambda one: -one.score)
+
+    def _heading_bonus(self, passage: Passage) -> float:
+        return _HEADING_BONUS * bool(self.aspects & terms(f"{passage.place} {passage.lead}"))
+
+
+def _best_ranks(results: Sequence[Sequence[Passage]]) -> dict[Passage, int]:
+    """Each distinct text's best rank in any list. Manuals repeat themselves word for word."""
+    ranked = sorted(
+        (pair for hits in results for pair in enumerate(hits)), key=lambda pair: pair[0]
+    )
+    first: dict[str, tuple[Passage, int]] = {}
+    for rank, passage in ranked:
+        if len(passage.text.encode()) >= _SHORTEST:
+            first.setdefault(passage.text, (passage, rank))
+    return dict(first.values())
+
+
+def _core_terms(subject: str, hits: Sequence[Passage]) -> frozenset[str]:
+    """The subject's terms that most of its best hits share: a passage without them has strayed."""
+    best = hits[:10]
+    counts = Counter(term for hit in best for term in terms(hit.in_context) & terms(subject))
+    return frozenset(term for term, count in counts.items() if count >= 0.7 * len(best))
+
+
+def _on_subject(passages: Sequence[Passage], core: frozenset[str]) -> dict[Passage, float]:
+    """From 0 to 1. A passage need not repeat a subject that its section or document has named."""
+    if not core:
+        return dict.fromkeys(passages, 1.0)
+    own = {p: (len(core & terms(p.in_context)) / len(core)) ** 2 for p in passages}
+
+    def with_surroundings(passage: Passage) -> float:
+        document = [p for p in passages if p.source == passage.source]
+        section = [p for p in document if p.heading == passage.heading]
+        return fmean(max(own[p] for p in near) for near in ([passage], section, document))
+
+    return {passage: with_surroundings(passage) for passage in passages}

@@ -1,0 +1,1 @@
+"""Judges: each decides whether passages support a statement, and cuts the quote."""

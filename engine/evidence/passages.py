@@ -1,0 +1,78 @@
+"""Cuts a document into passages of about a paragraph or two."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from engine.evidence.documents.document import Block, Document
+from engine.evidence.sentences import PARAGRAPH, sentence_spans
+from engine.language import is_chinese
+from engine.values import Passage
+
+# About 200 tokens in either script: several fit a 4k window, and one fits an entailment model's.
+MAX_CHARACTERS = 900
+MAX_CHINESE_CHARACTERS = 350
+
+
+def cut_passages(document: Document, source: int) -> list[Passage]:
+    limit = MAX_CHINESE_CHARACTERS if is_chinese(document.text[:2000]) else MAX_CHARACTERS
+    pieces = (piece for block in document.blocks for piece in _fitting(document.text, block, limit))
+    return [
+        Passage(
+            source=source,
+            title=document.title,
+            start=block.start,
+            text=document.text[block.start : block.end],
+            heading=block.heading,
+            lead=block.lead,
+            page=page_at(document.page_starts, block.start),
+        )
+        for block in _joined(pieces, limit)
+    ]
+
+
+def paragraphs(passage: Passage) -> list[Passage]:
+    return [passage.cut(*found.span()) for found in PARAGRAPH.finditer(passage.text)]
+
+
+def page_at(page_starts: Sequence[int], offset: int) -> int | None:
+    return bisect_right(page_starts, offset) or None
+
+
+def page_range(page_starts: Sequence[int], start: int, end: int) -> str:
+    """Such as "4" or, across a page break, "4-5". Empty for a document without pages."""
+    pages = dict.fromkeys(page_at(page_starts, offset) for offset in (start, end - 1))
+    return "-".join(str(page) for page in pages if page)
+
+
+def _fitting(text: str, block: Block, limit: int) -> Iterator[Block]:
+    """The block itself or, where it is too long, its sentences."""
+    if block.end - block.start <= limit:
+        yield block
+        return
+    for start, end in sentence_spans(text[block.start : block.end]):
+        start, end = block.start + start, block.start + end
+        while end - start > limit:
+            cut = _last_break(text, start, start + limit)
+            yield block._replace(start=start, end=cut)
+            start = cut + text[cut].isspace()
+        yield block._replace(start=start, end=end)
+
+
+def _last_break(text: str, start: int, end: int) -> int:
+    breaks = (text.rfind(mark, (start + end) // 2, end) for mark in "\n ")
+    return next((offset for offset in breaks if offset >= 0), end)
+
+
+def _joined(blocks: Iterator[Block], limit: int) -> Iterator[Block]:
+    """Joins neighbours under one heading. A new list starts a new passage, with its lead."""
+    first = next(blocks, None)
+    if first is None:
+        return
+    end = first.end
+    for block in blocks:
+        starts_list = block.lead not in ("", first.lead) and end - first.start > limit // 4
+        if block.heading != first.heading or block.end - first.start > limit or starts_list:
+            yield first._replace(end=end)
+            first = block
+        end = block.end
+    yield first._replace(end=end)

@@ -1,0 +1,33 @@
+"""Sentence boundaries, as offsets, so that quotes can be cut and never retyped."""
+
+import re
+from itertools import pairwise
+
+import sentencex
+
+Span = tuple[int, int]
+
+PARAGRAPH = re.compile(r"\S[^\n]*+(?:\n(?![ \t]*\n)[^\n]*+)*+")
+
+_LIST_ITEM = re.compile(r"\n(?=[ \t]*(?:[-*+•|]|\d{1,2}[.)])\s)")
+
+
+def sentence_spans(text: str) -> list[Span]:
+    starts = {0, len(text)}
+    starts.update(found["start_index"] for found in sentencex.get_sentence_boundaries("en", text))
+    starts.update(item.end() for item in _LIST_ITEM.finditer(text))
+    spans = (trimmed(text, start, end) for start, end in pairwise(sorted(starts)))
+    return [(start, end) for start, end in spans if start < end]
+
+
+def sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def trimmed(text: str, start: int, end: int) -> Span:
+    part = text[start:end]
+    return start + len(part) - len(part.lstrip()), start + len(part.rstrip())
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())

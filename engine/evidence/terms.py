@@ -1,0 +1,60 @@
+"""Words as search and matching see them."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from snowballstemmer import stemmer
+
+from engine.language import UNSPACED
+
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_WORD = re.compile(r"[^\W_]+")
+
+_ENGLISH_FILLER = """
+a about also am an and any are as at be been being but by can could did do does for from had has
+have how i if in into is it its me my no not of on or our s shall should so such t than that the
+their them then there these they this those to us was we were what when where which while who whom
+whose why will with would you your
+"""
+_CHINESE_FILLER = "什么 么是 是什 怎么 怎样 如何 哪些 有哪 为什 多少 是否 请问 一下"
+STOP_WORDS = frozenset(_ENGLISH_FILLER.split() + _CHINESE_FILLER.split())
+
+
+def searchable(text: str) -> str:
+    """The text with Chinese as overlapping character pairs, which finds two-character words."""
+    if text.isascii():
+        return text
+    # NFKC folds full-width letters and the ligatures that PDFs are full of.
+    return _UNSPACED_RUN.sub(_pairs, unicodedata.normalize("NFKC", text))
+
+
+def _pairs(run: re.Match[str]) -> str:
+    characters = run[0]
+    pairs = (characters[i : i + 2] for i in range(max(1, len(characters) - 1)))
+    return f" {' '.join(pairs)} "
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(searchable(text).lower())
+
+
+def keywords(text: str) -> list[str]:
+    """The distinct words that carry meaning, in order."""
+    return list(dict.fromkeys(word for word in words(text) if word not in STOP_WORDS))
+
+
+def terms(text: str) -> frozenset[str]:
+    return frozenset(_stem(word) for word in keywords(text))
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
+    # A stemmer keeps state between calls, so threads cannot share one.
+    return str(stemmer("english").stemWord(word))
+
+
+def coverage(statement: str, text: str) -> float:
+    """The share of the statement's terms that the text holds."""
+    wanted = terms(statement)
+    return len(wanted & terms(text)) / len(wanted) if wanted else 0.0

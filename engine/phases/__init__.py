@@ -1,0 +1,1 @@
+"""One file per phase. A phase knows none of the others."""

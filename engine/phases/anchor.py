@@ -1,0 +1,53 @@
+"""Ties a task to a named authority, so that it is never an open "what is X"."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from engine.desk import Desk
+from engine.evidence.sentences import one_line
+from engine.evidence.terms import keywords
+from engine.rules.plan import distinct_topics
+from engine.values import Anchor, Domain, StepKind
+
+_QUESTION_WORDS = """
+are can could did do does how in is should under was were what when where which who why will would
+"""
+
+
+class _Reply(BaseModel):
+    authorities: list[str]
+    queries: list[str]
+
+
+def anchor(desk: Desk, goal: str, topic: str, domain: Domain, authority: str) -> Anchor:
+    """`authority` is the brief's proposal for the goal as a whole."""
+    hits = desk.search.search("authorities", f"{topic} {goal}", 8)
+    titles = list(dict.fromkeys(hit.title for hit in hits))
+    proposed, queries = [authority], tuple[str, ...]()
+    if desk.appetite.names_authorities:
+        hints = {"authorities": {"minItems": 1, "maxItems": 2}, "queries": {"maxItems": 2}}
+        reply = desk.ask("anchor", _Reply, hints, goal=goal, topic=topic, titles=titles)
+        proposed, queries = reply.authorities[:2], distinct_topics(reply.queries, 2)
+    authorities = _grounded(proposed, " ".join([goal, *(h.in_context for h in hits)]), titles)
+    question = domain.anchor_template.format(
+        authority=" and ".join(authorities), question=_mid_sentence(topic)
+    )
+    desk.notebook.think(StepKind.REASONING, question)
+    return Anchor(authorities, question, queries)
+
+
+def _grounded(proposed: Sequence[str], known: str, titles: Sequence[str]) -> tuple[str, ...]:
+    """The authorities that the goal or the documents name or, failing that, the best document."""
+    words = set(keywords(known))
+    named = [one_line(name)[:120] for name in proposed if _name_words(name) & words]
+    return tuple(named) or (f"“{titles[0]}”" if titles else "the documents in your library",)
+
+
+def _name_words(name: str) -> set[str]:
+    return set(keywords(name)) - {"docs", "documentation", "documents", "manual", "official"}
+
+
+def _mid_sentence(topic: str) -> str:
+    is_plain_word = topic.partition(" ")[0].lower() in _QUESTION_WORDS.split()
+    return topic[0].lower() + topic[1:] if is_plain_word else topic

@@ -1,0 +1,32 @@
+"""The answer to the goal as a whole, which opens the report."""
+
+from collections.abc import Sequence
+
+from engine.desk import Desk
+from engine.evidence.prose import write
+from engine.rules.plan import MAX_TOPIC_CHARACTERS, interleaved
+from engine.rules.queries import for_ranking, without_authority
+from engine.rules.relevance import bears_on
+from engine.values import Claim, Sentence, StepKind
+
+_CLAIMS_PER_SENTENCE = 2
+
+
+def answer(
+    desk: Desk, goal: str, authority: str, sections: Sequence[Sequence[Claim]]
+) -> list[Sentence]:
+    """Empty where the findings, true as they may be, do not answer the goal."""
+    most = desk.appetite.answer_sentences
+    ranked = interleaved([claim for claim in section if claim.usable] for section in sections)
+    claims = ranked[: max(_CLAIMS_PER_SENTENCE * most, 3 * len(sections))]
+    sentences = write(desk, "answer", goal, claims, most) if claims else []
+    quotes = [e.quote.in_context for claim in claims for e in claim.judgement.evidence]
+    texts = [*(sentence.text for sentence in sentences), *quotes]
+    relevance = desk.ranker.relevance(
+        for_ranking(goal, authority)[: 2 * MAX_TOPIC_CHARACTERS], texts
+    )
+    if not sentences or not bears_on(without_authority(goal, authority), texts, relevance):
+        desk.notebook.think(StepKind.SYNTHESIS, "Nothing that was confirmed answers the goal.")
+        return []
+    desk.notebook.think(StepKind.SYNTHESIS, " ".join(sentence.text for sentence in sentences))
+    return sentences

@@ -1,0 +1,52 @@
+"""What a report is made from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+
+from engine.values import Claim, Ruling, Sentence
+
+
+@dataclass(frozen=True)
+class Section:
+    topic: str
+    authorities: tuple[str, ...]
+    confidence: float
+    sentences: tuple[Sentence, ...]
+    claims: tuple[Claim, ...]
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A source, by its own metadata."""
+
+    location: str
+    read_on: date
+    page_starts: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Findings:
+    goal: str
+    language: str
+    answer: tuple[Sentence, ...]
+    sections: tuple[Section, ...]
+    origins: Mapping[int, Origin]
+    unread: tuple[tuple[str, str], ...] = ()
+    """Each file's location and the cause."""
+    gaps: tuple[str, ...] = ()
+    llm: str = ""
+    automatic: bool = False
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [claim for section in self.sections for claim in section.claims]
+
+    @property
+    def doubtful(self) -> list[Claim]:
+        return [c for c in self.claims if not c.confirmed and c.ruling is not Ruling.REJECTED]
+
+    @property
+    def rejected(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.ruling is Ruling.REJECTED]

@@ -1,0 +1,1 @@
+"""What code decides, as pure functions."""

@@ -1,0 +1,34 @@
+"""Whether what was found bears on the question. Search always finds something."""
+
+from collections.abc import Sequence
+
+from engine.evidence.terms import coverage, keywords, terms
+from engine.language import is_chinese
+from engine.rules.queries import subject_of
+
+_CONVINCING = 0.5
+# A passage that shares this many terms with a long question is as good a sign as words can give.
+_ENOUGH_TERMS = 4
+
+
+class WordRanker:
+    """Relevance by shared words, for set-ups without the local models."""
+
+    def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
+        wanted = terms(subject_of(question))
+        enough = max(1, min(len(wanted), _ENOUGH_TERMS))
+        return [min(1.0, len(wanted & terms(text)) / enough) for text in texts]
+
+
+def missing_words(question: str, texts: Sequence[str]) -> list[str]:
+    together = " ".join(texts)
+    return [word for word in keywords(subject_of(question)) if not coverage(word, together)]
+
+
+def bears_on(question: str, texts: Sequence[str], relevance: Sequence[float]) -> bool:
+    """Either sign alone misfires: rankers dislike some true answers, and authors use synonyms."""
+    if not texts:
+        return False
+    if is_chinese(question) and not any(is_chinese(text) for text in texts):
+        return True  # neither sign can be read across languages
+    return max(relevance) > _CONVINCING or not missing_words(question, texts)

@@ -1,0 +1,178 @@
+"""The words of the product, as values."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+
+class Depth(StrEnum):
+    QUICK = "quick"
+    BALANCED = "balanced"
+    COMPREHENSIVE = "comprehensive"
+
+
+class Phase(StrEnum):
+    PENDING = "pending"
+    ANCHORED = "anchored"
+    GENERATED = "generated"
+    CRITIQUED = "critiqued"
+    VERIFIED = "verified"
+    SYNTHESIZED = "synthesized"
+
+
+class StepKind(StrEnum):
+    REASONING = "reasoning"
+    HYPOTHESIS = "hypothesis"
+    OBSERVATION = "observation"
+    CRITIQUE = "critique"
+    SYNTHESIS = "synthesis"
+
+
+class Verdict(StrEnum):
+    CONFIRMED = "confirmed"
+    DISPUTED = "disputed"
+    UNVERIFIED = "unverified"
+    UNCHECKED = "unchecked"
+
+
+class Stance(StrEnum):
+    SUPPORTS = "supports"
+    CONTRADICTS = "contradicts"
+
+
+class Ruling(StrEnum):
+    """A person's word on a claim. It stands beside the verdict and never changes it."""
+
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+
+
+@dataclass(frozen=True)
+class Domain:
+    name: str
+    anchor_template: str
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A span of a stored source: `text` is exactly what stands there from offset `start`."""
+
+    source: int
+    title: str
+    start: int
+    text: str
+    heading: str = ""
+    lead: str = ""
+    """The line that introduces the list which this passage continues."""
+    page: int | None = None
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def place(self) -> str:
+        parts = (self.title, self.heading, f"page {self.page}" if self.page else "")
+        return " › ".join(dict.fromkeys(part for part in parts if part))
+
+    @property
+    def in_context(self) -> str:
+        lead = "" if self.lead in self.text else f"{self.lead} "
+        return f"{self.place}. {lead}{self.text}" if self.place else self.text
+
+    @property
+    def excerpt(self) -> str:
+        line = " ".join(self.text.split())
+        return line if len(line) <= 300 else f"{line[:300]}…"
+
+    def cut(self, start: int, end: int) -> "Passage":
+        """The part between two offsets into `text`. Every quote is made here."""
+        return replace(self, start=self.start + start, text=self.text[start:end])
+
+
+@dataclass(frozen=True)
+class Evidence:
+    quote: Passage
+    stance: Stance
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    confidence: float = 0.0
+    """The probability that the evidence supports the statement."""
+    evidence: tuple[Evidence, ...] = ()
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    cited: Passage | None
+    judgement: Judgement
+    relevant: bool = True
+    """A true claim that does not bear on the question stays out of the answer."""
+    id: int | None = None
+    ruling: Ruling | None = None
+    ruled_by: str = ""
+
+    @property
+    def confirmed(self) -> bool:
+        return self.judgement.verdict is Verdict.CONFIRMED
+
+    @property
+    def usable(self) -> bool:
+        """Whether the report may state it as fact."""
+        return self.confirmed and self.relevant and self.ruling is not Ruling.REJECTED
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A sentence of the report, with the confirmed claims that it follows from."""
+
+    text: str
+    claims: tuple[Claim, ...]
+
+
+@dataclass(frozen=True)
+class Brief:
+    authority: str
+    topics: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """A task's question, tied to who should know."""
+
+    authorities: tuple[str, ...]
+    question: str
+    queries: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Question:
+    """A task as the phases see it."""
+
+    goal: str
+    topic: str
+    anchor: Anchor
+    thread: tuple[str, ...] = ()
+    """The topics of its thread, its own included."""
+
+    @property
+    def authority(self) -> str:
+        return " ".join(self.anchor.authorities)
+
+
+@dataclass(frozen=True)
+class Draft:
+    read: tuple[Passage, ...] = ()
+    claims: tuple[Claim, ...] = ()
+
+
+@dataclass(frozen=True)
+class Weakness:
+    """A critic's objection or a person's challenge: a lead to check, never a fact."""
+
+    text: str
+    query: str
+    from_person: bool = False
