@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+# Through the environment and unexpanded, so that quotes and dollars in a goal stay text.
+export DEEPTHINK_MAKE_GOAL := $(value GOAL)
+export DEEPTHINK_MAKE_DOCS := $(value DOCS)
+unexport GOAL DOCS
+
+.PHONY: run test lint test-browser test-real
+
+run: .venv/.local
+ifeq ($(value GOAL),)
+	@exec $(BIN)/deepthink serve $(if $(PORT),--port $(PORT))
+else
+	@exec $(BIN)/deepthink --auto $(if $(value DOCS),--docs "$$DEEPTHINK_MAKE_DOCS") -- "$$DEEPTHINK_MAKE_GOAL"
+endif
+
+test: .venv/.dev
+	$(BIN)/pytest
+
+test-browser: .venv/.dev
+	$(BIN)/pytest -m browser
+
+test-real: .venv/.dev .venv/.local
+	$(BIN)/pytest -m real_models
+
+lint: .venv/.dev .venv/.local
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# One mark for each extra that has been installed.
+.venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --constraint constraints.txt --editable ".[$*]" >&2
+	@touch $@
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv

@@ -1,0 +1,135 @@
+"""The `deepthink` command. Django is loaded only once a command needs it, so that help is quick."""
+
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from engine.errors import BadInput, DeepthinkError
+from engine.values import Depth
+
+_INTERRUPTED = 130
+
+_user = click.option("--user", metavar="NAME", help="Act as this user instead of 'local'.")
+_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+_docs = click.option(
+    "--docs", multiple=True, metavar="PATH", help="A folder or file to read. May be repeated."
+)
+
+
+@click.command(
+    epilog="Other commands: deepthink serve, deepthink search, deepthink decide. Each has --help."
+)
+@click.argument("goal", required=False)
+@_docs
+@click.option("--auto", is_flag=True, help="Pass every checkpoint without asking.")
+@click.option("--depth", type=click.Choice([depth.value for depth in Depth]))
+@click.option("--domain", metavar="NAME", default="general", help="The field of research.")
+@click.option("--language", metavar="CODE", default="", help="The report's language, such as zh.")
+@click.option("--resume", metavar="ID", help="Go on with a session.")
+@click.option("--status", metavar="ID", help="Show a session as it stands.")
+@click.option("--list", "list_all", is_flag=True, help="List your sessions.")
+@_json
+@_user
+def research(
+    goal: str | None, resume: str | None, status: str | None, list_all: bool, **options: Any
+) -> int:
+    """Research GOAL and print a report whose every factual sentence cites its passage.
+
+    With no arguments, offers your unfinished sessions.
+    """
+    if sum(choice is not None for choice in (goal, resume, status)) + list_all > 1:
+        raise BadInput("Give only one of GOAL, --resume, --status and --list.")
+    if goal is None and (options["docs"] or options["depth"] or options["language"]):
+        raise BadInput('--docs, --depth and --language need a goal: deepthink "GOAL" --docs PATH')
+    _boot()
+    from deepthink_site.cli import overview, running
+    from sessions_app.actions.accounts import terminal_user
+
+    user, as_json, auto = terminal_user(options.pop("user")), options["as_json"], options["auto"]
+    if goal is not None:
+        return running.start(user, goal, **options)
+    if status is not None:
+        return overview.show_status(user, status, as_json)
+    if list_all or (as_json and resume is None):
+        return overview.list_sessions(user, as_json)
+    chosen = overview.offer_unfinished(user) if resume is None else resume
+    return 0 if chosen is None else running.resume(user, chosen, auto, as_json)
+
+
+@click.command()
+@click.argument("session_id", metavar="ID")
+@click.argument("checkpoint")
+@click.option("--accept", is_flag=True, help="Go on as things stand.")
+@click.option("--challenge", multiple=True, metavar="TEXT", help="Add a challenge to a critique.")
+@click.option("--reject", multiple=True, type=int, metavar="CLAIM", help="Reject a claim, by id.")
+@click.option("--vouch", multiple=True, type=int, metavar="CLAIM", help="Accept a claim yourself.")
+@click.option(
+    "--edit",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help='JSON: {"tasks": [{"topic"}]} for a plan, or {"claims": [{"id", "text"}]}.',
+)
+@click.option("--revise", metavar="TEXT", help="Send the plan back with this feedback.")
+@_json
+@_user
+def decide(**options: Any) -> int:
+    """Decide a waiting CHECKPOINT of session ID. `deepthink --status ID` lists them."""
+    _boot()
+    from deepthink_site.cli import deciding
+
+    return deciding.decide_from_options(**options)
+
+
+@click.command()
+@click.argument("query")
+@_docs
+@click.option("--limit", default=10, type=click.IntRange(1, 100), help="How many passages.")
+@_json
+@_user
+def search(**options: Any) -> int:
+    """Print the passages that best match QUERY. Needs no model."""
+    _boot()
+    from deepthink_site.cli import searching
+
+    return searching.search(**options)
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+@click.option("--workers", type=click.IntRange(1, 64), help="Jobs at once.  [default: 6]")
+def serve(**options: Any) -> int:
+    """Run the web app, its workers and the local models until Ctrl-C."""
+    _boot()
+    from deepthink_site.cli import serving
+
+    return serving.serve(**options)
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    command, name = research, "deepthink"
+    if arguments and arguments[0] in (commands := {c.name: c for c in (decide, search, serve)}):
+        command, name = commands[arguments[0]], f"deepthink {arguments.pop(0)}"
+    # A service manager's stop and a closed terminal are handled as Ctrl-C is.
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if stop is not signal.SIGHUP or signal.getsignal(stop) is not signal.SIG_IGN:  # nohup
+            signal.signal(stop, signal.default_int_handler)
+    try:
+        sys.exit(command.main(arguments, name, standalone_mode=False))
+    except click.ClickException as error:
+        click.echo(f"{error.format_message()} See: {name} --help", err=True)
+        sys.exit(2)
+    except DeepthinkError as error:
+        click.echo(str(error), err=True)
+        sys.exit(2 if isinstance(error, BadInput) else 1)
+    except click.Abort:
+        sys.exit(_INTERRUPTED)
+
+
+def _boot() -> None:
+    from deepthink_site.boot import boot
+
+    boot()

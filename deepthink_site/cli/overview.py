@@ -1,0 +1,103 @@
+"""Where sessions stand, and how to go on from there."""
+
+import click
+from django.contrib.auth.models import User
+
+from deepthink_site.cli import prompts
+from deepthink_site.cli.output import has_terminal, result, result_json, tell
+from engine.evidence.sentences import one_line
+from engine.pipeline import Gate
+from sessions_app.actions.recovery import pause_orphans
+from sessions_app.models import UNFINISHED, Session, Status
+from sessions_app.selectors import sessions
+
+_OFFERED = 9
+_ALTERNATIVES = {
+    Gate.PLAN: "--revise TEXT, --edit FILE",
+    Gate.CRITIQUE: "--challenge TEXT",
+    Gate.VERIFICATION: "--reject CLAIM, --edit FILE",
+}
+
+
+def list_sessions(user: User, as_json: bool) -> int:
+    pause_orphans()
+    rows = list(sessions.sessions_of(user).values("id", "goal", "status"))
+    if as_json:
+        result_json(rows)
+    elif not rows:
+        tell('No sessions yet. Start one with: deepthink "GOAL" --docs PATH')
+    else:
+        width = max(len(row["id"]) for row in rows)
+        for row in rows:
+            result(f"{row['id']:<{width}}  {row['status']:<9}  {one_line(row['goal'])[:80]}")
+    return 0
+
+
+def show_status(user: User, session_id: str, as_json: bool) -> int:
+    pause_orphans()
+    session = sessions.session_named(user, session_id)
+    if as_json:
+        result_json(sessions.as_json(session))
+        return 0
+    result(f"{session.pk}: {session.status}. {session.error}".strip())
+    result(one_line(session.goal))
+    for task in session.tasks.all():
+        result(f"  {task.phase:<11}  confidence {task.confidence:.2f}  {task.topic}")
+    result(_usage(session))
+    _show_checkpoints(session)
+    if session.status != Status.RUNNING:
+        verb = "Print its report" if session.report else "Go on"
+        tell(f"{verb} with: deepthink --resume {session.pk}")
+    return 0
+
+
+def show_outcome(session: Session, as_json: bool) -> int:
+    """How a run ended. Returns the exit code."""
+    if as_json:
+        result_json(sessions.as_json(session))
+    elif session.report:
+        tell()
+        result(session.report.rstrip())
+    if session.status == Status.COMPLETED:
+        tell(_usage(session), "dim")
+        return 0
+    if session.status == Status.WAITING:
+        if not has_terminal():
+            _show_checkpoints(session)
+        tell(f"Go on with: deepthink --resume {session.pk}   (--auto passes every checkpoint)")
+        return 0
+    tell(f"{session.error} Then: deepthink --resume {session.pk}", "red", f"{session.status}: ")
+    return 1
+
+
+def offer_unfinished(user: User) -> str | None:
+    """The id of the session that the user wants to go on with, if any."""
+    pause_orphans()
+    unfinished = list(sessions.sessions_of(user).filter(status__in=UNFINISHED)[:_OFFERED])
+    if not unfinished:
+        result('Nothing is unfinished. Ask a question with: deepthink "GOAL" --docs PATH')
+        return None
+    for number, session in enumerate(unfinished, 1):
+        result(f"{number}. {session.pk} ({session.status}): {one_line(session.goal)[:200]}")
+        for claim in sessions.latest_findings(session, 3):
+            result(f"     - {claim.text}")
+    if not has_terminal():
+        tell("Go on with: deepthink --resume ID")
+        return None
+    choice = click.prompt(
+        "Go on with which (0 for none)", 1, type=click.IntRange(0, len(unfinished)), err=True
+    )
+    return unfinished[choice - 1].pk if choice else None
+
+
+def _show_checkpoints(session: Session) -> None:
+    for checkpoint in sessions.waiting_checkpoints(session):
+        prompts.describe(checkpoint)
+        others = _ALTERNATIVES[Gate(checkpoint.kind)]
+        tell(f"Decide with: deepthink decide {session.pk} {checkpoint.pk} --accept   (or {others})")
+
+
+def _usage(session: Session) -> str:
+    return "{calls} calls, {prompt_tokens:,} tokens read, {completion_tokens:,} written".format(
+        **sessions.usage_of(session)
+    )

@@ -1,0 +1,122 @@
+"""Runs one session in the terminal, on a queue and workers of its own."""
+
+import secrets
+import time
+from collections.abc import Callable, Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from deepthink_site.cli import output, prompts
+from deepthink_site.cli.overview import show_outcome
+from deepthink_site.cli.timeline import Timeline
+from deepthink_site.supervisor.supervisor import supervised
+from engine.values import Depth
+from sessions_app import configuration
+from sessions_app.actions import recovery
+from sessions_app.actions.library import add_folder
+from sessions_app.actions.sessions import (
+    clean_goal,
+    resume_session,
+    run_automatically,
+    start_session,
+)
+from sessions_app.models import ACTIVE, UNFINISHED, Session, Status
+from sessions_app.selectors.sessions import has_runner, session_named
+
+_POLL_SECONDS = 0.1
+_STOPPED = "It was stopped in the terminal."
+_INTERRUPTED = 130
+
+
+def start(
+    user: User,
+    goal: str,
+    *,
+    docs: Sequence[str],
+    auto: bool,
+    depth: str | None,
+    domain: str,
+    language: str,
+    as_json: bool,
+) -> int:
+    goal, queue = clean_goal(goal), _new_queue()
+    with transaction.atomic():
+        session = start_session(
+            user,
+            goal,
+            [add_folder(user, path) for path in docs],
+            queue,
+            depth=Depth(depth) if depth else None,
+            auto=auto,
+            language=language,
+            domain_name=domain,
+        )
+        recovery.show_life(queue)
+    output.tell(f"Session {session.pk}", "bold")
+    return _run(session, Timeline(session, seen=0), as_json)
+
+
+def resume(user: User, session_id: str, auto: bool, as_json: bool) -> int:
+    session = session_named(user, session_id)
+    timeline = Timeline(session, seen=session.last_event)
+    if _runs_elsewhere(session):
+        output.tell(
+            "Another process has this session. Following along, to take over if it is gone."
+        )
+        if auto:
+            run_automatically(session.pk)
+        _follow(session, timeline, lambda: has_runner(session.queue))
+        if session.status != Status.RUNNING and session.error != recovery.NO_RUNNER:
+            return show_outcome(session, as_json)
+    if session.status not in UNFINISHED:
+        return show_outcome(session, as_json)
+    queue = _new_queue()
+    with transaction.atomic():
+        resume_session(session.pk, queue, auto=auto)
+        recovery.show_life(queue)
+    session.refresh_from_db()
+    return _run(session, timeline, as_json)
+
+
+def _run(session: Session, timeline: Timeline, as_json: bool) -> int:
+    if notice := configuration.current().notice:
+        output.tell(notice, "dim")
+    try:
+        with supervised(session.queue, _STOPPED) as supervisor:
+            _follow(session, timeline, supervisor.check)
+    except KeyboardInterrupt:
+        session.refresh_from_db()
+        show_outcome(session, as_json)
+        return _INTERRUPTED
+    return show_outcome(session, as_json)
+
+
+def _follow(session: Session, timeline: Timeline, is_attended: Callable[[], bool]) -> None:
+    """Until the session ends, pauses, loses its runner, or waits for someone who is not here."""
+    try:
+        while True:
+            session.refresh_from_db()
+            timeline.catch_up()
+            if session.status not in ACTIVE:
+                return
+            attended = is_attended()
+            checkpoint = prompts.next_checkpoint(session) if output.has_terminal() else None
+            if checkpoint:
+                timeline.hide_activity()
+                prompts.ask(checkpoint, session.owner)
+            elif (session.status == Status.WAITING and not output.has_terminal()) or not attended:
+                return
+            else:
+                timeline.show_activity()
+                time.sleep(_POLL_SECONDS)
+    finally:
+        timeline.hide_activity()
+
+
+def _runs_elsewhere(session: Session) -> bool:
+    return session.status in ACTIVE and has_runner(session.queue)
+
+
+def _new_queue() -> str:
+    return f"terminal-{secrets.token_hex(8)}"

@@ -1,0 +1,43 @@
+"""`deepthink search`: the library without a model."""
+
+from collections.abc import Sequence
+
+from deepthink_site.cli.output import result, result_json, tell
+from engine.errors import BadInput
+from engine.evidence.terms import words
+from sessions_app.actions.accounts import terminal_user
+from sessions_app.actions.library import add_folder, refresh
+from sessions_app.library.search import LibrarySearch
+
+
+def search(query: str, docs: Sequence[str], limit: int, as_json: bool, user: str | None) -> int:
+    if not words(query):
+        raise BadInput("The query is empty. Give the words to look for.")
+    if not docs:
+        raise BadInput("There are no documents to search. Name a folder with --docs PATH.")
+    owner = terminal_user(user)
+    collections = [add_folder(owner, path) for path in docs]
+    for collection in collections:
+        refresh(collection)
+        for file in collection.files.exclude(problem=""):
+            tell(f"Skipped {file.location}: {file.problem}", "yellow")
+    hits = LibrarySearch(collections).overview(query, limit)
+    if as_json:
+        result_json(
+            [
+                {
+                    "location": hit.source.location,
+                    "title": hit.source.title,
+                    "heading": hit.heading or None,
+                    "page": hit.passage.page,
+                    "text": hit.text,
+                }
+                for hit in hits
+            ]
+        )
+        return 0
+    for hit in hits:
+        result(f"{hit.source.location}\n  {hit.passage.place}\n  {hit.passage.excerpt}\n")
+    if not hits:
+        tell("No passage matches.")
+    return 0

@@ -1,0 +1,41 @@
+"""`deepthink serve`."""
+
+import socket
+import time
+from contextlib import suppress
+
+from django.conf import settings
+from django.urls import reverse
+
+from deepthink_site.cli.output import tell
+from deepthink_site.supervisor.supervisor import supervised
+from engine.errors import BadInput
+from sessions_app import configuration
+from sessions_app.actions.accounts import first_admin_token
+from sessions_app.actions.recovery import SERVER_STOPPED
+from sessions_app.queue import SERVER_QUEUE
+
+
+def serve(host: str, port: int, workers: int | None) -> int:
+    notice = configuration.current().notice
+    with _listen(host, port) as listener, suppress(KeyboardInterrupt):
+        bound, port = listener.getsockname()
+        address = f"http://{'127.0.0.1' if bound == '0.0.0.0' else bound}:{port}"
+        with supervised(SERVER_QUEUE, SERVER_STOPPED, workers, listener) as supervisor:
+            if notice:
+                tell(notice, "dim")
+            tell(f"Deepthink is at {address}/ until Ctrl-C. Its log: {settings.LOG_FILE}")
+            if token := first_admin_token():
+                link = address + reverse("first-admin", args=[token])
+                print(f"Create the first admin with this one-time link: {link}", flush=True)
+            while supervisor.check():
+                time.sleep(0.5)
+    return 0
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port))
+    except OSError as error:
+        cause = (error.strerror or "").partition(" (")[0]
+        raise BadInput(f"Cannot listen on {host}:{port} ({cause}). Try another --port.") from error

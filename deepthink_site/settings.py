@@ -1,0 +1,139 @@
+"""The only reader of the environment. docs/configuration.md describes each variable."""
+
+from pathlib import Path
+
+import environ
+import platformdirs
+import tzlocal
+
+from deepthink_site.state_folder import secret_key
+
+env = environ.Env()
+
+
+def _text(name: str, default: str = "") -> str:
+    """An empty variable counts as unset, and spaces pasted around a value do not count."""
+    return str(env.ENVIRON.get(name, "")).strip() or default
+
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries these folders inside the package; a checkout has them at the top.
+_ASSETS = _PACKAGE.parent if (_PACKAGE.parent / "manage.py").exists() else _PACKAGE
+
+HOME = Path(_text("DEEPTHINK_HOME", "~/.thinking-agent")).expanduser().resolve()
+MANUAL = _ASSETS / "docs"
+LOG_FILE = HOME / "deepthink.log"
+
+LLM_URL = _text("OPENAI_BASE_URL")
+LLM_KEY = _text("OPENAI_API_KEY")
+LLM_NAME = _text("DEEPTHINK_MODEL")
+LLM_WINDOW = _text("DEEPTHINK_CONTEXT_TOKENS")
+LOCAL_LLM = _text("DEEPTHINK_LOCAL_MODEL", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
+LOCAL_CACHE = platformdirs.user_cache_path("deepthink")
+JUDGE = _text("DEEPTHINK_JUDGE", "llm" if LLM_URL or LLM_KEY else "nli").lower()
+
+# The supervisor sets these for its children.
+QUEUE = _text("DEEPTHINK_QUEUE", "server")
+MODEL_PROCESS_URL = _text("DEEPTHINK_MODEL_PROCESS_URL")
+MODEL_PROCESS_KEY = _text("DEEPTHINK_MODEL_PROCESS_KEY")
+_BOUND_HOST = _text("DEEPTHINK_BOUND_HOST", "127.0.0.1")
+WORKERS = env.int("DEEPTHINK_WORKERS", 6)
+
+SECRET_KEY = secret_key(HOME)
+DEBUG = False
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", _BOUND_HOST]
+ALLOWED_HOSTS += _text("DEEPTHINK_ALLOWED_HOSTS").replace(",", " ").split()
+
+INSTALLED_APPS = [
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_q",
+    "domains",
+    "sessions_app",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "sessions_app.views.security.content_security_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "deepthink_site.urls"
+ASGI_APPLICATION = "deepthink_site.asgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": HOME / "deepthink.sqlite3",
+        "OPTIONS": {
+            # A deferred transaction that later writes fails at once when another writer is busy.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            "init_command": "PRAGMA synchronous=NORMAL",
+        },
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+Q_CLUSTER = {
+    "name": "deepthink",
+    "cluster_name": QUEUE,
+    "orm": "default",
+    "broker_class": "sessions_app.queue.WakeUpBroker",
+    "workers": WORKERS,
+    "queue_limit": 1,
+    "poll": 0.1,
+    "scheduler": False,
+    "save_limit": -1,
+    "log_level": "WARNING",
+    # Leases decide when a job is lost. These two only have to be in the order that q2 demands.
+    "timeout": 7 * 24 * 3600,
+    "retry": 8 * 24 * 3600,
+}
+
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "login"
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+SERVESTATIC_USE_FINDERS = True
+
+USE_TZ = True
+TIME_ZONE = tzlocal.get_localzone_name() or "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"dated": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "dated"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+}

@@ -1,0 +1,59 @@
+"""What runs in a supervised process: `python -m deepthink_site.supervisor.child ROLE [SOCKET]`."""
+
+import os
+import signal
+import socket
+import sys
+import threading
+
+import django
+from django.conf import settings
+
+from deepthink_site import use_settings
+
+
+def _serve_web(descriptor: str) -> None:
+    from daphne.server import Server
+
+    from deepthink_site.asgi import application
+
+    endpoint = f"fd:fileno={descriptor}"
+    Server(application, endpoints=[endpoint], signal_handlers=False, server_name="deepthink").run()
+
+
+def _serve_models(descriptor: str) -> None:
+    from engine.appetite import EMBEDDED
+    from engine.backends.local.server import ModelServer
+    from engine.backends.local.shelf import Shelf
+
+    shelf = Shelf(settings.LOCAL_CACHE, EMBEDDED.window)
+    listener = socket.socket(fileno=int(descriptor))
+    ModelServer(listener, settings.MODEL_PROCESS_KEY, shelf).serve_forever()
+
+
+def _run_workers() -> None:
+    django.setup()
+    from django_q.cluster import Cluster
+
+    # Imported before the fork, so that the workers share it instead of each loading their own.
+    import sessions_app.jobs.runner  # noqa: F401
+
+    cluster = Cluster()
+    cluster.start()
+    cluster.sentinel.join()
+
+
+def _die_with_supervisor() -> None:
+    """Standard input is a pipe from the supervisor, which closes however that process ends."""
+    os.read(0, 1)
+    os.killpg(0, signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_die_with_supervisor, daemon=True).start()
+    use_settings()
+    role, *arguments = sys.argv[1:]
+    if role == "workers":
+        _run_workers()
+    else:
+        {"web": _serve_web, "models": _serve_models}[role](*arguments)

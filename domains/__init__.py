@@ -1,0 +1,1 @@
+"""What Deepthink knows about a field of research, as data."""

@@ -1,0 +1,1 @@
+"""Stores, queues and displays research sessions."""

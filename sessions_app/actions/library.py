@@ -1,0 +1,154 @@
+"""Creating collections, and keeping their index in step with their files."""
+
+import hashlib
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.utils import timezone
+
+from engine.errors import BadInput, Unreadable
+from engine.evidence.documents import read_document
+from engine.evidence.documents.document import Document
+from engine.evidence.passages import cut_passages
+from sessions_app.library import index
+from sessions_app.library.files import MAX_FILE_BYTES, File, files_of
+from sessions_app.models import UNFINISHED, Collection, LibraryFile, SearchCall, Source, Upload
+
+# Files are saved in batches: big enough to be cheap, short enough not to keep other writers out.
+_BATCH_SECONDS = 1.0
+_BATCH_FILES = 500
+
+
+@transaction.atomic
+def add_folder(owner: User, named: str | Path) -> Collection:
+    path = Path(os.path.expanduser(named)).resolve()  # noqa: PTH111 - leaves an unknown ~name alone
+    if not named or not os.path.exists(path):  # noqa: PTH110 - never raises, whatever the name
+        raise BadInput(f"There is no folder or file '{named}'. Check the path after --docs.")
+    collection, created = Collection.objects.get_or_create(
+        owner=owner, path=str(path), defaults={"name": path.name[:200]}
+    )
+    if created:
+        index.create(collection)
+    return collection
+
+
+@transaction.atomic
+def add_uploads(owner: User, uploads: Sequence[UploadedFile]) -> Collection:
+    names: list[str] = []
+    for upload in uploads:
+        name = upload.name or "upload"
+        names.append(f"{len(names) + 1}/{name}" if name in names else name)
+    title = names[0][:150] + (f" and {len(names) - 1} more" if len(names) > 1 else "")
+    collection = Collection.objects.create(owner=owner, name=title)
+    index.create(collection)
+    for name, upload in zip(names, uploads, strict=True):
+        size = upload.size or 0
+        content = upload.read() if size <= MAX_FILE_BYTES else b""
+        Upload.objects.create(collection=collection, name=name, size=size, content=content)
+    return collection
+
+
+@dataclass(frozen=True)
+class _Read:
+    file: File
+    document: Document | None = None
+    digest: str = ""
+    problem: str = ""
+
+
+def refresh(collection: Collection, progress: Callable[[float], None] = lambda _: None) -> int:
+    """Reads what is new or changed, forgets what is gone, and returns how many files it read."""
+    files = files_of(collection)
+    stamps = dict(collection.files.values_list("location", "stamp"))
+    changed = [file for file in files if stamps.get(file.location) != file.stamp]
+    done = 0
+    for batch in _batches(map(_read, changed)):
+        _save(collection, batch)
+        done += len(batch)
+        progress(done / len(changed))
+    with transaction.atomic():
+        for location in stamps.keys() - {file.location for file in files}:
+            _forget(collection, [location])
+        _drop_old_copies(collection)
+    return len(changed)
+
+
+def _read(file: File) -> _Read:
+    try:
+        document = read_document(file.location, file.read())
+    except Unreadable as problem:
+        return _Read(file, problem=str(problem))
+    return _Read(file, document, hashlib.sha256(document.text.encode()).hexdigest())
+
+
+def _batches(reads: Iterable[_Read]) -> Iterator[list[_Read]]:
+    batch: list[_Read] = []
+    started = time.monotonic()
+    for read in reads:
+        batch.append(read)
+        if len(batch) == _BATCH_FILES or time.monotonic() - started > _BATCH_SECONDS:
+            yield batch
+            batch, started = [], time.monotonic()
+    if batch:
+        yield batch
+
+
+@transaction.atomic
+def _save(collection: Collection, batch: list[_Read]) -> None:
+    # A file that was only touched, or that another session has just read, keeps its source.
+    known = collection.files.filter(location__in=[read.file.location for read in batch])
+    digests = dict(known.values_list("location", "source__digest"))
+    for read in batch:
+        if digests.get(read.file.location) == read.digest:
+            known.filter(location=read.file.location).update(stamp=read.file.stamp)
+    fresh = [read for read in batch if digests.get(read.file.location) != read.digest]
+    _forget(collection, [read.file.location for read in fresh if read.file.location in digests])
+    sources = _store_sources(collection, fresh)
+    LibraryFile.objects.bulk_create(
+        LibraryFile(
+            collection=collection,
+            location=read.file.location,
+            stamp=read.file.stamp,
+            source_id=sources.get(read.file.location),
+            problem=read.problem,
+        )
+        for read in fresh
+    )
+
+
+def _store_sources(collection: Collection, reads: list[_Read]) -> dict[str, int]:
+    readable = [(read, read.document) for read in reads if read.document]
+    sources = Source.objects.bulk_create(
+        Source(
+            collection=collection,
+            title=document.title,
+            location=read.file.location,
+            digest=read.digest,
+            read_at=timezone.now(),
+            page_starts=document.page_starts,
+            text=document.text,
+        )
+        for read, document in readable
+    )
+    pairs = zip(readable, sources, strict=True)
+    index.add(collection, [p for (_, doc), source in pairs for p in cut_passages(doc, source.pk)])
+    return {source.location: source.pk for source in sources}
+
+
+def _forget(collection: Collection, locations: list[str]) -> None:
+    files = collection.files.filter(location__in=locations)
+    index.remove(collection, files.filter(source__isnull=False).values_list("source", flat=True))
+    files.delete()
+
+
+def _drop_old_copies(collection: Collection) -> None:
+    """An old version stays while a session has read it, or could still replay a search for it."""
+    sessions = collection.sessions.filter(status__in=UNFINISHED)
+    if not SearchCall.objects.filter(job__session__in=sessions).exists():
+        collection.sources.filter(file=None, reading=None, evidence=None).only("pk").delete()

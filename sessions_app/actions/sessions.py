@@ -1,0 +1,119 @@
+"""Starting, pausing and resuming a session."""
+
+import re
+import secrets
+from collections.abc import Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+from django.utils.text import slugify
+
+from domains.catalog import GENERAL, domain
+from engine.errors import BadInput
+from engine.evidence.documents.document import tidy
+from engine.evidence.terms import keywords, words
+from engine.language import is_chinese
+from engine.values import Depth
+from sessions_app import configuration
+from sessions_app.actions.advance import advance
+from sessions_app.actions.events import locked, set_status
+from sessions_app.models import ACTIVE, UNFINISHED, Collection, JobState, Session, Status
+from sessions_app.queue import ring
+
+MAX_GOAL_CHARACTERS = 10_000
+
+_LANGUAGE_CODE = re.compile(r"([a-z]{2,3})([-_]\w{2,8})*", re.IGNORECASE)
+
+
+def clean_goal(goal: str) -> str:
+    goal = tidy(goal.encode(errors="replace").decode()).strip()
+    if not words(goal):
+        raise BadInput("The goal is empty. Say what you want to find out, as a question.")
+    if len(goal) > MAX_GOAL_CHARACTERS:
+        raise BadInput(
+            "The goal is over the limit of 10,000 characters. Put the detail in a document."
+        )
+    return goal
+
+
+@transaction.atomic
+def start_session(
+    owner: User,
+    goal: str,
+    collections: Sequence[Collection],
+    queue: str,
+    *,
+    depth: Depth | None = None,
+    auto: bool = False,
+    language: str = "",
+    domain_name: str = GENERAL,
+) -> Session:
+    goal = clean_goal(goal)
+    language = _language(language, goal)
+    if not collections:
+        raise BadInput("There are no documents to research. Name a folder with --docs PATH.")
+    llm = configuration.current()
+    llm.check_can_research(goal, language)
+    session = Session.objects.create(
+        id=_new_id(goal),
+        owner=owner,
+        goal=goal,
+        domain=domain(domain_name).name,
+        depth=depth or llm.appetite.default_depth,
+        language=language,
+        auto=auto,
+        queue=queue,
+    )
+    session.collections.set(collections)
+    advance(session)
+    return session
+
+
+@transaction.atomic
+def pause_session(session_id: str, cause: str) -> None:
+    session = locked(session_id)
+    if session.status in ACTIVE:
+        set_status(session, Status.PAUSED, cause)
+
+
+@transaction.atomic
+def resume_session(session_id: str, queue: str, *, auto: bool = False) -> None:
+    """Hands the session to the workers of `queue`, and tries again whatever failed."""
+    session = locked(session_id)
+    if session.status not in UNFINISHED:
+        return
+    configuration.current().check_can_research(session.goal, session.language)
+    # A worker that still holds one of these loses it: its token no longer matches a running job.
+    for job in session.jobs.exclude(state=JobState.DONE):
+        job.state, job.error, job.deaths, job.queued_at = JobState.QUEUED, "", 0, timezone.now()
+        job.save()
+        ring(job, queue)
+    session.tasks.exclude(error="").update(error="")
+    session.queue, session.auto = queue, session.auto or auto
+    session.save(update_fields=["queue", "auto"])
+    if session.status not in ACTIVE:
+        set_status(session, Status.RUNNING)
+    advance(session)
+
+
+@transaction.atomic
+def run_automatically(session_id: str) -> None:
+    session = locked(session_id)
+    session.auto = True
+    session.save(update_fields=["auto"])
+    advance(session)
+
+
+def _language(code: str, goal: str) -> str:
+    if not code:
+        return "zh" if is_chinese(goal) else ""
+    if found := _LANGUAGE_CODE.fullmatch(code.strip()):
+        return found[1].lower()
+    raise BadInput(f"'{code}' is not a language code. Use one such as en or zh.")
+
+
+def _new_id(goal: str) -> str:
+    telling = keywords(slugify(goal[:500]))
+    name = f"{timezone.localdate()}-{'-'.join(telling[:5])[:40].strip('-') or 'research'}"
+    return f"{name}-{secrets.token_hex(3)}" if Session.objects.filter(pk=name).exists() else name

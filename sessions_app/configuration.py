@@ -1,0 +1,117 @@
+"""Which models this process is set up to use, checked so that a mistake is named at once."""
+
+from dataclasses import dataclass
+from importlib.util import find_spec
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from django.conf import settings
+
+from engine.appetite import EMBEDDED, Appetite, hosted
+from engine.errors import BadInput
+from engine.language import estimate_tokens, is_chinese
+
+_OPENAI = "https://api.openai.com/v1"
+_OPENAI_DEFAULT = "gpt-5-mini"
+_JUDGES = ("nli", "llm", "both")
+_SMALLEST_WINDOW = 2048
+# Ollama and LM Studio start with this window, and Ollama cuts longer prompts without a word.
+_SELF_HOSTED_WINDOW = 4096
+_CLOUD_WINDOW = 32_000
+
+
+@dataclass(frozen=True)
+class Configuration:
+    llm: str
+    url: str
+    """Empty for the embedded model."""
+    judge: str
+    appetite: Appetite
+
+    @property
+    def embedded(self) -> bool:
+        return not self.url
+
+    @property
+    def needs_model_process(self) -> bool:
+        return self.embedded or self.judge != "llm"
+
+    @property
+    def english_only(self) -> bool:
+        return self.embedded and "smollm" in self.llm.lower()
+
+    @property
+    def notice(self) -> str:
+        """What a user should know about the model before they trust it with a question."""
+        if not self.english_only:
+            return ""
+        return (
+            f"The embedded model, {self.llm}, is small and knows English only. A quick session "
+            "takes 10 to 15 minutes on two cores. For better and faster reports, set "
+            "OPENAI_BASE_URL and DEEPTHINK_MODEL to Ollama (http://localhost:11434/v1) or, with "
+            "OPENAI_API_KEY, to a hosted model."
+        )
+
+    def check_can_research(self, goal: str, language: str) -> None:
+        if self.english_only and (is_chinese(goal) or language not in ("", "en")):
+            raise BadInput(
+                "The embedded model knows English only. "
+                "Set OPENAI_BASE_URL and DEEPTHINK_MODEL to a multilingual one, such as Qwen."
+            )
+        if estimate_tokens(goal) > self.appetite.window // 2:
+            raise BadInput(
+                f"The goal would fill over half of the model's {self.appetite.window:,}-token "
+                "window. Shorten it, or use a larger model and set DEEPTHINK_CONTEXT_TOKENS."
+            )
+
+
+def current() -> Configuration:
+    if settings.JUDGE not in _JUDGES:
+        raise BadInput(f"DEEPTHINK_JUDGE is '{settings.JUDGE}'. Set it to nli, llm or both.")
+    url = settings.LLM_URL or (_OPENAI if settings.LLM_KEY else "")
+    if url:
+        chosen = Configuration(_name(url), url, settings.JUDGE, hosted(_window(url)))
+    else:
+        chosen = Configuration(settings.LOCAL_LLM, "", settings.JUDGE, EMBEDDED)
+    if chosen.needs_model_process and not (find_spec("torch") and find_spec("xllamacpp")):
+        raise BadInput(
+            "The embedded model and the nli judge need the 'local' extra: pip install '.[local]'. "
+            "Or set OPENAI_BASE_URL and DEEPTHINK_MODEL, with the llm judge."
+        )
+    return chosen
+
+
+def _name(url: str) -> str:
+    if not settings.LLM_KEY.isascii() or not settings.LLM_KEY.isprintable():
+        raise BadInput("OPENAI_API_KEY holds characters that no key has. Paste it again.")
+    # A llama.cpp server has one model and takes any name; others will say that they need one.
+    return str(settings.LLM_NAME or (_OPENAI_DEFAULT if url == _OPENAI else "default"))
+
+
+def _window(url: str) -> int:
+    host = _host(url)
+    if not settings.LLM_WINDOW:
+        return _SELF_HOSTED_WINDOW if _is_self_hosted(host) else _CLOUD_WINDOW
+    if not settings.LLM_WINDOW.isdecimal() or int(settings.LLM_WINDOW) < _SMALLEST_WINDOW:
+        raise BadInput(
+            f"DEEPTHINK_CONTEXT_TOKENS must be a whole number, {_SMALLEST_WINDOW} or more."
+        )
+    return int(settings.LLM_WINDOW)
+
+
+def _host(url: str) -> str:
+    problem = "OPENAI_BASE_URL is not a URL. Write it like http://localhost:11434/v1"
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts.hostname
+    except ValueError as error:
+        raise BadInput(problem) from error
+    raise BadInput(problem)
+
+
+def _is_self_hosted(host: str) -> bool:
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith((".local", ".internal", ".lan"))

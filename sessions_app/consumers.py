@@ -1,0 +1,83 @@
+"""Streams a session's timeline to its page."""
+
+import asyncio
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from django.template.loader import render_to_string
+
+from sessions_app.models import Session
+from sessions_app.selectors.sessions import events_after, sessions_of
+
+_POLL_SECONDS = 0.1
+_EVENTS_PER_MESSAGE = 200
+
+
+class _Poller:
+    """One query for all of a process's sockets: a poller for each would keep a core busy."""
+
+    def __init__(self) -> None:
+        self.consumers: set[TimelineConsumer] = set()
+        self._task: asyncio.Task[None] | None = None
+
+    def add(self, consumer: "TimelineConsumer") -> None:
+        self.consumers.add(consumer)
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._poll())
+
+    async def _poll(self) -> None:
+        try:
+            while consumers := list(self.consumers):
+                newest = await database_sync_to_async(_newest)({c.session_id for c in consumers})
+                for consumer in consumers:
+                    if newest.get(consumer.session_id, 0) > consumer.seen:
+                        await consumer.send_news()
+                await asyncio.sleep(_POLL_SECONDS)
+        finally:
+            # Only a failure leaves any. A closed socket reconnects; a silent one would hang.
+            for consumer in list(self.consumers):
+                await consumer.close()
+
+
+_poller = _Poller()
+
+
+class TimelineConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
+    async def connect(self) -> None:
+        route = self.scope["url_route"]["kwargs"]
+        self.session_id: str = route["session_id"]
+        self.seen: int = route["after"]
+        if self._is_same_origin() and await database_sync_to_async(self._is_owner)():
+            await self.accept()
+            _poller.add(self)
+        else:
+            await self.close()
+
+    async def disconnect(self, code: int) -> None:
+        _poller.consumers.discard(self)
+
+    async def send_news(self) -> None:
+        self.seen, html = await database_sync_to_async(_rendered)(self.session_id, self.seen)
+        await self.send_json({"last": self.seen, "html": html})
+
+    def _is_same_origin(self) -> bool:
+        """Browsers send our cookie with another site's socket, even from another port of ours."""
+        headers = dict(self.scope["headers"])
+        origin = headers.get(b"origin")
+        return origin is None or urlsplit(origin).netloc == headers.get(b"host")
+
+    def _is_owner(self) -> bool:
+        user = self.scope["user"]
+        return bool(user.is_authenticated) and sessions_of(user).filter(pk=self.session_id).exists()
+
+
+def _newest(session_ids: Iterable[str]) -> dict[str, int]:
+    return dict(Session.objects.filter(pk__in=session_ids).values_list("pk", "last_event"))
+
+
+def _rendered(session_id: str, after: int) -> tuple[int, str]:
+    events = list(events_after(session_id, after)[:_EVENTS_PER_MESSAGE])
+    last = events[-1].number if events else after
+    return last, render_to_string("sessions/_events.html", {"events": events})

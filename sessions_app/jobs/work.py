@@ -1,0 +1,104 @@
+"""For each kind of job: load its inputs, call its phase, and return how to save the result."""
+
+from collections.abc import Callable
+from functools import partial
+
+from domains.catalog import domain
+from engine.desk import Desk
+from engine.evidence.finding import find
+from engine.phases.anchor import anchor
+from engine.phases.answer import answer
+from engine.phases.brief import brief
+from engine.phases.critique import critique
+from engine.phases.generate import generate
+from engine.phases.revise import revise
+from engine.phases.synthesize import synthesize
+from engine.phases.verify import judge_unchecked, verify
+from engine.pipeline import Gate, Work
+from engine.rules.relevance import WordRanker
+from engine.values import Depth, Phase, StepKind
+from sessions_app.actions import findings
+from sessions_app.actions.library import refresh
+from sessions_app.actions.reports import save_report
+from sessions_app.jobs.recording import RecordingNotebook
+from sessions_app.models import Job, Session, Task
+from sessions_app.selectors.findings import claims_of, draft_of, weaknesses_of
+from sessions_app.wiring import desk_for
+
+Save = Callable[[], None]
+
+_FIRST_LOOK = 3
+
+
+def perform(job: Job, notebook: RecordingNotebook) -> Save:
+    desk, work = desk_for(job, notebook), Work(job.kind)
+    if job.task:
+        return _TASK_WORK[work](desk, job.task)
+    if work is Work.INDEX:
+        return _index(desk, notebook, job.session)
+    return _plan(desk, job.session) if work is Work.PLAN else _report(desk, job.session)
+
+
+def _index(desk: Desk, notebook: RecordingNotebook, session: Session) -> Save:
+    for collection in session.collections.all():
+        refresh(collection, partial(notebook.progress, f"Indexing {collection}"))
+        for file in collection.files.exclude(problem=""):
+            notebook.gap(file.problem, file.location)
+        if not collection.files.exists():
+            notebook.gap("it holds no PDF, HTML, Markdown, text, DOCX or code", collection.path)
+    # Something to read at once, while a model may still have to be downloaded.
+    for found in find(desk.search, WordRanker(), "first-look", session.goal, "")[:_FIRST_LOOK]:
+        passage = found.passage
+        notebook.think(StepKind.OBSERVATION, f"Found in {passage.place}: {passage.excerpt}")
+    return lambda: None
+
+
+def _plan(desk: Desk, session: Session) -> Save:
+    sent_back = session.checkpoints.filter(kind=Gate.PLAN).last()
+    earlier = tuple(session.tasks.values_list("topic", flat=True))
+    feedback = sent_back.feedback if sent_back else ""
+    result = brief(desk, session.goal, Depth(session.depth), earlier, feedback)
+    return partial(findings.save_brief, session, result)
+
+
+def _anchor(desk: Desk, task: Task) -> Save:
+    session = task.session
+    result = anchor(desk, session.goal, task.topic, domain(session.domain), session.authority)
+    return partial(findings.save_anchor, task, result)
+
+
+def _generate(desk: Desk, task: Task) -> Save:
+    return partial(findings.save_draft, task, generate(desk, task.question), Phase.GENERATED)
+
+
+def _critique(desk: Desk, task: Task) -> Save:
+    return partial(findings.save_critique, task, critique(desk, task.question, claims_of(task)))
+
+
+def _revise(desk: Desk, task: Task) -> Save:
+    added = revise(desk, task.question, draft_of(task), weaknesses_of(task))
+    return partial(findings.save_draft, task, added, Phase.CRITIQUED)
+
+
+def _verify(desk: Desk, task: Task) -> Save:
+    return partial(findings.save_verdicts, task, verify(desk, draft_of(task)))
+
+
+def _synthesize(desk: Desk, task: Task) -> Save:
+    claims = judge_unchecked(desk, claims_of(task))
+    return partial(findings.save_conclusion, task, claims, synthesize(desk, task.question, claims))
+
+
+def _report(desk: Desk, session: Session) -> Save:
+    sections = [claims_of(task) for task in session.tasks.filter(phase=Phase.SYNTHESIZED)]
+    return partial(save_report, session, answer(desk, session.goal, session.authority, sections))
+
+
+_TASK_WORK: dict[Work, Callable[[Desk, Task], Save]] = {
+    Work.ANCHOR: _anchor,
+    Work.GENERATE: _generate,
+    Work.CRITIQUE: _critique,
+    Work.REVISE: _revise,
+    Work.VERIFY: _verify,
+    Work.SYNTHESIZE: _synthesize,
+}

@@ -1,0 +1,1 @@
+"""A user's own documents: finding the files, indexing them and searching them."""

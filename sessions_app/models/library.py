@@ -1,0 +1,123 @@
+"""A user's documents, and the stored copies that quotes are cut from."""
+
+from typing import Any, Self, TypeVar
+
+from django.conf import settings
+from django.db import models
+
+from engine import values
+from engine.evidence.passages import page_at, page_range
+
+
+class Collection(models.Model):
+    """A folder or file on this machine or, where `path` is empty, a batch of uploads."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+    name = models.CharField(max_length=200)
+    path = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["owner", "path"], condition=~models.Q(path=""), name="one_per_folder"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Source(models.Model):
+    """A dated, hashed copy of a document. It never changes: a new version is a new source."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="sources")
+    title = models.CharField(max_length=300)
+    location = models.TextField()
+    digest = models.CharField(max_length=64)
+    read_at = models.DateTimeField()
+    page_starts = models.JSONField(default=list)
+    text = models.TextField()  # last, since SQLite reads through it to reach any later column
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class LibraryFile(models.Model):
+    """What a collection held under one name when it was last indexed."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="files")
+    location = models.TextField()
+    stamp = models.CharField(max_length=80, help_text="Size and times, to see a change cheaply.")
+    source = models.OneToOneField(Source, models.SET_NULL, null=True, related_name="file")
+    problem = models.TextField(blank=True, help_text="Why it could not be read.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["collection", "location"], name="one_per_location")
+        ]
+
+    def __str__(self) -> str:
+        return self.location
+
+
+class Upload(models.Model):
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="uploads")
+    name = models.TextField()
+    size = models.BigIntegerField()
+    content = models.BinaryField(help_text="Empty where the file was over the size limit.")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+SpanRow = TypeVar("SpanRow", bound="Span")
+
+
+class Spans(models.QuerySet[SpanRow]):
+    def with_sources(self) -> Self:
+        """Enough of each source to name it, without its whole text."""
+        return self.select_related("source").defer("source__text")
+
+
+class Span(models.Model):
+    """The columns of an engine passage."""
+
+    source = models.ForeignKey(Source, models.RESTRICT)
+    start = models.PositiveIntegerField()
+    heading = models.TextField(blank=True)
+    lead = models.TextField(blank=True)
+    text = models.TextField()
+
+    objects = Spans.as_manager()
+
+    class Meta:
+        abstract = True
+
+    @staticmethod
+    def columns(passage: values.Passage) -> dict[str, Any]:
+        return {
+            "source_id": passage.source,
+            "start": passage.start,
+            "heading": passage.heading,
+            "lead": passage.lead,
+            "text": passage.text,
+        }
+
+    @property
+    def passage(self) -> values.Passage:
+        page = page_at(self.source.page_starts, self.start)
+        return values.Passage(
+            self.source.pk, self.source.title, self.start, self.text, self.heading, self.lead, page
+        )
+
+    @property
+    def pages(self) -> str:
+        return page_range(self.source.page_starts, self.start, self.start + len(self.text))
+
+
+class Passage(Span):
+    """What search finds. Only a file's current source has these."""
+
+    def __str__(self) -> str:
+        return self.text[:80]

@@ -1,0 +1,124 @@
+"""Queued work, and the record of all that it did, from which a rerun replays."""
+
+from django.db import models
+
+from engine.pipeline import Work
+from engine.values import StepKind
+from sessions_app.models.fields import choices
+from sessions_app.models.session import Session, Task
+
+
+class Runner(models.Model):
+    """A supervisor's sign of life. The workers of `queue` run while it is renewed."""
+
+    queue = models.CharField(max_length=50, unique=True)
+    alive_until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.queue
+
+
+class JobState(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+
+
+class Job(models.Model):
+    session = models.ForeignKey(Session, models.CASCADE, related_name="jobs")
+    task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="jobs")
+    kind = models.CharField(max_length=20, choices=choices(Work))
+    turn = models.PositiveSmallIntegerField(default=0)
+    state = models.CharField(max_length=20, choices=JobState, default=JobState.QUEUED)
+    token = models.PositiveIntegerField(default=0, help_text="Rises with each worker's claim.")
+    lease_until = models.DateTimeField(null=True, blank=True)
+    deaths = models.PositiveSmallIntegerField(
+        default=0, help_text="Workers lost since it last stored anything."
+    )
+    error = models.TextField(blank=True)
+    queued_at = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [models.Index(fields=["state"])]
+
+    def __str__(self) -> str:
+        return f"{self.kind} job {self.pk}"
+
+
+class Record(models.Model):
+    """Found again by its job, its position there and its input, never by order of arrival."""
+
+    job = models.ForeignKey(Job, models.CASCADE)
+    position = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+
+
+class LLMCall(Record):
+    llm = models.CharField(max_length=200)
+    finish_reason = models.CharField(max_length=50, blank=True)
+    prompt_tokens = models.PositiveIntegerField()
+    completion_tokens = models.PositiveIntegerField()
+    seconds = models.FloatField()
+    replayable = models.BooleanField(default=True, help_text="False once it has failed its job.")
+    reply = models.TextField(blank=True)
+    prompt = models.TextField()
+
+    def __str__(self) -> str:
+        return self.position
+
+
+class SearchCall(Record):
+    query = models.TextField()
+    passages = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.query
+
+
+class Step(Record):
+    """A thinking step."""
+
+    kind = models.CharField(max_length=20, choices=choices(StepKind))
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.text[:80]
+
+
+class EventKind(models.TextChoices):
+    STEP = "step"
+    NOTICE = "notice"
+    WARNING = "warning"
+    PROGRESS = "progress"
+    STATUS = "status"
+
+
+class Event(models.Model):
+    """A line of a session's timeline. Numbers have no holes, so a watcher can ask for the rest."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="events")
+    number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=20, choices=EventKind)
+    text = models.TextField()
+    task = models.ForeignKey(Task, models.SET_NULL, null=True, blank=True)
+    step = models.OneToOneField(Step, models.CASCADE, null=True, blank=True)
+    fraction = models.FloatField(null=True, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["session", "number"], name="numbered_once")]
+
+    def __str__(self) -> str:
+        return self.text[:80]
+
+    @property
+    def label(self) -> str:
+        return self.step.kind if self.step else self.kind

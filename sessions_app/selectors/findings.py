@@ -1,0 +1,75 @@
+"""Stored findings, as the engine's values."""
+
+from django.db.models import Prefetch, Q, QuerySet
+from django.utils import timezone
+
+from engine import values
+from engine.report.findings import Findings, Origin, Section
+from sessions_app.models import Claim, Evidence, LLMCall, Session, Source, Task
+
+
+def claim_rows() -> QuerySet[Claim]:
+    """With their evidence, and enough of each source to name it."""
+    return (
+        Claim.objects.select_related("cited__source", "ruled_by")
+        .defer("cited__source__text")
+        .prefetch_related(Prefetch("evidence", Evidence.objects.with_sources()))
+    )
+
+
+def claims_of(task: Task) -> tuple[values.Claim, ...]:
+    return tuple(row.value for row in claim_rows().filter(task=task))
+
+
+def draft_of(task: Task) -> values.Draft:
+    read = tuple(reading.passage for reading in task.readings.with_sources())
+    return values.Draft(read, claims_of(task))
+
+
+def weaknesses_of(task: Task) -> list[values.Weakness]:
+    return [values.Weakness(w.text, w.query, bool(w.raised_by_id)) for w in task.weaknesses.all()]
+
+
+def sources_of(session: Session) -> QuerySet[Source]:
+    """Those that were read or quoted."""
+    read = session.tasks.values("readings__source")
+    quoted = Evidence.objects.filter(claim__task__session=session).values("source")
+    return Source.objects.filter(Q(pk__in=read) | Q(pk__in=quoted)).defer("text").order_by("pk")
+
+
+def findings_of(session: Session) -> Findings:
+    rows = list(claim_rows().filter(task__session=session))
+    claims = {row.pk: row.value for row in rows}
+    sentences = list(session.sentences.prefetch_related("claims"))
+    gaps = list(session.gaps.all())
+    llms = LLMCall.objects.filter(job__session=session).values_list("llm", flat=True).distinct()
+
+    def prose(task: int | None) -> tuple[values.Sentence, ...]:
+        return tuple(
+            values.Sentence(row.text, tuple(claims[claim.pk] for claim in row.claims.all()))
+            for row in sentences
+            if row.task_id == task
+        )
+
+    def section(task: Task) -> Section:
+        own = tuple(claims[row.pk] for row in rows if row.task_id == task.pk)
+        return Section(
+            task.topic, tuple(task.anchors), task.confidence, prose(task.pk), own, task.error
+        )
+
+    return Findings(
+        goal=session.goal,
+        language=session.language,
+        answer=prose(None),
+        sections=tuple(map(section, session.tasks.all())),
+        origins={
+            source.pk: Origin(
+                source.location, timezone.localdate(source.read_at), source.page_starts
+            )
+            for source in sources_of(session)
+        },
+        unread=tuple((gap.location, gap.text) for gap in gaps if gap.location),
+        gaps=tuple(gap.text for gap in gaps if not gap.location),
+        llm=", ".join(llms),
+        automatic=session.checkpoints.filter(automatic=True).exists(),
+    )

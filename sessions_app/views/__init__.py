@@ -1,0 +1,1 @@
+"""Pages. A view parses, calls an action or a selector, and responds."""

@@ -1,0 +1,87 @@
+"""The question box, and the user's sessions."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from engine.errors import BadInput
+from engine.values import Depth
+from sessions_app import configuration
+from sessions_app.actions.library import add_folder, add_uploads
+from sessions_app.actions.sessions import start_session
+from sessions_app.models import Collection, Session
+from sessions_app.models.fields import choices
+from sessions_app.queue import SERVER_QUEUE
+from sessions_app.selectors.sessions import sessions_of
+from sessions_app.views.security import user_of
+
+EXAMPLE_GOAL = "How does Deepthink check a claim, and what happens when a session is interrupted?"
+
+_SESSIONS_PER_PAGE = 30
+
+
+class QuestionForm(forms.Form):
+    goal = forms.CharField(required=False)  # the action says what is wrong with it
+    collections = forms.ModelMultipleChoiceField(
+        Collection.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
+    )
+    depth = forms.TypedChoiceField(choices=choices(Depth), coerce=Depth)
+    auto = forms.BooleanField(required=False)
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        field = self.fields["collections"]
+        assert isinstance(field, forms.ModelMultipleChoiceField)
+        field.queryset = Collection.objects.filter(owner=user).order_by("-pk")
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    user, llm = user_of(request), configuration.current()
+    form = QuestionForm(user, request.POST or None, initial={"depth": llm.appetite.default_depth})
+    if form.is_valid():
+        try:
+            return redirect(_start(request, form.cleaned_data))
+        except BadInput as problem:
+            form.add_error(None, str(problem))
+    sessions = Paginator(sessions_of(user).defer("report"), _SESSIONS_PER_PAGE)
+    context = {
+        "form": form,
+        "sessions": sessions.get_page(request.GET.get("page")),
+        "example": EXAMPLE_GOAL,
+        "llm": llm,
+    }
+    return render(request, "home.html", context, status=400 if form.errors else 200)
+
+
+@require_POST
+def example(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    try:
+        manual = add_folder(user, settings.MANUAL)
+        session = start_session(
+            user, EXAMPLE_GOAL, [manual], SERVER_QUEUE, depth=Depth.QUICK, auto=True
+        )
+    except BadInput as problem:
+        messages.error(request, str(problem))
+        return redirect("home")
+    return redirect(session)
+
+
+@transaction.atomic
+def _start(request: HttpRequest, asked: dict[str, Any]) -> Session:
+    user, collections = user_of(request), list(asked["collections"])
+    if uploads := request.FILES.getlist("uploads"):
+        collections.append(add_uploads(user, uploads))
+    if not collections:
+        raise BadInput("There are no documents to research. Upload some, or tick earlier ones.")
+    return start_session(
+        user, asked["goal"], collections, SERVER_QUEUE, depth=asked["depth"], auto=asked["auto"]
+    )
