@@ -19,12 +19,16 @@ class Appetite:
     """Read for a task's first draft."""
     worth_reading: float
     """The share of the best passage's score below which a passage is left unread."""
+    reading_per_draft: int
+    """Passages or, for a model that does not select facts, paragraphs."""
     passages_per_call: int
     selects_facts: bool
     """Whether the LLM can tell what matters. If not, code picks paragraphs and asks about each."""
+    rewords_safely: bool
+    """If not, claims keep their source's wording, and prose may add few words to theirs."""
     weaknesses: int
     passages_per_weakness: int
-    section_sentences: int
+    claims_per_paragraph: int
     answer_sentences: int
 
 
@@ -36,12 +40,14 @@ EMBEDDED = Appetite(
     default_depth=Depth.QUICK,
     names_authorities=False,
     passages=3,
-    worth_reading=0.4,
+    worth_reading=0.6,
+    reading_per_draft=7,
     passages_per_call=1,
     selects_facts=False,
+    rewords_safely=False,
     weaknesses=1,
     passages_per_weakness=1,
-    section_sentences=7,
+    claims_per_paragraph=4,
     answer_sentences=4,
 )
 
@@ -54,11 +60,13 @@ _HOSTED = Appetite(
     names_authorities=True,
     passages=12,
     worth_reading=0.1,
+    reading_per_draft=12,
     passages_per_call=6,
     selects_facts=True,
+    rewords_safely=True,
     weaknesses=3,
     passages_per_weakness=2,
-    section_sentences=10,
+    claims_per_paragraph=12,
     answer_sentences=6,
 )
 
@@ -67,5 +75,8 @@ def hosted(window: int) -> Appetite:
     # A passage with its label can take 500 tokens, and half of the window is kept for the reply.
     fitting = max(1, (window // 2 - 300) // 500)
     return replace(
-        _HOSTED, window=window, passages_per_call=min(_HOSTED.passages_per_call, fitting)
+        _HOSTED,
+        window=window,
+        passages_per_call=min(_HOSTED.passages_per_call, fitting),
+        claims_per_paragraph=min(_HOSTED.claims_per_paragraph, 4 * fitting),
     )

@@ -82,7 +82,10 @@ def _parse(reply: Reply, shape: type[Shape]) -> Shape:
     except ValueError as error:
         raise _Unusable("it was not a JSON object") from error
     try:
-        return shape.model_validate(found)
+        # JSON can spell half of a surrogate pair, which no database will store.
+        return shape.model_validate_json(
+            json.dumps(found, ensure_ascii=False).encode(errors="replace")
+        )
     except ValidationError as error:
         problems = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:3])
         raise _Unusable("; ".join(problems)) from error

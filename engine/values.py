@@ -49,6 +49,7 @@ class Ruling(StrEnum):
 @dataclass(frozen=True)
 class Domain:
     name: str
+    authority_template: str
     anchor_template: str
 
 
@@ -110,7 +111,7 @@ class Claim:
     cited: Passage | None
     judgement: Judgement
     relevant: bool = True
-    """A true claim that does not bear on the question stays out of the answer."""
+    """False keeps a claim out of the prose however true it is, as when it cannot stand alone."""
     id: int | None = None
     ruling: Ruling | None = None
     ruled_by: str = ""
@@ -135,7 +136,7 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Brief:
-    authority: str
+    subject: str
     topics: tuple[str, ...]
 
 
@@ -167,6 +168,9 @@ class Question:
 class Draft:
     read: tuple[Passage, ...] = ()
     claims: tuple[Claim, ...] = ()
+
+    def __add__(self, more: "Draft") -> "Draft":
+        return Draft(self.read + more.read, self.claims + more.claims)
 
 
 @dataclass(frozen=True)

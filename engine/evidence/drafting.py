@@ -1,30 +1,29 @@
 """Has the LLM draw claims from passages, and judges each against the passage that it cites."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from pydantic import RootModel
 
 from engine.desk import Desk, overlap
+from engine.evidence.fidelity import in_source_wording
 from engine.evidence.passages import paragraphs
-from engine.evidence.sentences import one_line, sentences
-from engine.evidence.terms import coverage, keywords, terms
+from engine.evidence.sentences import sentences
+from engine.evidence.statements import as_claim, points_back, says_the_same
+from engine.evidence.terms import coverage, keywords
 from engine.ports import Case
-from engine.rules.queries import subject_of
-from engine.values import Claim, Judgement, Passage, StepKind, Verdict
+from engine.rules.queries import aspect_words, subject_of, subject_phrase, without_authority
+from engine.values import Claim, Judgement, Passage, Question, StepKind, Verdict
 
-_MAX_CLAIM_CHARACTERS = 400
+_MAX_CLAIM_CHARACTERS = 350
 _MOST_PER_KEY = 3
-_MOST_PARAGRAPHS = 5
-_SAME_CLAIM = 0.8
-_OWN_CITATION = re.compile(r"\s*(?:\[[PS]?\d+(?:,\s*[PS]?\d+)*\]|\(P\d+\))(?=[\s.,;。]|$)")
+_FEWEST_WORDS = 4
 _UNKNOWN_KEY = Judgement(Verdict.UNVERIFIED, reason="it cites a passage that was never given")
 
 
 @dataclass(frozen=True)
-class _Keyed:
-    """What the LLM sees under one key, and the passage that this is, or is a part of."""
+class _Part:
+    """What the LLM sees under one key, and the passage that this is, or is a paragraph of."""
 
     shown: Passage
     whole: Passage
@@ -33,24 +32,25 @@ class _Keyed:
 def draft_claims(
     desk: Desk,
     position: str,
-    question: str,
-    topic: str,
+    question: Question,
     passages: Sequence[Passage],
     known: Iterable[Claim] = (),
     objection: str = "",
 ) -> list[Claim]:
     """The new claims, judged. Any that repeats a `known` one is left out."""
-    whole = desk.appetite.selects_facts
-    parts = [_Keyed(shown, p) for p in passages for shown in ([p] if whole else _telling(p, topic))]
-    size = desk.appetite.passages_per_call
+    appetite, size = desk.appetite, desk.appetite.passages_per_call
+    parts = (
+        [_Part(p, p) for p in passages] if appetite.selects_facts else _telling(passages, question)
+    )
+    parts = parts[: appetite.reading_per_draft]
 
     def read(number: int, start: int) -> list[Claim]:
         batch = parts[start : start + size]
         places = dict.fromkeys(part.whole.place for part in batch)
         desk.notebook.think(StepKind.OBSERVATION, f"Reading {'; '.join(places)}")
-        return _propose(desk, f"draft/{position}/{number}", question, batch, objection)
+        return _propose(desk, f"{position}/{number}", question, batch, objection)
 
-    batches = overlap(read, range(0, len(parts), size), desk.appetite.calls_at_once)
+    batches = overlap(read, range(0, len(parts), size), appetite.calls_at_once)
     claims = _new([claim for batch in batches for claim in batch], known)
     cases = {c: Case(c.text, (c.cited,)) for c in claims if c.cited}
     judgements = dict(zip(cases, desk.judge.judge(position, list(cases.values())), strict=True))
@@ -60,75 +60,77 @@ def draft_claims(
     return judged
 
 
-def _telling(passage: Passage, topic: str) -> list[Passage]:
-    """The paragraphs that are on the subject. Given them all at once, a small model reads one."""
-    prose = [part for part in paragraphs(passage) if len(keywords(part.text)) > 4]
-    prose = [part for part in prose if not part.text.endswith(":")] or prose or [passage]
-    shares = {part: coverage(subject_of(topic), part.text) for part in prose}
-    # The items of a list are on its subject without naming it.
-    least = 0 if passage.lead else max(shares.values()) / 2
-    return [part for part in prose if shares[part] >= least][:_MOST_PARAGRAPHS]
+def _telling(passages: Sequence[Passage], question: Question) -> list[_Part]:
+    """The paragraphs that are on the subject. Given several at once, a small model reads one."""
+    parts = []
+    for passage in passages:
+        prose = [p for p in paragraphs(passage) if len(keywords(p.text)) >= _FEWEST_WORDS]
+        prose = [p for p in prose if not p.text.endswith(":")] or prose or [passage]
+        shares = {p: coverage(subject_of(question.topic), p.text) for p in prose}
+        # The items of a list are on its subject without naming it.
+        least = 0 if passage.lead else max(shares.values()) / 2
+        parts += [_Part(p, passage) for p in prose if shares[p] >= least]
+    return parts
 
 
 def _propose(
-    desk: Desk, position: str, question: str, parts: Sequence[_Keyed], objection: str
+    desk: Desk, position: str, question: Question, parts: Sequence[_Part], objection: str
 ) -> list[Claim]:
     keyed = {f"P{number}": part for number, part in enumerate(parts, 1)}
-    text = {"type": "string", "maxLength": _MAX_CLAIM_CHARACTERS}
-    lists = {
-        key: {"type": "array", "items": text, **_how_many(part, desk.appetite.selects_facts)}
-        for key, part in keyed.items()
+    if desk.appetite.selects_facts:
+        prompt, asked, sizes = "draft", question.anchor.question, {"maxItems": _MOST_PER_KEY}
+    else:
+        # Asked for more facts than a paragraph has, a small model makes some up.
+        count = min(_MOST_PER_KEY, max(1, len(sentences(parts[0].shown.text)) // 2))
+        prompt, asked, sizes = "note", _neutral(question), {"minItems": count, "maxItems": count}
+    facts = {
+        "type": "array",
+        "items": {"type": "string", "maxLength": _MAX_CLAIM_CHARACTERS},
+        **sizes,
     }
     reply = desk.ask(
-        position,
+        f"{prompt}/{position}",
         RootModel[dict[str, list[str]]],
-        {"": {"properties": lists, "required": list(lists), "additionalProperties": False}},
-        question=question,
+        {
+            "": {
+                "properties": dict.fromkeys(keyed, facts),
+                "required": list(keyed),
+                "additionalProperties": False,
+            }
+        },
+        question=asked,
         passages={key: part.shown for key, part in keyed.items()},
         objection=objection,
-        selects=desk.appetite.selects_facts,
+        most=sizes["maxItems"],
     )
-    unjudged = Judgement(Verdict.UNCHECKED)
     return [
-        Claim(_as_sentence(text), keyed[key].whole if key in keyed else None, unjudged)
+        _claim(text, keyed.get(key), desk.appetite.rewords_safely)
         for key, texts in reply.root.items()
-        for text in texts[:_MOST_PER_KEY]
-        if keywords(without_citations(text))
+        for text in map(as_claim, texts[:_MOST_PER_KEY])
+        if keywords(text)
     ]
 
 
-def _how_many(part: _Keyed, selects_facts: bool) -> dict[str, int]:
-    if selects_facts:
-        return {"maxItems": _MOST_PER_KEY}
-    # Asked for more facts than a paragraph has, a small model makes some up.
-    count = min(_MOST_PER_KEY, max(1, len(sentences(part.shown.text)) // 2))
-    return {"minItems": count, "maxItems": count}
+def _claim(text: str, part: _Part | None, may_reword: bool) -> Claim:
+    if part and not may_reword:
+        text = in_source_wording(text, part.shown.text)
+    unjudged = Judgement(Verdict.UNCHECKED)
+    return Claim(text, part.whole if part else None, unjudged, relevant=not points_back(text))
 
 
-def _as_sentence(text: str) -> str:
-    text = without_citations(text)[: 2 * _MAX_CLAIM_CHARACTERS]
-    return f"{text}." if text[-1].isascii() and text[-1].isalnum() else text
-
-
-def without_citations(text: str) -> str:
-    """Numbers that the LLM adds would pass for ours."""
-    return one_line(_OWN_CITATION.sub("", text))
+def _neutral(question: Question) -> str:
+    """Asked what something costs, a small model finds a cost in any paragraph."""
+    if not aspect_words(question.topic):
+        return question.anchor.question
+    subject = subject_phrase(without_authority(question.topic, question.authority))
+    return f"What does the passage say about {subject}?"
 
 
 def _new(claims: Iterable[Claim], known: Iterable[Claim]) -> list[Claim]:
     seen = [claim.text for claim in known]
-    fresh = []
+    fresh: list[Claim] = []
     for claim in claims:
-        if not any(says_the_same(claim.text, text) for text in seen):
+        if not any(claim.text in text or says_the_same(claim.text, text) for text in seen):
             seen.append(claim.text)
-            fresh.append(claim)
+            fresh = [*(earlier for earlier in fresh if earlier.text not in claim.text), claim]
     return fresh
-
-
-def says_the_same(one: str, other: str) -> bool:
-    """Nearly the same words, and neither a figure nor a "not" that the other lacks."""
-    ours, theirs = terms(one), terms(other)
-    telling = re.compile(r"\d+|\bnot?\b|n't|\bnever\b|\bcannot\b|[不没无]")
-    return len(ours & theirs) >= _SAME_CLAIM * len(ours | theirs) and (
-        sorted(telling.findall(one.lower())) == sorted(telling.findall(other.lower()))
-    )

@@ -7,7 +7,13 @@ from statistics import fmean
 
 from engine.evidence.terms import terms
 from engine.ports import Ranker, Search
-from engine.rules.queries import aspect_words, for_ranking, subject_of, without_authority
+from engine.rules.queries import (
+    aspect_words,
+    for_ranking,
+    opposite_words,
+    subject_of,
+    without_authority,
+)
 from engine.values import Passage
 
 _HITS = 24
@@ -15,6 +21,7 @@ _HITS_PER_ASPECT_WORD = 10
 _HITS_READ_ON = 10
 _MAX_RANKED = 36
 _SHORTEST = 20
+_SURE = 0.98
 # Ranks count as 1 / (_DAMPING + rank), so that first place does not dwarf second.
 _DAMPING = 5
 # An author's own heading "Restrictions" is worth as much as first place in a ranking.
@@ -28,6 +35,8 @@ class Found:
     """The ranker's view alone, which can be compared between questions."""
     score: float
     """All signs together, as a share of the best passage's."""
+    vouched: bool
+    """The ranker is sure of it, or the best document files it under what was asked."""
 
 
 def find(
@@ -46,6 +55,7 @@ def find(
         for_ranking(question, authority),
         _core_terms(subject, results[0]),
         terms(" ".join(aspects)),
+        terms(" ".join(opposite_words(question))),
     )
     if not (first := weigh(results)):
         return []
@@ -62,36 +72,54 @@ class _Scales:
     question: str
     core: frozenset[str]
     aspects: frozenset[str]
+    opposites: frozenset[str]
     _relevance: dict[Passage, float] = field(default_factory=dict)
 
     def __call__(self, results: Sequence[Sequence[Passage]]) -> list[Found]:
-        ranks = _best_ranks(results)
+        ranks = {p: rank for p, rank in _best_ranks(results).items() if not self._is_opposed(p)}
         on_subject = _on_subject(list(ranks), self.core)
-        scores = {p: 1 / (_DAMPING + rank) + self._heading_bonus(p) for p, rank in ranks.items()}
+        scores = {
+            p: 1 / (_DAMPING + rank) + _HEADING_BONUS * self._is_filed(p)
+            for p, rank in ranks.items()
+        }
         shortlist = sorted(ranks, key=lambda p: -on_subject[p] * scores[p])[:_MAX_RANKED]
         new = [passage for passage in shortlist if passage not in self._relevance]
         judged = self.ranker.relevance(self.question, [passage.in_context for passage in new])
         self._relevance.update(zip(new, judged, strict=True))
-        # One convincing passage vouches for its section, such as the rest of a list.
-        by_relevance = sorted(shortlist[::-1], key=self._relevance.__getitem__)
-        section = {(p.source, p.heading): self._relevance[p] for p in by_relevance}
+        by_ranker = sorted(shortlist, key=lambda p: -self._relevance[p])
+        # One convincing passage speaks for its section, such as the rest of a list.
+        section = {(p.source, p.heading): self._relevance[p] for p in reversed(by_ranker)}
         scores = {
             p: (scores[p] + 1 / (_DAMPING + rank))
             * on_subject[p]
             * (1 + section[p.source, p.heading])
-            for rank, p in enumerate(reversed(by_relevance))
+            for rank, p in enumerate(by_ranker)
         }
-        standing = {
-            p.source: score for p, score in sorted(scores.items(), key=lambda pair: pair[1])
-        }
-        best = max(scores.values(), default=0) ** 2 or 1
+        return self._found(scores) if any(scores.values()) else []
+
+    def _found(self, scores: dict[Passage, float]) -> list[Found]:
+        ranked = sorted(scores, key=lambda p: -scores[p])
+        best = ranked[0]
+        standing = {p.source: scores[p] / scores[best] for p in reversed(ranked)}
         found = (
-            Found(p, self._relevance[p], s * standing[p.source] / best) for p, s in scores.items()
+            Found(
+                passage=p,
+                relevance=self._relevance[p],
+                score=scores[p] / scores[best] * standing[p.source],
+                vouched=self._relevance[p] >= _SURE
+                or (p.source == best.source and self._is_filed(p)),
+            )
+            for p in ranked
         )
         return sorted(found, key=lambda one: -one.score)
 
-    def _heading_bonus(self, passage: Passage) -> float:
-        return _HEADING_BONUS * bool(self.aspects & terms(f"{passage.place} {passage.lead}"))
+    def _is_opposed(self, passage: Passage) -> bool:
+        filed_under = terms(f"{passage.heading} {passage.lead}")
+        return bool(self.opposites & filed_under) and not self.aspects & filed_under
+
+    def _is_filed(self, passage: Passage) -> bool:
+        """Whether its author put it under what the question is after."""
+        return bool(self.aspects & terms(f"{passage.place} {passage.lead}"))
 
 
 def _best_ranks(results: Sequence[Sequence[Passage]]) -> dict[Passage, int]:

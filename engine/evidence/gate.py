@@ -1,38 +1,51 @@
 """The report gate: no sentence of prose is kept unless it follows from confirmed claims."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from engine.evidence.drafting import says_the_same, without_citations
 from engine.evidence.sentences import sentences
-from engine.evidence.terms import terms
+from engine.evidence.statements import (
+    points_back,
+    without_citations,
+    without_inference,
+    without_opening,
+)
+from engine.evidence.terms import coverage, terms
 from engine.ports import Case, Judge
 from engine.values import Claim, Passage, Sentence, Verdict
 
 _MOST_CLAIMS_PER_SENTENCE = 4
-_INFERENCE = re.compile(
-    r"^(?:As a result|Because of this|Consequently|Hence|So|Therefore|Thus), (.)"
-)
+_REPEAT = 0.7
 
 
-def gated(judge: Judge, position: str, prose: str, claims: Sequence[Claim]) -> list[Sentence]:
-    """The prose, with each sentence that fails replaced by the claims that it was drawn from."""
-    texts = map(_without_inference, sentences(without_citations(prose)))
-    drawn = {text: _drawn_from(text, claims) for text in texts}
-    drawn = {text: basis for text, basis in drawn.items() if basis}
-    doubtful = [text for text, basis in drawn.items() if text != basis[0].text]
-    judgements = judge.judge(position, [_case(text, drawn[text]) for text in doubtful])
-    failed = {
-        t for t, j in zip(doubtful, judgements, strict=True) if j.verdict is not Verdict.CONFIRMED
+def gated(
+    judge: Judge,
+    position: str,
+    prose: str,
+    claims: Sequence[Claim],
+    allows: Callable[[Sentence], bool] = lambda _: True,
+) -> list[Sentence]:
+    """The prose, with each sentence that fails replaced by the claims that it was drawn from.
+
+    `allows` is a test that a reworded sentence must pass before the judge sees it.
+    """
+    texts = map(without_inference, sentences(without_citations(prose)))
+    written = [Sentence(text, _drawn_from(text, claims)) for text in texts]
+    reworded = [s for s in written if s.claims and without_opening(s.text) != s.claims[0].text]
+    allowed = list(filter(allows, reworded))
+    judged = zip(allowed, judge.judge(position, [_case(s) for s in allowed]), strict=True)
+    failed = set(reworded) - {
+        s for s, judgement in judged if judgement.verdict is Verdict.CONFIRMED
     }
-    stated = {claim for text, basis in drawn.items() if text not in failed for claim in basis}
     kept: list[Sentence] = []
-    for text, basis in drawn.items():
-        if text in failed:
-            kept += [verbatim(claim) for claim in basis if claim not in stated]
-            stated.update(basis)
-        elif not any(says_the_same(text, sentence.text) for sentence in kept):
-            kept.append(Sentence(text, tuple(basis)))
+    for before, sentence in zip([None, *written], written, strict=False):
+        orphaned = points_back(sentence.text) and kept[-1:] != [before]
+        if not sentence.claims or _repeats(sentence, kept):
+            continue
+        if sentence in failed or orphaned:
+            kept += [verbatim(claim) for claim in sentence.claims if claim not in stated(kept)]
+        else:
+            text = sentence.text if kept else without_opening(sentence.text)
+            kept.append(Sentence(text, sentence.claims))
     return kept
 
 
@@ -40,12 +53,18 @@ def verbatim(claim: Claim) -> Sentence:
     return Sentence(claim.text, (claim,))
 
 
-def _without_inference(text: str) -> str:
-    """ "As a result" asserts a link to the sentence before, which no claim has confirmed."""
-    return _INFERENCE.sub(lambda found: found[1].upper(), text)
+def stated(prose: Sequence[Sentence]) -> set[Claim]:
+    return {claim for sentence in prose for claim in sentence.claims}
 
 
-def _drawn_from(text: str, claims: Sequence[Claim]) -> list[Claim]:
+def _repeats(sentence: Sentence, earlier: Sequence[Sentence]) -> bool:
+    said = " ".join(before.text for before in earlier)
+    return stated(earlier) >= set(sentence.claims) and (
+        coverage(without_opening(sentence.text), said) >= _REPEAT
+    )
+
+
+def _drawn_from(text: str, claims: Sequence[Claim]) -> tuple[Claim, ...]:
     """The fewest claims that account for the sentence's words. Code attributes, not the LLM."""
     unexplained = terms(text)
     basis: list[Claim] = []
@@ -56,9 +75,9 @@ def _drawn_from(text: str, claims: Sequence[Claim]) -> list[Claim]:
             break
         basis.append(best)
         unexplained -= shared[best]
-    return basis
+    return tuple(basis)
 
 
-def _case(text: str, basis: Sequence[Claim]) -> Case:
-    premise = Passage(source=0, title="", start=0, text="\n\n".join(claim.text for claim in basis))
-    return Case(text, (premise,))
+def _case(sentence: Sentence) -> Case:
+    premise = "\n\n".join(claim.text for claim in sentence.claims)
+    return Case(without_opening(sentence.text), (Passage(0, "", 0, premise),))

@@ -4,10 +4,18 @@ import re
 import unicodedata
 from decimal import Decimal
 
+from engine.evidence.sentences import sentences
+from engine.evidence.terms import coverage
+
 _NUMBER = re.compile(r"(?<![A-Za-z\d.])(\d{1,3}(?:,\d{3})+(?!\d)|\d+)((?:\.\d+)*)")
 _SCALED = re.compile(r"(\d[\d,]*(?:\.\d+)?) ?(thousand|million|billion|trillion|万|亿)")
 _SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "万": 4, "亿": 8}
 _SPELLED = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_HEDGE = re.compile(r"\b(?:may|might|perhaps|possibly)\b|可能|也许")
+_ANY_DOUBT = re.compile(
+    r"\b(?:can|could|likely|may|might|perhaps|possibl[ey]|potential(?:ly)?|risks?|sometimes)\b|可|也许",
+    re.IGNORECASE,
+)
 _REFERENCE = re.compile(r"(?:https?://|www\.|\b10\.\d{4,}/)[^\s)\]>,]*[\w/]")
 
 
@@ -20,6 +28,9 @@ def objection(statement: str, evidence: str) -> str:
     }
     if changed := sorted(_numbers(statement) - _numbers(evidence) - spelled):
         return f"the source does not give the number {changed[0]}"
+    closest = max(sentences(evidence), key=lambda text: coverage(statement, text), default="")
+    if (hedge := _HEDGE.search(closest)) and not _ANY_DOUBT.search(statement):
+        return f"the source only says “{hedge[0]}”"
     return ""
 
 

@@ -6,8 +6,11 @@ from pydantic import BaseModel
 
 from engine.desk import Desk
 from engine.errors import BadReply
+from engine.evidence.fidelity import restates
 from engine.evidence.gate import gated, verbatim
 from engine.values import Claim, Sentence
+
+_CHARACTERS_PER_SENTENCE = 250
 
 
 class _Reply(BaseModel):
@@ -15,17 +18,30 @@ class _Reply(BaseModel):
 
 
 def write(
-    desk: Desk, prompt: str, question: str, claims: Sequence[Claim], most: int
+    desk: Desk, position: str, question: str, claims: Sequence[Claim], most: int
 ) -> list[Sentence]:
     """About `most` sentences. Empty only where the LLM says that the claims do not answer."""
-    hints = {"paragraph": {"maxLength": 250 * most}}
+    freely = desk.appetite.rewords_safely
+
+    def allows(sentence: Sentence) -> bool:
+        return freely or restates(sentence.text, [c.text for c in sentence.claims], question)
+
+    hints = {"paragraph": {"maxLength": _CHARACTERS_PER_SENTENCE * (most + 1)}}
     try:
-        reply = desk.ask(prompt, _Reply, hints, question=question, claims=claims, most=most)
+        reply = desk.ask(
+            position,
+            _Reply,
+            hints,
+            question=question,
+            claims=claims,
+            most=most,
+            freely=freely,
+        )
     except BadReply as failure:
         desk.notebook.gap(f"A paragraph is made of its claims as they stand. {failure}")
     else:
         if not reply.paragraph.strip():
             return []
-        if sentences := gated(desk.judge, prompt, reply.paragraph, claims):
+        if sentences := gated(desk.judge, position, reply.paragraph, claims, allows):
             return sentences
     return [verbatim(claim) for claim in claims[:most]]

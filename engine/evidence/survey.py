@@ -1,32 +1,62 @@
 """Shares out a thread's reading among its tasks."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from engine.desk import Desk
-from engine.evidence.finding import find
+from engine.evidence.finding import Found, find
 from engine.evidence.terms import terms
 from engine.rules.plan import MAX_TOPIC_CHARACTERS, deal
 from engine.rules.queries import without_authority
 from engine.rules.relevance import bears_on
 from engine.values import Passage, Question
 
+_JUDGED_BY = 4
+# Shares of the appetite's bar, for a passage that something vouches for and for one in reserve.
+_VOUCHED = 0.25
+_RESERVE = 0.5
 
-def survey(desk: Desk, question: Question) -> dict[str, list[Passage]]:
-    """Each topic's passages. Every task works this out itself, so that none waits on another."""
-    wishes = {
-        topic: worth_reading(desk, f"survey/{number}", topic, question)
+
+class Survey(NamedTuple):
+    shares: dict[str, list[Passage]]
+    """By topic, for the whole thread."""
+    reserve: list[Passage]
+    """What bears on this task and was dealt to none."""
+
+
+def survey(desk: Desk, question: Question) -> Survey:
+    """Every task works this out for itself, so that none waits on another."""
+    bar = desk.appetite.worth_reading
+    found = {
+        topic: _bearing(desk, f"survey/{number}", topic, question)
         for number, topic in enumerate(question.thread or [question.topic], 1)
     }
-    return deal(wishes, desk.appetite.passages)
+    shares = deal(
+        {topic: _above(bar, hits) for topic, hits in found.items()}, desk.appetite.passages
+    )
+    dealt = {passage for share in shares.values() for passage in share}
+    return Survey(
+        shares, [p for p in _above(bar * _RESERVE, found[question.topic]) if p not in dealt]
+    )
 
 
-def worth_reading(
-    desk: Desk, position: str, query: str, question: Question
-) -> dict[Passage, float]:
-    """With their scores, best first. Empty where even the best do not bear on the query."""
+def worth_reading(desk: Desk, position: str, query: str, question: Question) -> list[Passage]:
+    return list(_above(desk.appetite.worth_reading, _bearing(desk, position, query, question)))
+
+
+def _bearing(desk: Desk, position: str, query: str, question: Question) -> list[Found]:
+    """Empty where even the best passages do not bear on the query."""
     if not terms(query) & terms(question.goal):
         query = f"{query} {question.goal[:MAX_TOPIC_CHARACTERS]}"  # it may have lost its subject
     found = find(desk.search, desk.ranker, position, query, question.authority)
-    best = found[: desk.appetite.passages]
-    asked = without_authority(query, question.authority)
-    if not bears_on(asked, [one.passage.in_context for one in best], [o.relevance for o in best]):
-        return {}
-    return {one.passage: one.score for one in found if one.score >= desk.appetite.worth_reading}
+    best = found[:_JUDGED_BY]
+    texts, relevance = [one.passage.in_context for one in best], [one.relevance for one in best]
+    return found if bears_on(without_authority(query, question.authority), texts, relevance) else []
+
+
+def _above(bar: float, found: Sequence[Found]) -> dict[Passage, float]:
+    return {
+        one.passage: one.score
+        for one in found
+        if one.score >= bar * (_VOUCHED if one.vouched else 1)
+    }

@@ -6,10 +6,11 @@ from pydantic import BaseModel
 
 from engine.desk import Desk
 from engine.evidence.sentences import one_line
-from engine.evidence.terms import keywords
+from engine.evidence.terms import coverage, keywords
 from engine.rules.plan import distinct_topics
 from engine.values import Anchor, Domain, StepKind
 
+_GENERIC = {"docs", "documentation", "documents", "manual", "official"}
 _QUESTION_WORDS = """
 are can could did do does how in is should under was were what when where which who why will would
 """
@@ -20,11 +21,10 @@ class _Reply(BaseModel):
     queries: list[str]
 
 
-def anchor(desk: Desk, goal: str, topic: str, domain: Domain, authority: str) -> Anchor:
-    """`authority` is the brief's proposal for the goal as a whole."""
+def anchor(desk: Desk, goal: str, topic: str, domain: Domain, subject: str) -> Anchor:
     hits = desk.search.search("authorities", f"{topic} {goal}", 8)
     titles = list(dict.fromkeys(hit.title for hit in hits))
-    proposed, queries = [authority], tuple[str, ...]()
+    proposed, queries = [domain.authority_template.format(subject=subject)], tuple[str, ...]()
     if desk.appetite.names_authorities:
         hints = {"authorities": {"minItems": 1, "maxItems": 2}, "queries": {"maxItems": 2}}
         reply = desk.ask("anchor", _Reply, hints, goal=goal, topic=topic, titles=titles)
@@ -39,13 +39,13 @@ def anchor(desk: Desk, goal: str, topic: str, domain: Domain, authority: str) ->
 
 def _grounded(proposed: Sequence[str], known: str, titles: Sequence[str]) -> tuple[str, ...]:
     """The authorities that the goal or the documents name or, failing that, the best document."""
-    words = set(keywords(known))
-    named = [one_line(name)[:120] for name in proposed if _name_words(name) & words]
+    named = [one_line(name)[:120] for name in proposed if _is_named(name, known)]
     return tuple(named) or (f"“{titles[0]}”" if titles else "the documents in your library",)
 
 
-def _name_words(name: str) -> set[str]:
-    return set(keywords(name)) - {"docs", "documentation", "documents", "manual", "official"}
+def _is_named(name: str, known: str) -> bool:
+    telling = " ".join(word for word in keywords(name) if word not in _GENERIC)
+    return "://" not in name and coverage(telling, known) >= 0.5
 
 
 def _mid_sentence(topic: str) -> str:

@@ -13,7 +13,7 @@ _CLAIMS_PER_SENTENCE = 2
 
 
 def answer(
-    desk: Desk, goal: str, authority: str, sections: Sequence[Sequence[Claim]]
+    desk: Desk, goal: str, subject: str, sections: Sequence[Sequence[Claim]]
 ) -> list[Sentence]:
     """Empty where the findings, true as they may be, do not answer the goal."""
     most = desk.appetite.answer_sentences
@@ -22,10 +22,8 @@ def answer(
     sentences = write(desk, "answer", goal, claims, most) if claims else []
     quotes = [e.quote.in_context for claim in claims for e in claim.judgement.evidence]
     texts = [*(sentence.text for sentence in sentences), *quotes]
-    relevance = desk.ranker.relevance(
-        for_ranking(goal, authority)[: 2 * MAX_TOPIC_CHARACTERS], texts
-    )
-    if not sentences or not bears_on(without_authority(goal, authority), texts, relevance):
+    relevance = desk.ranker.relevance(for_ranking(goal, subject)[: 2 * MAX_TOPIC_CHARACTERS], texts)
+    if not sentences or not bears_on(without_authority(goal, subject), texts, relevance):
         desk.notebook.think(StepKind.SYNTHESIS, "Nothing that was confirmed answers the goal.")
         return []
     desk.notebook.think(StepKind.SYNTHESIS, " ".join(sentence.text for sentence in sentences))

@@ -1,4 +1,4 @@
-"""Sharpens the goal into sub-questions, and names who should know."""
+"""Sharpens the goal into sub-questions, and names what it is about."""
 
 from pydantic import BaseModel
 
@@ -10,7 +10,7 @@ from engine.values import Brief, Depth, StepKind
 
 class _Reply(BaseModel):
     questions: list[str]
-    authority: str
+    product_or_organisation: str
 
 
 def brief(
@@ -21,11 +21,19 @@ def brief(
     hints = {
         "questions": {"minItems": count, "maxItems": count},
         "questions[]": {"maxLength": MAX_TOPIC_CHARACTERS},
-        "authority": {"maxLength": 80},
+        "product_or_organisation": {"maxLength": 80},
     }
     reply = desk.ask(
-        "brief", _Reply, hints, goal=goal, count=count, sent_back=sent_back, feedback=feedback
+        "brief",
+        _Reply,
+        hints,
+        goal=goal,
+        count=count,
+        sent_back=sent_back,
+        feedback=feedback,
     )
-    topics = topics_for(goal, reply.questions, count)
+    subject = one_line(reply.product_or_organisation)[:80]
+    trusted = desk.appetite.selects_facts or bool(feedback)  # feedback may change the subject
+    topics = topics_for(goal, subject, reply.questions, count, trusted)
     desk.notebook.think(StepKind.REASONING, f"The goal splits into: {' '.join(topics)}")
-    return Brief(one_line(reply.authority)[:80], topics)
+    return Brief(subject, topics)

@@ -8,14 +8,14 @@ from engine.values import Draft, Question, StepKind
 
 
 def generate(desk: Desk, question: Question) -> Draft:
-    share = survey(desk, question)[question.topic]
+    share = survey(desk, question).shares[question.topic]
     extra = [
-        list(worth_reading(desk, f"query/{number}", query, question))
+        worth_reading(desk, f"query/{number}", query, question)
         for number, query in enumerate(question.anchor.queries, 1)
     ]
     passages = interleaved([share, *extra])[: desk.appetite.passages]
     if not passages:
         desk.notebook.think(StepKind.OBSERVATION, "No passage bears on this question.")
         return Draft()
-    claims = draft_claims(desk, "first", question.anchor.question, question.topic, passages)
+    claims = draft_claims(desk, "first", question, passages)
     return Draft(tuple(passages), tuple(claims))

@@ -1,6 +1,7 @@
 """Follows up each weakness and challenge with a search, and adds what that finds to the draft."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine.desk import Desk
 from engine.errors import BadReply
@@ -14,57 +15,58 @@ from engine.values import Draft, Passage, Question, StepKind, Weakness
 def revise(desk: Desk, question: Question, draft: Draft, weaknesses: Sequence[Weakness]) -> Draft:
     """Only the additions: passages newly read and claims newly made."""
     added = Draft()
-    dealt = [p for share in survey(desk, question).values() for p in share] if weaknesses else []
     for number, weakness in enumerate(weaknesses, 1):
-        so_far = Draft(draft.read + added.read, draft.claims + added.claims)
+        position, so_far = f"lead/{number}", draft + added
+        if weakness.from_person:
+            passages = _for_challenge(desk, position, question, weakness)
+            asked = replace(
+                question,
+                topic=weakness.query,
+                anchor=replace(question.anchor, question=weakness.query),
+            )
+        else:
+            passages, asked = _for_critic(desk, position, question, weakness, so_far.read), question
+        passages = passages[: desk.appetite.passages_per_weakness]
         try:
-            answer = _follow_up(desk, f"lead/{number}", question, so_far, weakness, dealt)
+            claims = draft_claims(desk, position, asked, passages, so_far.claims, weakness.text)
         except BadReply as failure:
             desk.notebook.gap(f"“{weakness.text}” was not followed up. {failure}")
             continue
-        added = Draft(added.read + answer.read, added.claims + answer.claims)
-        if any(claim.confirmed for claim in answer.claims):
-            continue
-        if weakness.from_person:
-            desk.notebook.gap(f"The documents gave nothing new on the challenge “{weakness.text}”")
-        else:
-            desk.notebook.think(StepKind.OBSERVATION, f"Nothing new on: {weakness.query}")
+        added += Draft(tuple(p for p in passages if p not in so_far.read), tuple(claims))
+        if not any(claim.confirmed for claim in claims):
+            _report_nothing_new(desk, weakness)
     return added
 
 
-def _follow_up(
-    desk: Desk,
-    position: str,
-    question: Question,
-    draft: Draft,
-    weakness: Weakness,
-    dealt: Sequence[Passage],
-) -> Draft:
-    passages = _leads(desk, position, question, weakness, [*dealt, *draft.read])
-    asked = weakness.query if weakness.from_person else question.anchor.question
-    claims = draft_claims(
-        desk,
-        position,
-        asked,
-        f"{question.topic} {weakness.query}",
-        passages,
-        draft.claims,
-        weakness.text,
-    )
-    return Draft(tuple(p for p in passages if p not in draft.read), tuple(claims))
-
-
-def _leads(
-    desk: Desk, position: str, question: Question, weakness: Weakness, taken: Sequence[Passage]
+def _for_challenge(
+    desk: Desk, position: str, question: Question, challenge: Weakness
 ) -> list[Passage]:
-    # "What about backups?" names no subject, and a critic may wander off it.
-    query = f"{weakness.query} {subject_of(question.topic)}"
+    """Those already read count too: a person may be pointing at what the draft passed over."""
+    found = find(
+        desk.search, desk.ranker, position, _query(question, challenge), question.authority
+    )
+    return [one.passage for one in found]
+
+
+def _for_critic(
+    desk: Desk, position: str, question: Question, weakness: Weakness, read: Sequence[Passage]
+) -> list[Passage]:
+    shares, reserve = survey(desk, question)
+    taken = {*read, *(passage for share in shares.values() for passage in share)}
+    leads = worth_reading(desk, position, _query(question, weakness), question)
+    if not desk.appetite.selects_facts:
+        # A small critic wanders, so its lead only chooses among passages that bear on the task.
+        leads = [passage for passage in leads if passage in reserve] + reserve
+    return [passage for passage in dict.fromkeys(leads) if passage not in taken]
+
+
+def _query(question: Question, weakness: Weakness) -> str:
+    """With the task's subject, which "What about backups?" does not name."""
+    return f"{weakness.query} {subject_of(question.topic)}"
+
+
+def _report_nothing_new(desk: Desk, weakness: Weakness) -> None:
     if weakness.from_person:
-        # They may be pointing at something in a passage that the draft read and passed over.
-        found = [
-            one.passage
-            for one in find(desk.search, desk.ranker, position, query, question.authority)
-        ]
+        desk.notebook.gap(f"The documents gave nothing new on the challenge “{weakness.text}”")
     else:
-        found = [p for p in worth_reading(desk, position, query, question) if p not in taken]
-    return found[: desk.appetite.passages_per_weakness]
+        desk.notebook.think(StepKind.OBSERVATION, f"Nothing new on: {weakness.query}")

@@ -1,22 +1,25 @@
-"""A task's conclusion: the paragraph that becomes its section of the report."""
+"""A task's conclusion: the prose that becomes its section of the report."""
 
 from collections.abc import Sequence
 
-from engine.desk import Desk
-from engine.evidence.gate import verbatim
+from engine.desk import Desk, overlap
+from engine.evidence.gate import stated, verbatim
 from engine.evidence.prose import write
+from engine.rules.plan import even_groups
 from engine.values import Claim, Question, Sentence, StepKind
 
 
 def synthesize(desk: Desk, question: Question, claims: Sequence[Claim]) -> list[Sentence]:
-    most = desk.appetite.section_sentences
-    usable = [claim for claim in claims if claim.usable]
-    if not usable:
-        return []
-    sentences = write(desk, "section", question.topic, usable, most)
-    # A small model stops early, and a confirmed finding should not be lost for that.
-    stated = {claim for sentence in sentences for claim in sentence.claims}
-    room = max(0, most - len(sentences))
-    sentences += [verbatim(claim) for claim in usable if claim not in stated][:room]
-    desk.notebook.think(StepKind.SYNTHESIS, " ".join(sentence.text for sentence in sentences))
-    return sentences
+    def paragraph(number: int, group: Sequence[Claim]) -> list[Sentence]:
+        sentences = write(desk, f"section/{number}", question.topic, group, len(group))
+        if sentences and desk.appetite.selects_facts:
+            return sentences
+        # What a small model leaves out, it has overlooked rather than weighed.
+        return sentences + [verbatim(claim) for claim in group if claim not in stated(sentences)]
+
+    groups = even_groups([c for c in claims if c.usable], desk.appetite.claims_per_paragraph)
+    paragraphs = overlap(paragraph, groups, desk.appetite.calls_at_once)
+    conclusion = [sentence for sentences in paragraphs for sentence in sentences]
+    if conclusion:
+        desk.notebook.think(StepKind.SYNTHESIS, " ".join(s.text for s in conclusion))
+    return conclusion

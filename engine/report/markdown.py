@@ -9,6 +9,7 @@ from pathlib import Path
 from engine.evidence.passages import page_range
 from engine.evidence.sentences import one_line
 from engine.report.findings import Findings, Section
+from engine.rules.plan import even_groups
 from engine.rules.relevance import missing_words
 from engine.values import Claim, Passage, Ruling, Sentence, Verdict
 
@@ -137,11 +138,7 @@ class _Writer:
 
     def _paragraphs(self, sentences: Iterable[Sentence]) -> list[str]:
         cited = [f"{plain(sentence.text)} {self._cite(sentence.claims)}" for sentence in sentences]
-        count = -(-len(cited) // _SENTENCES_PER_PARAGRAPH)
-        return [
-            " ".join(cited[n * len(cited) // count : (n + 1) * len(cited) // count])
-            for n in range(count)
-        ]
+        return [" ".join(group) for group in even_groups(cited, _SENTENCES_PER_PARAGRAPH)]
 
     def _cite(self, claims: Iterable[Claim]) -> str:
         numbers = (self.numbers.setdefault(q, len(self.numbers) + 1) for q in _quotes(claims))

@@ -1,20 +1,19 @@
 """Makes a plan that can run out of whatever the LLM proposed."""
 
 import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import TypeVar
 
 from engine.evidence.sentences import one_line
 from engine.evidence.terms import keywords, terms
+from engine.rules.clauses import own_questions
 
 MAX_TASKS = 15
 MAX_TOPIC_CHARACTERS = 400
 ROUNDS_PER_THREAD = 2  # one to survey, one to verify
 _TASKS_PER_THREAD = 3
 _GOOD_ENOUGH = 0.7
-_CLAUSE_END = re.compile(r"(?<=[?？])|,\s+and\s+(?=wh|how)")
 
 Item = TypeVar("Item")
 
@@ -27,19 +26,30 @@ def distinct_topics(proposed: Iterable[str], most: int) -> tuple[str, ...]:
     return tuple(by_terms.values())[:most]
 
 
-def topics_for(goal: str, proposed: Iterable[str], most: int) -> tuple[str, ...]:
-    """Never empty: failing all else, the goal's own clauses are the tasks."""
+def topics_for(
+    goal: str, subject: str, proposed: Sequence[str], most: int, trusted: bool
+) -> tuple[str, ...]:
+    """Never empty. The user's own clauses come before a proposal that is useless or not trusted."""
+    own = own_questions(goal, subject, proposed)
+    if not trusted:
+        # A small model's question that hardly shares a word with the goal is noise, not breadth.
+        related = [topic for topic in proposed if len(terms(topic) & terms(goal)) > 1]
+        proposed = [*own, *related] if len(own) > 1 else related
     return (
         distinct_topics(proposed, most)
-        or distinct_topics(_CLAUSE_END.split(goal), most)
+        or distinct_topics(own, most)
         or (one_line(goal)[:MAX_TOPIC_CHARACTERS],)
     )
 
 
 def threads_of(topics: Sequence[str]) -> list[Sequence[str]]:
-    """Neighbouring topics share a thread, and threads are of even size."""
-    count = math.ceil(len(topics) / _TASKS_PER_THREAD)
-    return [topics[n * len(topics) // count : (n + 1) * len(topics) // count] for n in range(count)]
+    return even_groups(topics, _TASKS_PER_THREAD)
+
+
+def even_groups(items: Sequence[Item], most: int) -> list[Sequence[Item]]:
+    """Neighbours stay together, in as few groups as can be, of even size."""
+    count = math.ceil(len(items) / most)
+    return [items[n * len(items) // count : (n + 1) * len(items) // count] for n in range(count)]
 
 
 def deal(wishes: Mapping[str, Mapping[Item, float]], each: int) -> dict[str, list[Item]]:

@@ -2,13 +2,26 @@
 
 import re
 import tomllib
+from dataclasses import dataclass
 from pathlib import Path
 
 from engine.evidence.sentences import one_line
 from engine.evidence.terms import keywords
 
+
+@dataclass(frozen=True)
+class _Aspect:
+    cue: re.Pattern[str]
+    words: list[str]
+    opposite: list[str]
+
+
 _ASPECTS = [
-    (re.compile(rf"(?<![a-z])(?:{'|'.join(row['cues'])})(?![a-z])", re.IGNORECASE), row["words"])
+    _Aspect(
+        re.compile(rf"(?<![a-z])(?:{'|'.join(row['cues'])})(?![a-z])", re.IGNORECASE),
+        row["words"],
+        row.get("opposite", []),
+    )
     for row in tomllib.loads(Path(__file__).with_name("aspects.toml").read_text("utf-8"))["aspect"]
 ]
 # These say that something is being asked, not what about.
@@ -21,14 +34,32 @@ _ASKING = re.compile(
 
 def subject_of(question: str) -> str:
     """The words that any answer can be expected to hold."""
-    subject = question
-    for cue in (*(cue for cue, _ in _ASPECTS), _ASKING):
-        subject = cue.sub(" ", subject)
-    return one_line(subject) if keywords(subject) else question
+    subject = _without_cues(question)
+    return subject if keywords(subject) else question
+
+
+def _without_cues(question: str) -> str:
+    for cue in (*(aspect.cue for aspect in _ASPECTS), _ASKING):
+        question = cue.sub(" ", question)
+    return one_line(question)
+
+
+def subject_phrase(question: str) -> str:
+    """Such as "WAL mode", as the question spells it."""
+    return " ".join(word.strip("?,.") for word in subject_of(question).split() if keywords(word))
 
 
 def aspect_words(question: str) -> list[str]:
-    return list(dict.fromkeys(w for cue, words in _ASPECTS if cue.search(question) for w in words))
+    return list(dict.fromkeys(word for aspect in _asked(question) for word in aspect.words))
+
+
+def opposite_words(question: str) -> set[str]:
+    opposite = {word for aspect in _asked(question) for word in aspect.opposite}
+    return opposite - set(aspect_words(question))
+
+
+def _asked(question: str) -> list[_Aspect]:
+    return [aspect for aspect in _ASPECTS if aspect.cue.search(question)]
 
 
 def without_authority(question: str, authority: str) -> str:
@@ -39,13 +70,13 @@ def without_authority(question: str, authority: str) -> str:
     bare = re.sub(
         rf"\s+(in|of|for|with) ({names})(?=[,?.]|$)|\b({names})['’]s ", "", question, flags=re.I
     )
-    return bare if keywords(subject_of(bare)) else question
+    return bare if keywords(_without_cues(bare)) else question
 
 
 def for_ranking(question: str, authority: str) -> str:
     """In a document's own words, where a ranker would take "cost" for money."""
     bare = without_authority(question, authority)
-    aspects = [words[0] for cue, words in _ASPECTS if cue.search(question)]
+    aspects = [aspect.words[0] for aspect in _asked(question)]
     if not aspects:
         return bare
-    return f"What are the {' and '.join(aspects)} of {' '.join(keywords(subject_of(bare)))}?"
+    return f"What are the {' and '.join(aspects)} of {subject_phrase(bare)}?"

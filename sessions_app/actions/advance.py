@@ -1,5 +1,7 @@
 """Asks the pipeline what comes next, and sets that going."""
 
+from typing import Any
+
 from django.utils import timezone
 
 from engine.pipeline import Gate, Move, Run, State, Wait, Work, next_moves
@@ -44,25 +46,22 @@ def _state(session: Session) -> State:
 
 
 def _queue(session: Session, run: Run) -> None:
-    job, created = session.jobs.get_or_create(
-        kind=run.work, task_id=run.task, turn=run.turn, defaults={"queued_at": timezone.now()}
-    )
+    job, created = session.jobs.get_or_create(**_row(run), defaults={"queued_at": timezone.now()})
     if created:
         ring(job, session.queue)
 
 
 def _open_checkpoint(session: Session, wait: Wait) -> None:
-    _, created = session.checkpoints.get_or_create(
-        kind=wait.gate, task_id=wait.task, turn=wait.turn
-    )
+    _, created = session.checkpoints.get_or_create(**_row(wait))
     if created:
         announce(session.pk, EventKind.NOTICE, f"The {wait.gate} waits for you.", wait.task)
 
 
 def _pass_automatically(session: Session, wait: Wait) -> None:
-    session.checkpoints.update_or_create(
-        kind=wait.gate,
-        task_id=wait.task,
-        turn=wait.turn,
-        defaults={"decided_at": timezone.now(), "automatic": True},
-    )
+    passed = {"decided_at": timezone.now(), "automatic": True}
+    session.checkpoints.update_or_create(**_row(wait), defaults=passed)
+
+
+def _row(move: Move) -> dict[str, Any]:
+    kind = move.work if isinstance(move, Run) else move.gate
+    return {"kind": kind, "task_id": move.task, "turn": move.turn}

@@ -20,8 +20,8 @@ def save_plan(session: Session, topics: Sequence[str]) -> None:
 
 
 def save_brief(session: Session, brief: values.Brief) -> None:
-    session.authority = brief.authority
-    session.save(update_fields=["authority"])
+    session.subject = brief.subject
+    session.save(update_fields=["subject"])
     save_plan(session, brief.topics)
 
 

@@ -39,7 +39,7 @@ def add_folder(owner: User, named: str | Path) -> Collection:
 
 
 @transaction.atomic
-def add_uploads(owner: User, uploads: Sequence[UploadedFile]) -> Collection:
+def add_uploads(owner: User, uploads: Sequence["UploadedFile[bytes]"]) -> Collection:
     names: list[str] = []
     for upload in uploads:
         name = upload.name or "upload"

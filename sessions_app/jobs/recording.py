@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from threading import current_thread, main_thread
+from typing import Any
 
 from django.db import connection, transaction
 
@@ -112,7 +113,7 @@ class RecordingNotebook:
                 announce(self.job.session_id, EventKind.PROGRESS, text, fraction=fraction)
 
 
-def _key(job: Job, position: str, *inputs: object) -> dict[str, object]:
+def _key(job: Job, position: str, *inputs: object) -> dict[str, Any]:
     digest = hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
     return {"job": job, "position": position, "digest": digest}
 

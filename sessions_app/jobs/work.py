@@ -63,7 +63,7 @@ def _plan(desk: Desk, session: Session) -> Save:
 
 def _anchor(desk: Desk, task: Task) -> Save:
     session = task.session
-    result = anchor(desk, session.goal, task.topic, domain(session.domain), session.authority)
+    result = anchor(desk, session.goal, task.topic, domain(session.domain), session.subject)
     return partial(findings.save_anchor, task, result)
 
 
@@ -91,7 +91,7 @@ def _synthesize(desk: Desk, task: Task) -> Save:
 
 def _report(desk: Desk, session: Session) -> Save:
     sections = [claims_of(task) for task in session.tasks.filter(phase=Phase.SYNTHESIZED)]
-    return partial(save_report, session, answer(desk, session.goal, session.authority, sections))
+    return partial(save_report, session, answer(desk, session.goal, session.subject, sections))
 
 
 _TASK_WORK: dict[Work, Callable[[Desk, Task], Save]] = {

@@ -35,7 +35,7 @@ class Session(models.Model):
     status = models.CharField(max_length=20, choices=Status, default=Status.RUNNING)
     error = models.TextField(blank=True)
     queue = models.CharField(max_length=50, help_text="Whose workers may run it.")
-    authority = models.TextField(blank=True, help_text="As the brief names it.")
+    subject = models.TextField(blank=True, help_text="As the brief names it.")
     report = models.TextField(blank=True)
     last_event = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)

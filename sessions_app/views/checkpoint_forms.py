@@ -87,5 +87,7 @@ def form_for(checkpoint: Checkpoint, data: QueryDict | None = None) -> Checkpoin
 
 def waiting_forms(session: Session, refused: CheckpointForm | None) -> list[CheckpointForm]:
     """A refused form comes first, with what was typed into it."""
-    others = waiting_checkpoints(session).exclude(pk=refused.checkpoint.pk if refused else None)
-    return [*filter(None, [refused]), *map(form_for, others)]
+    waiting = waiting_checkpoints(session)
+    if refused is None:
+        return list(map(form_for, waiting))
+    return [refused, *map(form_for, waiting.exclude(pk=refused.checkpoint.pk))]

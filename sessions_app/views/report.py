@@ -28,7 +28,7 @@ def report_page(session: Session) -> ReportPage:
     }
     # Without the title, which the page has already.
     tokens = _MARKDOWN.parse(session.report.partition("\n")[2], {"references": references})
-    contents = []
+    contents: list[tuple[str, str]] = []
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
             token.attrSet("id", anchor := f"section-{len(contents) + 1}")

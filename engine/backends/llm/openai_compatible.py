@@ -109,7 +109,7 @@ class OpenAICompatible:
             choice, usage = body["choices"][0], body.get("usage") or {}
             message = choice["message"]
             reply = Reply(
-                text=str(message.get("content") or ""),
+                text=str(message.get("content") or "").encode(errors="replace").decode(),
                 finish_reason="refusal"
                 if message.get("refusal")
                 else choice.get("finish_reason") or "",

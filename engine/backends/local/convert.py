@@ -69,7 +69,7 @@ def _add_vocabulary(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str,
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(read_json(checkpoint / "tokenizer_config.json").get("chat_template"))
+    writer.add_chat_template(read_json(checkpoint / "tokenizer_config.json")["chat_template"])
 
 
 def _add_tensors(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any]) -> None:

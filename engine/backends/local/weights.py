@@ -56,7 +56,7 @@ def _fetch_gguf(name: str, cache: Path, progress: Progress) -> Path:
         best = next(f for mark in _GGUF_PREFERENCE for f in whole if mark in f.lower())
         return _download(name, {best: sizes[best]}, progress) / best
     # Look before fetching gigabytes that could not be served.
-    described = {f: sizes[f] for f in ("config.json", "tokenizer.json") if f in sizes}
+    described = {f: size for f, size in sizes.items() if f in ("config.json", "tokenizer.json")}
     _require_convertible(name, _download(name, described, lambda *_: None))
     return _converted(name, _download_checkpoint(name, sizes, progress), cache, progress)
 
@@ -83,7 +83,7 @@ def _listing(name: str) -> dict[str, int]:
         files = hub.snapshot_download(name, dry_run=True, tqdm_class=_Silent)
     except (OSError, ValueError, hub.errors.DryRunError) as error:
         raise _unavailable(name, error) from error
-    return {file.filename: file.file_size if file.will_download else 0 for file in files}
+    return {file.filename: (file.file_size or 0) * file.will_download for file in files}
 
 
 def _download_checkpoint(name: str, sizes: dict[str, int], progress: Progress) -> Path:
@@ -120,7 +120,7 @@ def _download(name: str, sizes: dict[str, int], progress: Progress) -> Path:
 
 class _Silent(tqdm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **{**kwargs, "disable": True})
+        super().__init__(*args, **{**kwargs, "disable": True})  # type: ignore[no-untyped-call]
 
 
 def _unavailable(name: str, error: Exception) -> Outage:

@@ -1,0 +1,52 @@
+"""The cost of indexing FOLDER, against only extracting its text with the same readers."""
+
+import statistics
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import click
+
+from benchmarks.scratch import scratch_installation
+from engine.errors import Unreadable
+from engine.evidence.documents import read_document
+
+RUNS = 5
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(exists=True, path_type=Path))
+def main(folder: Path) -> None:
+    with scratch_installation():
+        from django.contrib.auth.models import User
+
+        from sessions_app.actions.library import add_folder, refresh
+        from sessions_app.library.files import files_of
+
+        def extract() -> None:
+            for file in files_of(collection):
+                with suppress(Unreadable):
+                    read_document(file.location, file.read())
+
+        runs = []
+        for run in range(RUNS):
+            collection = add_folder(User.objects.create(username=f"run-{run}"), folder)
+            index = partial(refresh, collection)
+            runs.append((_seconds(extract), _seconds(index), _seconds(index)))
+        bare, first, again = map(statistics.median, zip(*runs, strict=True))
+        click.echo(
+            f"{collection.files.count():,} files, median of {RUNS}: extraction {bare:.2f} s, "
+            f"indexing {first:.2f} s ({first / bare:.2f} times), again unchanged {again:.2f} s"
+        )
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+if __name__ == "__main__":
+    main()

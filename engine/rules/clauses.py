@@ -1,0 +1,41 @@
+"""Takes a goal apart into the questions that it spells out."""
+
+import re
+from collections.abc import Sequence
+
+from engine.evidence.sentences import one_line
+from engine.evidence.terms import coverage, keywords, terms
+from engine.rules.queries import subject_of, subject_phrase, without_authority
+
+_CLAUSE_END = re.compile(r"(?<=[?？])|,?\s+and\s+(?=(?:wh\w+|how)\s)")
+_PRONOUN = re.compile(r"\b(?:each|it|them|they)\b")
+_LONGEST_NAME = 3  # words
+
+
+def own_questions(goal: str, subject: str, proposed: Sequence[str] = ()) -> list[str]:
+    """In the user's words, except that a later clause is told what it is about.
+
+    A proposed rewording serves for that if it keeps the clause and names the subject.
+    """
+    clauses = [_as_question(part) for part in _CLAUSE_END.split(one_line(goal)) if keywords(part)]
+    if not clauses:
+        return []
+    about = subject_phrase(without_authority(clauses[0], subject))
+    return [clauses[0], *(_standing_alone(clause, about, proposed) for clause in clauses[1:])]
+
+
+def _standing_alone(clause: str, about: str, proposed: Sequence[str]) -> str:
+    if terms(subject_of(clause)) & terms(about) and not _PRONOUN.search(clause):
+        return clause
+    for question in proposed:
+        is_single = len(_CLAUSE_END.split(question.rstrip("?"))) == 1
+        if is_single and coverage(clause, question) == 1 and coverage(about, question) >= 0.5:
+            return question
+    if len(about.split()) <= _LONGEST_NAME and re.search(r"\bit\b", clause):
+        return re.sub(r"\bit\b", lambda _: about, clause, count=1)
+    return f"{clause} ({about})"
+
+
+def _as_question(clause: str) -> str:
+    clause = clause.strip()
+    return clause[0].upper() + clause[1:] + "?" * (clause[-1].isascii() and clause[-1].isalnum())

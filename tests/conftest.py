@@ -1,0 +1,46 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests import samples
+from tests.model_server import ModelServer
+from tests.processes import Installation
+
+
+@pytest.fixture
+def docs(tmp_path):
+    folder = tmp_path / "lantern"
+    folder.mkdir()
+    for name, text in samples.FILES.items():
+        (folder / name).write_text(text)
+    return folder
+
+
+@pytest.fixture
+def model_server():
+    with ModelServer() as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def migrated_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("migrated") / "home"
+    assert Installation(home).json("--list") == []
+    return home
+
+
+@pytest.fixture
+def deepthink(tmp_path, migrated_home, model_server):
+    attempts = tmp_path / "outside-attempts"
+    installation = Installation(
+        shutil.copytree(migrated_home, tmp_path / "home"),
+        OPENAI_BASE_URL=model_server.url,
+        DEEPTHINK_MODEL="scripted",
+        PYTHONPATH=str(Path(__file__).with_name("loopback_only")),
+        OUTSIDE_ATTEMPTS=str(attempts),
+    )
+    yield installation
+    installation.close()
+    assert not attempts.exists(), attempts.read_text()

@@ -1,0 +1,62 @@
+import json
+import re
+import signal
+
+import httpx
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from tests.processes import is_gone
+from tests.samples import GOAL, ON_DISK
+
+
+def post(client, url, fields, **options):
+    client.get(url)
+    return client.post(
+        url, data=fields | {"csrfmiddlewaretoken": client.cookies["csrftoken"]}, **options
+    )
+
+
+def events(socket):
+    """Numbers, up to the session's last event."""
+    html = ""
+    while "Completed." not in html:
+        html += json.loads(socket.recv(timeout=60))["html"]
+    return [int(number) for number in re.findall(r'data-number="(\d+)"', html)]
+
+
+def test_the_server_streams_a_session_to_its_owner_alone_and_stops_cleanly(deepthink):
+    server, address, link = deepthink.serve()
+    with httpx.Client(base_url=address, trust_env=False) as client:
+        post(
+            client,
+            link,
+            {"username": "admin", "password1": "a-long-phrase", "password2": "a-long-phrase"},
+        )
+        assert client.get("/static/deepthink.css").status_code == 200
+        asked = {"goal": GOAL, "depth": "quick", "auto": "on"}
+        page = post(client, "/", asked, files={"uploads": ("a.txt", ON_DISK)}).headers["Location"]
+        cookie = {"Cookie": f"sessionid={client.cookies['sessionid']}"}
+
+    def socket(after, origin=address, headers=cookie):
+        url = f"{address.replace('http', 'ws')}{page}events/{after}/"
+        return connect(url, origin=origin, additional_headers=headers, proxy=None)
+
+    with socket(0) as live:
+        numbers = events(live)
+    assert numbers == list(range(1, len(numbers) + 1))
+    with socket(5) as late:
+        assert events(late) == numbers[5:]
+    for intruder in ({"headers": {}}, {"origin": "http://127.0.0.1:1"}):
+        with pytest.raises(InvalidStatus), socket(0, **intruder):
+            pass
+
+    second = deepthink.run("serve", "--port", address.rpartition(":")[2])
+    assert "Try another --port" in second.stderr
+
+    children = server.children(recursive=True)
+    server.send_signal(signal.SIGINT)
+    server.communicate(timeout=30)
+    assert server.returncode == 0
+    assert all(map(is_gone, children))

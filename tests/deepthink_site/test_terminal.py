@@ -1,0 +1,139 @@
+import json
+import os
+import pty
+import signal
+import threading
+
+import pytest
+
+from tests.processes import is_gone, wait_for
+from tests.samples import BACKUPS, GOAL, ON_DISK, RETENTION, SPEED
+
+
+@pytest.fixture
+def held(model_server):
+    """Holds the first critique open, so that a test can strike in mid-call."""
+    reached, released = threading.Event(), threading.Event()
+
+    def hold(prompt):
+        reached.set()
+        released.wait(60)
+
+    model_server.script.lines["critique"] = [hold]
+    yield reached
+    released.set()
+
+
+def test_the_report_goes_to_standard_output_and_progress_to_standard_error(deepthink, docs):
+    run = deepthink.run(GOAL, "--docs", docs, "--auto")
+    assert run.returncode == 0, run.stderr
+    assert run.stdout.startswith(f"# {GOAL}\n\n## Answer\n\n{ON_DISK} [1]")
+    assert "According to the Lantern manual" in run.stderr
+    (listed,) = deepthink.json("--list")
+    assert deepthink.json("--status", listed["id"])["report"] == run.stdout
+
+
+def test_a_script_can_decide_every_checkpoint(deepthink, docs, tmp_path):
+    stopped = deepthink.run(GOAL, "--docs", docs)
+    name = deepthink.json("--list")[0]["id"]
+    assert stopped.returncode == 0
+    assert f"deepthink decide {name} 1 --accept" in stopped.stderr
+
+    edit = tmp_path / "edit.json"
+    edit.write_text(
+        json.dumps({"tasks": [{"topic": "How does Lantern store messages?"}]}), "utf-16"
+    )
+    deepthink.json("decide", name, 1, "--edit", edit)
+    (critique,) = deepthink.json("--resume", name)["checkpoints"]
+    deepthink.json("decide", name, critique["id"], "--challenge", "Are backups a snapshot?")
+    state = deepthink.json("--resume", name)
+    assert RETENTION in deepthink.run().stdout  # bare, it offers the latest findings
+
+    claim = next(claim["id"] for claim in state["claims"] if claim["text"] == RETENTION)
+    deepthink.json("decide", name, state["checkpoints"][0]["id"], "--reject", claim)
+    report = deepthink.json("--resume", name)["report"]
+    assert f"{BACKUPS} [" in report
+    assert f"**Rejected by local**: {RETENTION}" in report
+
+
+def test_on_a_terminal_the_checkpoints_are_prompts(deepthink, docs):
+    ours, theirs = pty.openpty()
+    run = deepthink.start(
+        "How does Lantern store messages?", "--docs", docs, stdin=theirs, stderr=theirs
+    )
+    os.close(theirs)
+    for prompt, reply in [
+        ("approve", ""),
+        ("Add a challenge", ""),
+        ("reject N", "reject 2"),
+        ("reject N", ""),
+    ]:
+        screen = b""
+        while prompt.encode() not in screen:
+            screen += os.read(ours, 4096)
+        os.write(ours, f"{reply}\n".encode())
+    assert f"**Rejected by local**: {RETENTION}" in run.communicate(timeout=60)[0]
+    os.close(ours)
+
+
+@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT], ids=["kill -9", "Ctrl-C"])
+def test_a_stopped_run_leaves_no_process_and_resumes(deepthink, docs, model_server, held, blow):
+    run = deepthink.start(GOAL, "--docs", docs, "--auto")
+    assert held.wait(60)
+    wait_for(lambda: model_server.script.asked("section"))  # the other task has drafted too
+    children = run.children(recursive=True)
+    run.send_signal(blow)
+    run.communicate(timeout=30)
+    wait_for(lambda: all(map(is_gone, children)))
+    assert run.returncode != 0
+
+    result = deepthink.json("--resume", deepthink.json("--list")[0]["id"])
+    assert {claim["text"] for claim in result["claims"]} == {ON_DISK, RETENTION, SPEED}
+    assert (result["status"], len(model_server.script.asked("draft"))) == ("completed", 2)
+
+
+def test_a_run_outlives_its_workers(deepthink, docs, held):
+    run = deepthink.start(GOAL, "--docs", docs, "--auto", "--json")
+    assert held.wait(60)
+    for child in run.children(recursive=True):
+        child.kill()
+    assert json.loads(run.communicate(timeout=90)[0])["status"] == "completed"
+
+
+def test_a_bad_key_ends_in_one_line_and_the_session_resumes(deepthink, docs, model_server):
+    model_server.intercept = lambda request: (401, {"error": {"message": "No."}})
+    run = deepthink.run(GOAL, "--docs", docs, "--auto")
+    name = deepthink.json("--list")[0]["id"]
+    assert (run.returncode, len(model_server.requests)) == (1, 1)
+    assert run.stderr.endswith(f"Check OPENAI_API_KEY. Then: deepthink --resume {name}\n")
+    model_server.intercept = lambda request: None
+    assert deepthink.json("--resume", name)["status"] == "completed"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "variables", "message"),
+    [
+        (["", "--docs", "."], {}, "The goal is empty"),
+        (["Why?", "--docs", "no-such-folder"], {}, "no folder or file 'no-such-folder'"),
+        (["Why?"], {}, "--docs PATH"),
+        (["--resume", "nothing"], {}, "deepthink --list"),
+        (["decide", "nothing", "1", "--accept"], {}, "deepthink --list"),
+        (["Why?", "--depth", "bottomless"], {}, "'quick'"),
+        (["--list", "--user", "nobody"], {}, "no user 'nobody'"),
+        (["Why?", "--docs", "."], {"DEEPTHINK_JUDGE": "coin"}, "nli, llm or both"),
+        (["Why?", "--docs", "."], {"OPENAI_BASE_URL": "localhost:1"}, "not a URL"),
+        (["--list"], {"DEEPTHINK_HOME": "/dev/null/home"}, "Set DEEPTHINK_HOME"),
+    ],
+)
+def test_bad_input_gets_one_line_with_the_fix(deepthink, arguments, variables, message):
+    deepthink.env |= variables
+    run = deepthink.run(*arguments)
+    assert (run.returncode, run.stdout) == (2, "")
+    (line,) = run.stderr.splitlines()
+    assert message in line
+
+
+def test_search_prints_the_best_passages_without_a_model(deepthink, docs, model_server):
+    best, *_ = deepthink.json("search", "snapshot of Lantern", "--docs", docs)
+    assert (best["location"], best["text"]) == (str(docs / "operations.txt"), BACKUPS)
+    assert model_server.requests == []

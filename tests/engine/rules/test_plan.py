@@ -1,0 +1,50 @@
+import pytest
+
+from engine.rules.plan import MAX_TASKS, deal, threads_of, topics_for
+
+
+def test_repeated_and_empty_topics_are_dropped():
+    proposed = ["Is it fast?", "is it FAST", " ", "?", "Is it safe?"]
+    assert topics_for("Goal", "", proposed, 5, trusted=True) == ("Is it fast?", "Is it safe?")
+
+
+@pytest.mark.parametrize(
+    ("ending", "proposed", "second"),
+    [
+        (
+            "what does it cost?",
+            ["What does it cost?", "Who knows best?"],
+            "What does log mode cost?",
+        ),
+        ("how are conflicts handled?", [], "How are conflicts handled? (log mode)"),
+        ("why is log mode slow?", [], "Why is log mode slow?"),
+        ("how is it set up?", ["How is the log mode set up?"], "How is the log mode set up?"),
+    ],
+)
+def test_a_small_model_s_plan_keeps_to_the_goal_s_own_clauses(ending, proposed, second):
+    first = "When should I use log mode in Lantern"
+    topics = topics_for(f"{first}, and {ending}", "Lantern", proposed, 2, trusted=False)
+    assert topics == (f"{first}?", second)
+
+
+def test_a_useless_proposal_falls_back_on_the_goal():
+    assert topics_for("Lantern", "", [""], 5, trusted=True) == ("Lantern?",)
+
+
+@pytest.mark.parametrize("count", range(1, MAX_TASKS + 1))
+def test_every_task_is_in_one_of_at_most_five_threads_of_at_most_three(count):
+    topics = [str(n) for n in range(count)]
+    threads = threads_of(topics)
+    assert [topic for thread in threads for topic in thread] == topics
+    assert len(threads) <= 5
+    assert {len(thread) for thread in threads} <= {1, 2, 3}
+
+
+def test_the_task_with_no_good_second_choice_gets_the_contested_passage():
+    wishes = {"a": {"x": 1.0, "y": 0.9}, "b": {"x": 1.0, "y": 0.5}}
+    assert deal(wishes, 1) == {"a": ["y"], "b": ["x"]}
+
+
+def test_a_passage_that_both_tasks_need_goes_to_both():
+    wishes = {"a": {"x": 1.0, "y": 0.2}, "b": {"x": 1.0, "y": 0.3}}
+    assert [hand[0] for hand in deal(wishes, 2).values()] == ["x", "x"]

@@ -1,0 +1,97 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+from markdown_it import MarkdownIt
+
+from engine.evidence.gate import verbatim
+from engine.report.findings import Findings, Origin, Section
+from engine.report.markdown import plain, render
+from engine.values import Claim, Judgement, Ruling, Verdict
+from tests.fakes import confirmed
+from tests.samples import ON_DISK, SPEED
+
+DISK, FAST = confirmed(ON_DISK), confirmed(SPEED, source=2)
+RUMOUR = Claim("Lantern is written in Rust.", None, Judgement(Verdict.UNVERIFIED))
+ORIGINS = {1: Origin("/docs/a.pdf", date(2026, 2, 14), (0, 20)), 2: Origin("b.md", date.today())}
+
+
+def section(*claims, topic="Storage?", error=""):
+    stated = tuple(verbatim(claim) for claim in claims if claim.usable)
+    return Section(topic, ("the manual",), 0.8, stated, claims, error)
+
+
+def report(*sections, answer=(), goal="What about Lantern?", language="", **fields):
+    sentences = tuple(map(verbatim, answer))
+    return render(Findings(goal, language, sentences, sections, ORIGINS, **fields))
+
+
+def test_the_answer_comes_first_and_the_sources_last():
+    text = report(section(DISK, RUMOUR), answer=[DISK], unread=(("x.pdf", "corrupt"),)).markdown
+    assert [line[3:] for line in text.splitlines() if line.startswith("## ")] == [
+        "Answer",
+        "Doubts",
+        "Storage?",
+        "Disputed or unverified",
+        "What could not be read or finished",
+        "Sources",
+    ]
+
+
+def test_a_quote_keeps_its_number_throughout():
+    result = report(section(DISK, FAST), answer=[FAST])
+    assert [quote.text for quote in result.citations] == [SPEED, ON_DISK]
+    assert result.markdown.count(f"{SPEED} [1]") == 2
+
+
+def test_a_quote_over_a_page_break_names_both_pages():
+    assert f"“{ON_DISK}” (p. 1-2)" in report(section(DISK), answer=[DISK]).markdown
+
+
+def test_a_later_section_does_not_repeat_an_earlier_one():
+    assert report(section(DISK), section(DISK, FAST)).markdown.count(f"{ON_DISK} [") == 1
+
+
+def test_no_evidence_cites_nothing():
+    result = report(section())
+    assert "no evidence was found" in result.markdown
+    assert result.citations == ()
+
+
+def test_a_failure_is_not_reported_as_no_evidence():
+    text = report(section(error="The judge broke.")).markdown
+    assert "no evidence was found" not in text
+    assert "The judge broke." in text
+
+
+def test_a_person_s_word_stands_beside_the_verdict():
+    accepted = replace(RUMOUR, ruling=Ruling.ACCEPTED, ruled_by="reviewer")
+    rejected = replace(DISK, ruling=Ruling.REJECTED, ruled_by="reviewer")
+    result = report(section(accepted, rejected))
+    assert "**accepted by reviewer, unverified**" in result.markdown
+    assert f"**Rejected by reviewer**: {ON_DISK}" in result.markdown
+    assert result.citations == ()
+
+
+def test_it_says_when_the_evidence_never_names_what_was_asked_about():
+    text = report(section(DISK), answer=[DISK], goal="Does Lantern run on Windows?").markdown
+    assert "mentions: Windows." in text
+
+
+def test_a_chinese_session_gets_chinese_headings():
+    assert "## 回答" in report(section(DISK), answer=[DISK], language="zh").markdown
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<script>alert(1)</script> <b unclosed",
+        "![x](http://example.invalid/x.png) [1] <http://example.invalid>",
+        "# page_size *2* _x_ `y` ~~z~~ &amp; a < b \\",
+        "1. first",
+        "- item",
+    ],
+)
+def test_other_people_s_text_stays_text(text):
+    _, inline, _ = MarkdownIt("gfm-like", {"linkify": False}).parse(plain(text))
+    assert [(token.type, token.content) for token in inline.children] == [("text", text)]

@@ -1,0 +1,129 @@
+"""Stand-ins for everything outside the engine."""
+
+import json
+import re
+from datetime import date
+
+from engine.appetite import hosted
+from engine.ask import Asker
+from engine.desk import Desk
+from engine.evidence.judges.llm import LLMJudge
+from engine.evidence.sentences import sentences
+from engine.evidence.terms import coverage, terms
+from engine.ports import Entailment, Reply
+from engine.rules.relevance import WordRanker
+from engine.values import Anchor, Claim, Evidence, Judgement, Passage, Question, Stance, Verdict
+
+
+def careful_reader(name, prompt, schema):
+    """Replies as a dull but honest LLM would: it copies what it is shown and invents nothing."""
+    if name == "brief":
+        goal = re.search(r"Goal: (.*)", prompt)[1]
+        return {"questions": re.split(r", and |，", goal), "product_or_organisation": "Lantern"}
+    if name == "anchor":
+        return {"authorities": ["the Lantern manual"], "queries": []}
+    if name in ("draft", "note"):
+        question = terms(re.search(r"Question: (?:According to .*?, )?(.*)", prompt)[1])
+        shown = re.findall(r'<passage key="(P\d+)".*?>\n(.*?)\n</passage>', prompt, re.DOTALL)
+        return {
+            key: [s for s in sentences(text) if len(terms(s) & question) > 1][:3]
+            for key, text in shown
+        }
+    if name == "critique":
+        return {"weaknesses": [{"problem": "It omits the licence.", "question": "Which licence?"}]}
+    if name == "judge":
+        statement = re.search(r"Statement: (.*)", prompt)[1]
+        keyed = re.findall(r"^\[(S\d+)\] (.*)", prompt, re.MULTILINE)
+        keys = [key for key, text in keyed if coverage(statement, text) == 1][:1]
+        return {"sentences": keys, "verdict": "supported" if keys else "not stated"}
+    return {"paragraph": " ".join(re.findall(r"^- (.*)", prompt, re.MULTILINE))}
+
+
+class Script:
+    """Replies by the name of the prompt. Where it has no line, the careful reader answers.
+
+    A line is a reply, an exception to raise, a function of the prompt, or a list of those to use
+    in turn.
+    """
+
+    def __init__(self, **lines):
+        self.lines = lines
+        self.prompts = []
+
+    def asked(self, name):
+        return [prompt for asked, prompt in self.prompts if asked == name]
+
+    def reply(self, name, prompt, schema):
+        self.prompts.append((name, prompt))
+        line = self.lines.get(name)
+        if isinstance(line, list):
+            line = line.pop(0) if line else None
+        if callable(line):
+            line = line(prompt)
+        if isinstance(line, BaseException):
+            raise line
+        if line is None:
+            line = careful_reader(name, prompt, schema)
+        if isinstance(line, Reply):
+            return line
+        return Reply(line if isinstance(line, str) else json.dumps(line), "stop", 100, 10)
+
+    def complete(self, request):
+        return self.reply(re.match(r"\w+", request.position)[0], request.prompt, request.schema)
+
+
+class Shelf:
+    """A search over a handful of passages."""
+
+    def __init__(self, *passages):
+        self.passages = passages
+
+    def search(self, position, query, limit, within=None):
+        hits = [p for p in self.passages if coverage(query, p.in_context)]
+        hits.sort(key=lambda hit: -coverage(query, hit.in_context))
+        return [hit for hit in hits if within in (None, hit.source)][:limit]
+
+
+class Notes:
+    def __init__(self):
+        self.steps = []
+        self.gaps = []
+
+    def think(self, kind, text):
+        self.steps.append((kind, text))
+
+    def gap(self, text):
+        self.gaps.append(text)
+
+
+class Gullible:
+    """An entailment model that believes anything whose words are mostly in the premise."""
+
+    def entail(self, pairs):
+        return [
+            Entailment(0.95 if coverage(hypothesis, premise) >= 0.6 else 0.01, 0.0)
+            for premise, hypothesis in pairs
+        ]
+
+
+def asker(llm, appetite=None, language=""):
+    return Asker(llm, appetite or hosted(32_000), date(2026, 2, 14), language)
+
+
+def desk(llm, *passages, appetite=None):
+    ask = asker(llm, appetite)
+    return Desk(ask, Shelf(*passages), WordRanker(), LLMJudge(ask), Notes())
+
+
+def passage(text, source=1, **fields):
+    return Passage(**{"source": source, "title": "Manual", "start": 0, "text": text} | fields)
+
+
+def question(topic):
+    return Question(topic, topic, Anchor(("the manual",), f"According to the manual, {topic}"))
+
+
+def confirmed(text, source=1, confidence=0.9, **fields):
+    quote = passage(text, source)
+    judgement = Judgement(Verdict.CONFIRMED, confidence, (Evidence(quote, Stance.SUPPORTS),))
+    return Claim(text, quote, judgement, **fields)

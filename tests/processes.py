@@ -1,0 +1,66 @@
+"""Runs the real `deepthink` command, with real workers, in a state folder of its own."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import psutil
+
+COMMAND = str(Path(sys.executable).with_name("deepthink"))
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return result
+
+
+def is_gone(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+class Installation:
+    def __init__(self, home, **variables):
+        self.home = home
+        self.env = {**os.environ, "DEEPTHINK_HOME": str(home), **variables}
+        self.env.pop("DJANGO_SETTINGS_MODULE", None)
+        self._started = []
+
+    def start(self, *arguments, **options):
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        command = [COMMAND, *map(str, arguments)]
+        self._started.append(psutil.Popen(command, env=self.env, text=True, **pipes | options))
+        return self._started[-1]
+
+    def run(self, *arguments, seconds=90):
+        process = self.start(*arguments)
+        out, err = process.communicate(timeout=seconds)
+        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+
+    def json(self, *arguments, **options):
+        finished = self.run(*arguments, "--json", **options)
+        assert finished.returncode == 0, finished.stderr
+        return json.loads(finished.stdout)
+
+    def serve(self):
+        """The server's process, its address, and its link for the first admin."""
+        server = self.start("serve", "--port", "0")
+        link, address = re.search(r"((http://[^/]+)\S+)", server.stdout.readline()).groups()
+        assert httpx.get(f"{address}/healthz", timeout=60, trust_env=False).status_code == 200
+        return server, address, link
+
+    def close(self):
+        for process in self._started:
+            if process.poll() is None:
+                process.kill()
+                process.communicate()

@@ -1,0 +1,63 @@
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.samples import BACKUPS, GOAL, ON_DISK, RETENTION
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def page():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic"],
+        )
+        expect.set_options(timeout=30_000)
+        page, errors = browser.new_page(), []
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        yield page
+        browser.close()
+    assert errors == []
+
+
+def test_a_whole_session_in_the_browser(deepthink, docs, page):
+    _, _, link = deepthink.serve()
+    page.goto(link)
+    page.get_by_label("Username").fill("admin")
+    for field in page.get_by_label("Password").all():
+        field.fill("a-long-phrase")
+    page.get_by_role("button", name="Create account").click()
+    page.get_by_role("button", name="Log out").click()
+    page.get_by_label("Username").fill("admin")
+    page.get_by_label("Password").fill("a-long-phrase")
+    page.get_by_role("button", name="Log in").click()
+
+    page.get_by_label("What do you want to find out?").fill(GOAL)
+    page.get_by_label("Documents to research").set_input_files(list(docs.iterdir()))
+    page.get_by_role("button", name="Start research").click()
+    page.get_by_role("button", name="Approve the plan").click()
+
+    # From here on, forms and steps arrive over the socket.
+    expect(page.locator(".checkpoint")).to_have_count(2)
+    expect(page.locator("#timeline")).to_contain_text(f"{ON_DISK} (confirmed)")
+    critique = page.locator(".checkpoint", has_text=ON_DISK)
+    critique.get_by_label("Your own challenges").fill("Are backups taken with a snapshot?")
+    critique.get_by_role("button", name="Revise the draft").click()
+
+    review = page.locator(".checkpoint", has_text="Review the claims")
+    review.locator("li", has_text=RETENTION).get_by_label("Reject").check()
+    review.get_by_role("button", name="Write the conclusion").click()
+    page.get_by_role("button", name="Run the rest automatically").click()
+
+    report = page.locator(".report")
+    expect(report).to_contain_text(BACKUPS)
+    expect(report).to_contain_text(f"Rejected by admin: {RETENTION}")
+    report.get_by_role("link", name="1", exact=True).first.click()
+    expect(page).to_have_url(re.compile("/evidence/"))
+    expect(page.locator("mark")).to_have_text(ON_DISK)
+    expect(page.locator(".source")).to_contain_text(RETENTION)
