@@ -17,8 +17,8 @@ def boot() -> None:
     # A server and a terminal run may start on a new state folder at the same moment.
     with (settings.HOME / "migrate.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA journal_mode=WAL")
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            with connection.cursor() as cursor:
-                cursor.execute("PRAGMA journal_mode=WAL")
             call_command("migrate", verbosity=0, skip_checks=True)

@@ -13,19 +13,16 @@ class Appetite:
     calls_at_once: int
     tasks: Mapping[Depth, int]
     default_depth: Depth
-    names_authorities: bool
-    """Whether the LLM anchors each task; otherwise code fills in the domain's template."""
+    discerning: bool
+    """Whether the LLM can be trusted to choose and to reword.
+
+    If not, code anchors each task, picks the paragraphs, and holds the LLM to their wording.
+    """
     passages: int
     """Read for a task's first draft."""
     worth_reading: float
     """The share of the best passage's score below which a passage is left unread."""
-    reading_per_draft: int
-    """Passages or, for a model that does not select facts, paragraphs."""
     passages_per_call: int
-    selects_facts: bool
-    """Whether the LLM can tell what matters. If not, code picks paragraphs and asks about each."""
-    rewords_safely: bool
-    """If not, claims keep their source's wording, and prose may add few words to theirs."""
     weaknesses: int
     passages_per_weakness: int
     claims_per_paragraph: int
@@ -38,13 +35,10 @@ EMBEDDED = Appetite(
     calls_at_once=1,
     tasks={Depth.QUICK: 2, Depth.BALANCED: 5, Depth.COMPREHENSIVE: 8},
     default_depth=Depth.QUICK,
-    names_authorities=False,
+    discerning=False,
     passages=3,
     worth_reading=0.6,
-    reading_per_draft=7,
     passages_per_call=1,
-    selects_facts=False,
-    rewords_safely=False,
     weaknesses=1,
     passages_per_weakness=1,
     claims_per_paragraph=4,
@@ -57,13 +51,10 @@ _HOSTED = Appetite(
     calls_at_once=4,
     tasks={Depth.QUICK: 3, Depth.BALANCED: 6, Depth.COMPREHENSIVE: 12},
     default_depth=Depth.BALANCED,
-    names_authorities=True,
+    discerning=True,
     passages=12,
     worth_reading=0.1,
-    reading_per_draft=12,
     passages_per_call=6,
-    selects_facts=True,
-    rewords_safely=True,
     weaknesses=3,
     passages_per_weakness=2,
     claims_per_paragraph=12,

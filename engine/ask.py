@@ -15,6 +15,7 @@ from engine.errors import BadReply
 from engine.ports import LLM, Reply, Request
 
 ATTEMPTS = 3
+_NOT_SENT = ("title", "description", "minProperties")
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Hints = Mapping[str, Mapping[str, Any]]
@@ -98,7 +99,7 @@ def _strict(schema: dict[str, Any], hints: Hints) -> dict[str, Any]:
     def rewrite(node: dict[str, Any], name: str) -> dict[str, Any]:
         if "$ref" in node:
             node = definitions[node["$ref"].rpartition("/")[2]]
-        node = {key: value for key, value in node.items() if key not in ("title", "description")}
+        node = {key: value for key, value in node.items() if key not in _NOT_SENT}
         if "items" in node:
             node["items"] = rewrite(node["items"], f"{name}[]")
         if "properties" in node:

@@ -103,6 +103,8 @@ class Judgement:
     """The probability that the evidence supports the statement."""
     evidence: tuple[Evidence, ...] = ()
     reason: str = ""
+    outage: bool = False
+    """Unchecked only because the judge could not be reached."""
 
 
 @dataclass(frozen=True)
@@ -110,8 +112,6 @@ class Claim:
     text: str
     cited: Passage | None
     judgement: Judgement
-    relevant: bool = True
-    """False keeps a claim out of the prose however true it is, as when it cannot stand alone."""
     id: int | None = None
     ruling: Ruling | None = None
     ruled_by: str = ""
@@ -123,7 +123,7 @@ class Claim:
     @property
     def usable(self) -> bool:
         """Whether the report may state it as fact."""
-        return self.confirmed and self.relevant and self.ruling is not Ruling.REJECTED
+        return self.confirmed and self.ruling is not Ruling.REJECTED
 
 
 @dataclass(frozen=True)

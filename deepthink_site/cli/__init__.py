@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import click
 from engine.errors import BadInput, DeepthinkError
 from engine.values import Depth
 
-_INTERRUPTED = 130
+INTERRUPTED = 130
 
 _user = click.option("--user", metavar="NAME", help="Act as this user instead of 'local'.")
 _json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -117,7 +118,11 @@ def main() -> None:
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if stop is not signal.SIGHUP or signal.getsignal(stop) is not signal.SIG_IGN:  # nohup
             signal.signal(stop, signal.default_int_handler)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
+        if any(argument != argument.encode(errors="replace").decode() for argument in arguments):
+            raise BadInput("An argument is not UTF-8 text. Retype it, or rename the folder.")
         sys.exit(command.main(arguments, name, standalone_mode=False))
     except click.ClickException as error:
         click.echo(f"{error.format_message()} See: {name} --help", err=True)
@@ -126,7 +131,7 @@ def main() -> None:
         click.echo(str(error), err=True)
         sys.exit(2 if isinstance(error, BadInput) else 1)
     except click.Abort:
-        sys.exit(_INTERRUPTED)
+        sys.exit(INTERRUPTED)
 
 
 def _boot() -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from deepthink_site.cli import output, prompts
+from deepthink_site.cli import INTERRUPTED, output, prompts
 from deepthink_site.cli.overview import show_outcome
 from deepthink_site.cli.timeline import Timeline
 from deepthink_site.supervisor.supervisor import supervised
@@ -26,7 +26,6 @@ from sessions_app.selectors.sessions import has_runner, session_named
 
 _POLL_SECONDS = 0.1
 _STOPPED = "It was stopped in the terminal."
-_INTERRUPTED = 130
 
 
 def start(
@@ -88,7 +87,7 @@ def _run(session: Session, timeline: Timeline, as_json: bool) -> int:
     except KeyboardInterrupt:
         session.refresh_from_db()
         show_outcome(session, as_json)
-        return _INTERRUPTED
+        return INTERRUPTED
     return show_outcome(session, as_json)
 
 

@@ -16,6 +16,8 @@ from sessions_app.actions import recovery
 
 _TICK_SECONDS = 0.5
 _STALL = timedelta(seconds=20)
+# By default a model's threads spin long for each other, and crawl when anything else wants a core.
+_BRIEF_SPIN = {"GOMP_SPINCOUNT": "5000"}
 
 
 class Supervisor:
@@ -79,7 +81,7 @@ def supervised(
                 f"http://127.0.0.1:{listener.getsockname()[1]}"
             )
             variables["DEEPTHINK_MODEL_PROCESS_KEY"] = secrets.token_urlsafe()
-            others.append(Child("models", variables, listener))
+            others.append(Child("models", variables | _BRIEF_SPIN, listener))
         if web:
             others.append(
                 Child("web", variables | {"DEEPTHINK_BOUND_HOST": web.getsockname()[0]}, web)

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from pydantic import RootModel
+from pydantic import Field, RootModel
 
 from engine.desk import Desk, overlap
 from engine.evidence.fidelity import in_source_wording
 from engine.evidence.passages import paragraphs
 from engine.evidence.sentences import sentences
-from engine.evidence.statements import as_claim, points_back, says_the_same
+from engine.evidence.statements import as_claim, is_nameless, says_the_same
 from engine.evidence.terms import coverage, keywords
+from engine.language import estimate_tokens
 from engine.ports import Case
 from engine.rules.queries import aspect_words, subject_of, subject_phrase, without_authority
 from engine.values import Claim, Judgement, Passage, Question, StepKind, Verdict
@@ -18,7 +19,17 @@ from engine.values import Claim, Judgement, Passage, Question, StepKind, Verdict
 _MAX_CLAIM_CHARACTERS = 350
 _MOST_PER_KEY = 3
 _FEWEST_WORDS = 4
+# What a small model may copy out. It writes each claim twice, here and in the report, slowly.
+_DRAFT_TOKENS = 330
+_LEAD_TOKENS = 100
 _UNKNOWN_KEY = Judgement(Verdict.UNVERIFIED, reason="it cites a passage that was never given")
+_NAMELESS = Judgement(Verdict.UNVERIFIED, reason="it does not say what it is about")
+
+
+class _Facts(RootModel[dict[str, list[str]]]):
+    """By the key of the passage that each rests on."""
+
+    root: dict[str, list[str]] = Field(min_length=1)
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,7 @@ class _Part:
 
     shown: Passage
     whole: Passage
+    facts: int
 
 
 def draft_claims(
@@ -39,10 +51,12 @@ def draft_claims(
 ) -> list[Claim]:
     """The new claims, judged. Any that repeats a `known` one is left out."""
     appetite, size = desk.appetite, desk.appetite.passages_per_call
-    parts = (
-        [_Part(p, p) for p in passages] if appetite.selects_facts else _telling(passages, question)
-    )
-    parts = parts[: appetite.reading_per_draft]
+    if appetite.discerning:
+        parts = [_Part(passage, passage, _MOST_PER_KEY) for passage in passages]
+    else:
+        parts = _affordable(
+            _telling(passages, question), _LEAD_TOKENS if objection else _DRAFT_TOKENS
+        )
 
     def read(number: int, start: int) -> list[Claim]:
         batch = parts[start : start + size]
@@ -54,7 +68,7 @@ def draft_claims(
     claims = _new([claim for batch in batches for claim in batch], known)
     cases = {c: Case(c.text, (c.cited,)) for c in claims if c.cited}
     judgements = dict(zip(cases, desk.judge.judge(position, list(cases.values())), strict=True))
-    judged = [replace(claim, judgement=judgements.get(claim, _UNKNOWN_KEY)) for claim in claims]
+    judged = [replace(claim, judgement=judgements.get(claim, claim.judgement)) for claim in claims]
     for claim in judged:
         desk.notebook.think(StepKind.HYPOTHESIS, f"{claim.text} ({claim.judgement.verdict})")
     return judged
@@ -69,20 +83,33 @@ def _telling(passages: Sequence[Passage], question: Question) -> list[_Part]:
         shares = {p: coverage(subject_of(question.topic), p.text) for p in prose}
         # The items of a list are on its subject without naming it.
         least = 0 if passage.lead else max(shares.values()) / 2
-        parts += [_Part(p, passage) for p in prose if shares[p] >= least]
+        # Asked for more facts than a paragraph has, it makes some up.
+        facts = {p: min(_MOST_PER_KEY, max(1, len(sentences(p.text)) // 2)) for p in prose}
+        parts += [_Part(p, passage, facts[p]) for p in prose if shares[p] >= least]
     return parts
+
+
+def _affordable(parts: Sequence[_Part], tokens: int) -> list[_Part]:
+    """The first ones, with as many facts each as the tokens pay for. The very first always."""
+    kept: list[_Part] = []
+    for part in parts:
+        per_fact = 1 + estimate_tokens(part.shown.text) // max(1, len(sentences(part.shown.text)))
+        facts = min(part.facts, max(tokens // per_fact, not kept))
+        if facts > 0:
+            kept.append(replace(part, facts=facts))
+            tokens -= facts * per_fact
+    return kept
 
 
 def _propose(
     desk: Desk, position: str, question: Question, parts: Sequence[_Part], objection: str
 ) -> list[Claim]:
     keyed = {f"P{number}": part for number, part in enumerate(parts, 1)}
-    if desk.appetite.selects_facts:
-        prompt, asked, sizes = "draft", question.anchor.question, {"maxItems": _MOST_PER_KEY}
+    most = parts[0].facts
+    if desk.appetite.discerning:
+        prompt, asked, sizes = "draft", question.anchor.question, {"maxItems": most}
     else:
-        # Asked for more facts than a paragraph has, a small model makes some up.
-        count = min(_MOST_PER_KEY, max(1, len(sentences(parts[0].shown.text)) // 2))
-        prompt, asked, sizes = "note", _neutral(question), {"minItems": count, "maxItems": count}
+        prompt, asked, sizes = "note", _neutral(question), {"minItems": most, "maxItems": most}
     facts = {
         "type": "array",
         "items": {"type": "string", "maxLength": _MAX_CLAIM_CHARACTERS},
@@ -90,7 +117,7 @@ def _propose(
     }
     reply = desk.ask(
         f"{prompt}/{position}",
-        RootModel[dict[str, list[str]]],
+        _Facts,
         {
             "": {
                 "properties": dict.fromkeys(keyed, facts),
@@ -101,10 +128,10 @@ def _propose(
         question=asked,
         passages={key: part.shown for key, part in keyed.items()},
         objection=objection,
-        most=sizes["maxItems"],
+        most=most,
     )
     return [
-        _claim(text, keyed.get(key), desk.appetite.rewords_safely)
+        _claim(text, keyed.get(key), desk.appetite.discerning)
         for key, texts in reply.root.items()
         for text in map(as_claim, texts[:_MOST_PER_KEY])
         if keywords(text)
@@ -112,10 +139,13 @@ def _propose(
 
 
 def _claim(text: str, part: _Part | None, may_reword: bool) -> Claim:
-    if part and not may_reword:
-        text = in_source_wording(text, part.shown.text)
-    unjudged = Judgement(Verdict.UNCHECKED)
-    return Claim(text, part.whole if part else None, unjudged, relevant=not points_back(text))
+    if part is None:
+        return Claim(text, None, _UNKNOWN_KEY)
+    if is_nameless(text) or not may_reword:
+        text = in_source_wording(text, part.shown, part.whole)
+    if is_nameless(text):
+        return Claim(text, None, _NAMELESS)
+    return Claim(text, part.whole, Judgement(Verdict.UNCHECKED))
 
 
 def _neutral(question: Question) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from engine.evidence.sentences import sentences
 from engine.evidence.statements import as_claim, points_back, without_opening
 from engine.evidence.terms import coverage, terms
+from engine.values import Passage
 
 _FROM_THE_SOURCE = 0.5
 _KEEPS = 0.85
@@ -21,12 +22,14 @@ _LOADED = re.compile(
 )
 
 
-def in_source_wording(claim: str, source: str) -> str:
-    """The source's own sentence, unless the claim differs from it only by naming its subject."""
-    own = [as_claim(sentence) for sentence in sentences(source)]
-    if not own or coverage(claim, source) < _FROM_THE_SOURCE:
+def in_source_wording(claim: str, paragraph: Passage, passage: Passage) -> str:
+    """The paragraph's own sentence, unless the claim differs from it only by naming its subject."""
+    earlier = sentences(passage.text[: paragraph.start - passage.start])
+    own = [as_claim(sentence) for sentence in (*earlier, *sentences(paragraph.text))]
+    if len(own) == len(earlier) or coverage(claim, paragraph.text) < _FROM_THE_SOURCE:
         return claim  # for the judge to turn down
-    last = first = max(range(len(own)), key=lambda n: len(terms(claim) & terms(own[n])))
+    places = range(len(earlier), len(own))
+    last = first = max(places, key=lambda n: len(terms(claim) & terms(own[n])))
     while first and points_back(own[first]):
         first -= 1
     subject = claim.removesuffix(own[last].split(maxsplit=2)[-1])

@@ -1,6 +1,6 @@
 """The report gate: no sentence of prose is kept unless it follows from confirmed claims."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from engine.evidence.sentences import sentences
 from engine.evidence.statements import (
@@ -51,6 +51,15 @@ def gated(
 
 def verbatim(claim: Claim) -> Sentence:
     return Sentence(claim.text, (claim,))
+
+
+def without_rejected(prose: Iterable[Sentence]) -> tuple[Sentence, ...]:
+    """For prose that was written before a person rejected one of its claims."""
+    kept: list[Sentence] = []
+    for sentence in prose:
+        standing = [claim for claim in sentence.claims if claim.usable]
+        kept += [sentence] if len(standing) == len(sentence.claims) else map(verbatim, standing)
+    return tuple(kept)
 
 
 def stated(prose: Sequence[Sentence]) -> set[Claim]:

@@ -21,7 +21,7 @@ def write(
     desk: Desk, position: str, question: str, claims: Sequence[Claim], most: int
 ) -> list[Sentence]:
     """About `most` sentences. Empty only where the LLM says that the claims do not answer."""
-    freely = desk.appetite.rewords_safely
+    freely = desk.appetite.discerning
 
     def allows(sentence: Sentence) -> bool:
         return freely or restates(sentence.text, [c.text for c in sentence.claims], question)

@@ -3,10 +3,11 @@
 import re
 
 from engine.evidence.sentences import one_line
-from engine.evidence.terms import terms
+from engine.evidence.terms import ordered_terms
 
 _SAME = 0.8
 _OWN_CITATION = re.compile(r"\s*(?:\[[PS]?\d+(?:,\s*[PS]?\d+)*\]|\(P\d+\))(?=[\s.,;。]|$)")
+_BULLET = re.compile(r"^(?:[-*+•]|\d{1,2}[.)]) ")
 _CONNECTIVE = re.compile(
     r"^(?:Additionally|Also|Finally|Furthermore|However|In addition|Lastly|Moreover"
     r"|On the other hand), (.)"
@@ -16,8 +17,11 @@ _INFERENCE = re.compile(
 )
 # "It is not possible to" and "It is best that" point at nothing earlier.
 _POINTS_BACK = re.compile(
-    r"(?:This|That|These|Those|They|Its|Their|Such)\b|[它这该其]"
+    r"(?:This|That|These|Those|They|Its|Their|Such)\b|[它这该]"
     r"|It\b(?! is (?:\w+ ){1,3}(?:to|that)\b)"
+)
+_NAMELESS = re.compile(
+    r"(?:It|They|Its|Their|(?:This|That|These) (?:is|are|can|means|was|will))\b|它"
 )
 _TELLING = re.compile(r"\d+|\bnot?\b|n't|\bnever\b|\bcannot\b|[不没无]")
 
@@ -42,13 +46,21 @@ def points_back(text: str) -> bool:
 
 
 def as_claim(drafted: str) -> str:
-    text = without_opening(without_citations(drafted))
-    return f"{text}." if text[-1:].isascii() and text[-1:] not in ".!?" else text
+    text = without_opening(_BULLET.sub("", without_citations(drafted)))
+    return f"{text}." if text[-1:].isascii() and text[-1:] not in ".!?:|" else text
+
+
+def is_nameless(text: str) -> bool:
+    """Whether it does not say at all what it is about, unlike "This library needs Java"."""
+    return points_back(text) and bool(_NAMELESS.match(without_opening(text)))
 
 
 def says_the_same(one: str, other: str) -> bool:
-    """Nearly the same words, and neither a figure nor a "not" that the other lacks."""
-    ours, theirs = terms(without_opening(one)), terms(without_opening(other))
-    return len(ours & theirs) >= _SAME * len(ours | theirs) and (
-        sorted(_TELLING.findall(one.lower())) == sorted(_TELLING.findall(other.lower()))
+    """Nearly the same words in the same order, with the same figures and negations."""
+    ours, theirs = (ordered_terms(without_opening(text)) for text in (one, other))
+    shared = [term for term in ours if term in theirs]
+    return (
+        len(shared) >= _SAME * len({*ours, *theirs})
+        and shared == [term for term in theirs if term in ours]
+        and _TELLING.findall(one.lower()) == _TELLING.findall(other.lower())
     )

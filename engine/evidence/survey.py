@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.desk import Desk
-from engine.evidence.finding import Found, find
+from engine.evidence.retrieval import Hit, find
 from engine.evidence.terms import terms
 from engine.rules.plan import MAX_TOPIC_CHARACTERS, deal
 from engine.rules.queries import without_authority
@@ -44,7 +44,7 @@ def worth_reading(desk: Desk, position: str, query: str, question: Question) -> 
     return list(_above(desk.appetite.worth_reading, _bearing(desk, position, query, question)))
 
 
-def _bearing(desk: Desk, position: str, query: str, question: Question) -> list[Found]:
+def _bearing(desk: Desk, position: str, query: str, question: Question) -> list[Hit]:
     """Empty where even the best passages do not bear on the query."""
     if not terms(query) & terms(question.goal):
         query = f"{query} {question.goal[:MAX_TOPIC_CHARACTERS]}"  # it may have lost its subject
@@ -54,7 +54,7 @@ def _bearing(desk: Desk, position: str, query: str, question: Question) -> list[
     return found if bears_on(without_authority(query, question.authority), texts, relevance) else []
 
 
-def _above(bar: float, found: Sequence[Found]) -> dict[Passage, float]:
+def _above(bar: float, found: Sequence[Hit]) -> dict[Passage, float]:
     return {
         one.passage: one.score
         for one in found

@@ -45,7 +45,11 @@ def keywords(text: str) -> list[str]:
 
 
 def terms(text: str) -> frozenset[str]:
-    return frozenset(_stem(word) for word in keywords(text))
+    return frozenset(ordered_terms(text))
+
+
+def ordered_terms(text: str) -> list[str]:
+    return list(dict.fromkeys(_stem(word) for word in keywords(text)))
 
 
 @lru_cache(maxsize=50_000)

@@ -25,7 +25,7 @@ def anchor(desk: Desk, goal: str, topic: str, domain: Domain, subject: str) -> A
     hits = desk.search.search("authorities", f"{topic} {goal}", 8)
     titles = list(dict.fromkeys(hit.title for hit in hits))
     proposed, queries = [domain.authority_template.format(subject=subject)], tuple[str, ...]()
-    if desk.appetite.names_authorities:
+    if desk.appetite.discerning:
         hints = {"authorities": {"minItems": 1, "maxItems": 2}, "queries": {"maxItems": 2}}
         reply = desk.ask("anchor", _Reply, hints, goal=goal, topic=topic, titles=titles)
         proposed, queries = reply.authorities[:2], distinct_topics(reply.queries, 2)

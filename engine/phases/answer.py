@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from engine.desk import Desk
 from engine.evidence.prose import write
+from engine.evidence.terms import keywords
 from engine.rules.plan import MAX_TOPIC_CHARACTERS, interleaved
-from engine.rules.queries import for_ranking, without_authority
+from engine.rules.queries import for_ranking, subject_of, without_authority
 from engine.rules.relevance import bears_on
 from engine.values import Claim, Sentence, StepKind
 
 _CLAIMS_PER_SENTENCE = 2
+_SHORT_GOAL = 12  # words
 
 
 def answer(
@@ -18,7 +20,9 @@ def answer(
     """Empty where the findings, true as they may be, do not answer the goal."""
     most = desk.appetite.answer_sentences
     ranked = interleaved([claim for claim in section if claim.usable] for section in sections)
-    claims = ranked[: max(_CLAIMS_PER_SENTENCE * most, 3 * len(sections))]
+    claims = list({claim.text: claim for claim in ranked}.values())[
+        : max(_CLAIMS_PER_SENTENCE * most, 3 * len(sections))
+    ]
     sentences = write(desk, "answer", goal, claims, most) if claims else []
     quotes = [e.quote.in_context for claim in claims for e in claim.judgement.evidence]
     texts = [*(sentence.text for sentence in sentences), *quotes]
@@ -28,3 +32,11 @@ def answer(
         return []
     desk.notebook.think(StepKind.SYNTHESIS, " ".join(sentence.text for sentence in sentences))
     return sentences
+
+
+def absent_words(desk: Desk, goal: str) -> list[str]:
+    """The goal's words that no document holds: the plainest sign that a part is unanswered."""
+    asked = [word for word in keywords(subject_of(goal)) if word.isascii()]
+    if len(asked) > _SHORT_GOAL:  # a long goal tells the user's own story, in the user's own words
+        return []
+    return [word for word in asked if not desk.search.search("absent", word, 1)]

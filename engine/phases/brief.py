@@ -33,7 +33,7 @@ def brief(
         feedback=feedback,
     )
     subject = one_line(reply.product_or_organisation)[:80]
-    trusted = desk.appetite.selects_facts or bool(feedback)  # feedback may change the subject
+    trusted = desk.appetite.discerning or bool(feedback)  # feedback may change the subject
     topics = topics_for(goal, subject, reply.questions, count, trusted)
     desk.notebook.think(StepKind.REASONING, f"The goal splits into: {' '.join(topics)}")
     return Brief(subject, topics)

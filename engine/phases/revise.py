@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.desk import Desk
 from engine.errors import BadReply
 from engine.evidence.drafting import draft_claims
-from engine.evidence.finding import find
+from engine.evidence.retrieval import find
 from engine.evidence.survey import survey, worth_reading
 from engine.rules.queries import subject_of
 from engine.values import Draft, Passage, Question, StepKind, Weakness
@@ -54,7 +54,7 @@ def _for_critic(
     shares, reserve = survey(desk, question)
     taken = {*read, *(passage for share in shares.values() for passage in share)}
     leads = worth_reading(desk, position, _query(question, weakness), question)
-    if not desk.appetite.selects_facts:
+    if not desk.appetite.discerning:
         # A small critic wanders, so its lead only chooses among passages that bear on the task.
         leads = [passage for passage in leads if passage in reserve] + reserve
     return [passage for passage in dict.fromkeys(leads) if passage not in taken]

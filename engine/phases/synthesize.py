@@ -12,7 +12,7 @@ from engine.values import Claim, Question, Sentence, StepKind
 def synthesize(desk: Desk, question: Question, claims: Sequence[Claim]) -> list[Sentence]:
     def paragraph(number: int, group: Sequence[Claim]) -> list[Sentence]:
         sentences = write(desk, f"section/{number}", question.topic, group, len(group))
-        if sentences and desk.appetite.selects_facts:
+        if sentences and desk.appetite.discerning:
             return sentences
         # What a small model leaves out, it has overlooked rather than weighed.
         return sentences + [verbatim(claim) for claim in group if claim not in stated(sentences)]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.desk import Desk
+from engine.errors import Outage
 from engine.evidence.terms import coverage
 from engine.ports import Case
 from engine.values import Claim, Draft, Passage, Ruling, StepKind, Verdict
@@ -12,26 +13,32 @@ _OTHER_PASSAGES = 2
 
 
 def verify(desk: Desk, draft: Draft) -> list[Claim]:
-    claims = judge_unchecked(desk, draft.claims)
+    claims = _judge_unchecked(desk, draft.claims)
     # A claim whose key was invented stays unverified: we make no citation on its behalf.
     open_claims = [c for c in claims if c.cited and c.judgement.verdict is Verdict.UNVERIFIED]
     elsewhere = {c: _elsewhere(desk, n, c, draft.read) for n, c in enumerate(open_claims, 1)}
     cases = {claim: Case(claim.text, others) for claim, others in elsewhere.items() if others}
     second = dict(zip(cases, desk.judge.judge("elsewhere", list(cases.values())), strict=True))
-    # Only support counts here: another passage that seems to disagree may be about something else.
-    verified = [
-        replace(c, judgement=second[c])
-        if c in second and second[c].verdict is Verdict.CONFIRMED
-        else c
-        for c in claims
-    ]
+    # Another passage that seems to disagree may be about something else, so that does not count.
+    second = {
+        c: j for c, j in second.items() if j.verdict in (Verdict.CONFIRMED, Verdict.UNCHECKED)
+    }
+    verified = [replace(claim, judgement=second.get(claim, claim.judgement)) for claim in claims]
     if verified:
         confirmed = sum(claim.confirmed for claim in verified)
         desk.notebook.think(StepKind.OBSERVATION, f"{confirmed} of {len(verified)} claims hold.")
     return verified
 
 
-def judge_unchecked(desk: Desk, claims: Sequence[Claim]) -> list[Claim]:
+def settle(desk: Desk, claims: Sequence[Claim]) -> list[Claim]:
+    """The last look before the conclusion. A judge that is still down pauses the session."""
+    settled = _judge_unchecked(desk, claims)
+    if causes := [claim.judgement.reason for claim in settled if claim.judgement.outage]:
+        raise Outage(causes[0])
+    return settled
+
+
+def _judge_unchecked(desk: Desk, claims: Sequence[Claim]) -> list[Claim]:
     """Judges what a person has edited, and what the judge failed on earlier."""
     waiting = [
         claim

@@ -36,12 +36,18 @@ class Findings:
     unread: tuple[tuple[str, str], ...] = ()
     """Each file's location and the cause."""
     gaps: tuple[str, ...] = ()
+    documents: int = 1
+    """How many could be searched."""
+    absent_words: tuple[str, ...] = ()
     llm: str = ""
-    automatic: bool = False
+    automatic: tuple[bool, ...] = ()
+    """For each checkpoint, whether auto mode passed it."""
 
     @property
     def claims(self) -> list[Claim]:
-        return [claim for section in self.sections for claim in section.claims]
+        """Each text once, and as confirmed if any task confirmed it."""
+        claims = (claim for section in self.sections for claim in section.claims)
+        return list({c.text: c for c in sorted(claims, key=lambda c: c.confirmed)}.values())
 
     @property
     def doubtful(self) -> list[Claim]:

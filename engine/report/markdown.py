@@ -58,15 +58,22 @@ class _Writer:
         yield from self._listed("doubtful", self._doubtful())
         yield from self._listed("unfinished", self._unfinished())
         yield from self._listed("sources", self._sources())
-        notes = [self._say("written_by", llm=plain(self.findings.llm))]
-        yield f"*{' '.join(notes + [self._say('automatic')] * self.findings.automatic)}*"
+        yield f"*{' '.join(self._colophon())}*"
+
+    def _colophon(self) -> Iterator[str]:
+        yield self._say("written_by", llm=plain(self.findings.llm))
+        if any(passed := self.findings.automatic):
+            yield self._say("automatic", automatic=sum(passed), checkpoints=len(passed))
 
     def _no_answer(self) -> str:
         """A failure is not a finding."""
         findings = self.findings
         unchecked = any(c.judgement.verdict is Verdict.UNCHECKED for c in findings.doubtful)
-        failed = unchecked or any(section.error for section in findings.sections)
-        return self._say("no_answer_with_gaps" if failed else "no_evidence")
+        if unchecked or not findings.documents or any(s.error for s in findings.sections):
+            return self._say("no_answer_with_gaps")
+        found = any(section.sentences for section in findings.sections)
+        caveat = [self._say("unread_may_answer")] if findings.unread else []
+        return " ".join([self._say("beside_the_point" if found else "no_evidence"), *caveat])
 
     def _doubts(self) -> Iterator[str]:
         findings = self.findings
@@ -75,6 +82,8 @@ class _Writer:
                 yield self._say("open", topic=plain(section.topic))
             elif section.confidence < _LOW_CONFIDENCE:
                 yield self._say("weak", topic=plain(section.topic), confidence=section.confidence)
+        if findings.absent_words:
+            yield self._say("absent", words=plain(", ".join(findings.absent_words)))
         stated = [s for section in findings.sections for s in section.sentences]
         if quotes := _quotes(claim for sentence in stated for claim in sentence.claims):
             if names := _unmentioned_names(findings, quotes):
@@ -163,4 +172,8 @@ def _unmentioned_names(findings: Findings, quotes: list[Passage]) -> list[str]:
     names = re.findall(r"(?<=[a-z,] )[A-Z]\w+|\b(?:19|20)\d\d\b", findings.goal)
     authorities = [name for section in findings.sections for name in section.authorities]
     texts = [*authorities, *(quote.in_context for quote in quotes)]
-    return [name for name in dict.fromkeys(names) if missing_words(name, texts)][:8]
+    return [
+        name
+        for name in dict.fromkeys(names)
+        if missing_words(name, [*texts, *findings.absent_words])
+    ][:8]

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from engine.evidence.terms import coverage
-from engine.rules.queries import subject_of
+from engine.evidence.terms import coverage, keywords
+from engine.language import is_chinese
+from engine.rules.queries import subject_of, without_authority
 from engine.values import Claim, Ruling, Verdict
 
-_CLAIMS_FOR_AN_ANSWER = 3
+_BREADTH = {1: 0.7, 2: 0.85}
 _ONE_SOURCE = 0.85
 
 
-def task_confidence(topic: str, claims: Sequence[Claim]) -> float:
+def task_confidence(topic: str, claims: Sequence[Claim], authority: str = "") -> float:
     usable = [claim for claim in claims if claim.usable]
     if not usable:
         return 0.0
@@ -21,10 +22,17 @@ def task_confidence(topic: str, claims: Sequence[Claim]) -> float:
         claim.judgement.verdict is Verdict.DISPUTED and claim.ruling is not Ruling.REJECTED
         for claim in claims
     )
+    asked = subject_of(without_authority(topic, authority))
     support = fmean(claim.judgement.confidence for claim in usable)
-    breadth = min(1.0, len(usable) / _CLAIMS_FOR_AN_ANSWER)
+    breadth = _BREADTH.get(len(usable), 1.0)
     independence = 1.0 if len({quote.source for quote in quotes}) > 1 else _ONE_SOURCE
     agreement = len(usable) / (len(usable) + disputed)
-    return round(
-        support * breadth * coverage(subject_of(topic), said) * independence * agreement, 2
-    )
+    return round(support * breadth * _covered(asked, said) * independence * agreement, 2)
+
+
+def _covered(asked: str, said: str) -> float:
+    if not is_chinese(asked):
+        return coverage(asked, said)
+    # Half of a question's character pairs straddle two words, and no answer holds those.
+    characters = set("".join(keywords(asked)))
+    return len(characters & set(said.lower())) / max(1, len(characters))

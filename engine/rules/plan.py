@@ -19,11 +19,13 @@ Item = TypeVar("Item")
 
 
 def distinct_topics(proposed: Iterable[str], most: int) -> tuple[str, ...]:
-    by_terms: dict[frozenset[str], str] = {}
+    by_text: dict[str, str] = {}
     for topic in proposed:
         if keywords(topic):
-            by_terms.setdefault(terms(topic), one_line(topic)[:MAX_TOPIC_CHARACTERS])
-    return tuple(by_terms.values())[:most]
+            by_text.setdefault(
+                one_line(topic).casefold().rstrip("?？"), one_line(topic)[:MAX_TOPIC_CHARACTERS]
+            )
+    return tuple(by_text.values())[:most]
 
 
 def topics_for(
@@ -35,6 +37,8 @@ def topics_for(
         # A small model's question that hardly shares a word with the goal is noise, not breadth.
         related = [topic for topic in proposed if len(terms(topic) & terms(goal)) > 1]
         proposed = [*own, *related] if len(own) > 1 else related
+    elif not terms(" ".join(proposed)) & terms(goal):
+        proposed = [*own, *proposed]  # or the goal itself might never be researched
     return (
         distinct_topics(proposed, most)
         or distinct_topics(own, most)

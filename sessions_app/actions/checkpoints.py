@@ -17,7 +17,7 @@ from sessions_app.actions.events import announce, locked
 from sessions_app.actions.findings import save_judgement, save_plan
 from sessions_app.models import Checkpoint, EventKind, Task
 
-_MAX_CHALLENGES = 5
+MAX_CHALLENGES = 5
 _MAX_TEXT_CHARACTERS = 1000
 _BELONGS_TO = {
     "feedback": Gate.PLAN,
@@ -58,10 +58,10 @@ def decide(checkpoint: Checkpoint, user: User, decision: Decision) -> None:
     if checkpoint.task:
         _challenge(checkpoint.task, user, decision.challenges)
         _rule(checkpoint.task, user, decision)
-    elif decision.feedback is not None:
-        checkpoint.feedback = _text(decision.feedback, "The feedback")
-    elif decision.topics is not None:
+    if decision.topics is not None:
         save_plan(session, _topics(decision.topics))
+    if decision.feedback is not None:
+        checkpoint.feedback = checked_text(decision.feedback, "The feedback")
     checkpoint.decided_at, checkpoint.decided_by = timezone.now(), user
     checkpoint.save()
     announce(session.pk, EventKind.NOTICE, f"{user} decided on the {gate}.", checkpoint.task_id)
@@ -69,10 +69,10 @@ def decide(checkpoint: Checkpoint, user: User, decision: Decision) -> None:
 
 
 def _challenge(task: Task, user: User, challenges: tuple[str, ...]) -> None:
-    if len(challenges) > _MAX_CHALLENGES:
-        raise BadInput(f"A task takes at most {_MAX_CHALLENGES} challenges. Keep the strongest.")
+    if len(challenges) > MAX_CHALLENGES:
+        raise BadInput(f"A task takes at most {MAX_CHALLENGES} challenges. Keep the strongest.")
     for challenge in challenges:
-        text = _text(challenge, "A challenge")
+        text = checked_text(challenge, "A challenge")
         task.weaknesses.create(text=text, query=text, raised_by=user)
 
 
@@ -85,7 +85,7 @@ def _rule(task: Task, user: User, decision: Decision) -> None:
         claims[pk].ruling, claims[pk].ruled_by = ruling, user
         claims[pk].save()
     for pk, edit in decision.edits.items():
-        claim, text = claims[pk], _text(edit, f"Claim {pk}")
+        claim, text = claims[pk], checked_text(edit, f"Claim {pk}")
         if text != claim.text:
             claim.drafted_text, claim.text, claim.ruled_by = claim.text, text, user
             save_judgement(claim, Judgement(Verdict.UNCHECKED, reason="edited; to be judged again"))
@@ -93,14 +93,14 @@ def _rule(task: Task, user: User, decision: Decision) -> None:
 
 def _topics(edited: tuple[str, ...]) -> tuple[str, ...]:
     topics = distinct_topics(
-        [_text(t, "A task", MAX_TOPIC_CHARACTERS) for t in edited], len(edited)
+        [checked_text(t, "A task", MAX_TOPIC_CHARACTERS) for t in edited], len(edited)
     )
     if not 1 <= len(topics) <= MAX_TASKS:
         raise BadInput(f"A plan needs 1 to {MAX_TASKS} tasks, and this one has {len(topics)}.")
     return topics
 
 
-def _text(typed: str, what: str, limit: int = _MAX_TEXT_CHARACTERS) -> str:
+def checked_text(typed: str, what: str, limit: int = _MAX_TEXT_CHARACTERS) -> str:
     text = one_line(typed)
     if not text:
         raise BadInput(f"{what} is empty. Write a sentence.")

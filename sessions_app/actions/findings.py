@@ -85,7 +85,10 @@ def fail_task(task: Task, cause: str) -> None:
 
 
 def _reach(task: Task, phase: Phase) -> None:
-    task.phase, task.confidence = phase, task_confidence(task.topic, claims_of(task))
+    task.phase, task.confidence = (
+        phase,
+        task_confidence(task.topic, claims_of(task), " ".join(task.anchors)),
+    )
     task.save()
     thread = task.thread
     alive = {Phase(sibling.phase) for sibling in thread.tasks.filter(error="")}

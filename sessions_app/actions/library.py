@@ -84,6 +84,9 @@ def _read(file: File) -> _Read:
         document = read_document(file.location, file.read())
     except Unreadable as problem:
         return _Read(file, problem=str(problem))
+    # Parsers raise anything at odd files, and one file must not stop its folder.
+    except Exception as error:  # noqa: BLE001
+        return _Read(file, problem=f"it is corrupt ({error!r:.120})")
     return _Read(file, document, hashlib.sha256(document.text.encode()).hexdigest())
 
 

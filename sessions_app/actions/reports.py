@@ -9,9 +9,11 @@ from sessions_app.models import Citation, Evidence, Session
 from sessions_app.selectors.findings import findings_of
 
 
-def save_report(session: Session, answer: Sequence[values.Sentence]) -> None:
+def save_report(
+    session: Session, answer: Sequence[values.Sentence], absent_words: Sequence[str]
+) -> None:
     save_sentences(session, None, answer)
-    report = render(findings_of(session))
+    report = render(findings_of(session, absent_words))
     evidence = Evidence.objects.filter(claim__task__session=session).with_sources()
     rows = {row.passage: row for row in evidence}
     Citation.objects.bulk_create(

@@ -27,7 +27,7 @@ _LANGUAGE_CODE = re.compile(r"([a-z]{2,3})([-_]\w{2,8})*", re.IGNORECASE)
 
 
 def clean_goal(goal: str) -> str:
-    goal = tidy(goal.encode(errors="replace").decode()).strip()
+    goal = tidy(goal).strip()
     if not words(goal):
         raise BadInput("The goal is empty. Say what you want to find out, as a question.")
     if len(goal) > MAX_GOAL_CHARACTERS:
@@ -53,14 +53,14 @@ def start_session(
     language = _language(language, goal)
     if not collections:
         raise BadInput("There are no documents to research. Name a folder with --docs PATH.")
-    llm = configuration.current()
-    llm.check_can_research(goal, language)
+    set_up = configuration.current()
+    set_up.check_can_research(goal, language)
     session = Session.objects.create(
         id=_new_id(goal),
         owner=owner,
         goal=goal,
         domain=domain(domain_name).name,
-        depth=depth or llm.appetite.default_depth,
+        depth=depth or set_up.appetite.default_depth,
         language=language,
         auto=auto,
         queue=queue,

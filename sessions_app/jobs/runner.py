@@ -34,7 +34,7 @@ def run(job_id: int) -> None:
         LLMCall.objects.filter(job=job, position__startswith=failure.position).update(
             replayable=False
         )
-        leases.fail(job, f"{failure} Resume to try again, or use another model.")
+        leases.fail(job, f"{failure} A larger model may do better.")
     except Exception as error:  # a fault of ours must end in a named failure, not in a hang
         logger.exception("%s of session %s failed", job, job.session_id)
         leases.fail(job, f"Internal error in {job.kind}: {error!r:.200}. See {settings.LOG_FILE}.")

@@ -5,15 +5,15 @@ from functools import partial
 
 from domains.catalog import domain
 from engine.desk import Desk
-from engine.evidence.finding import find
+from engine.evidence.retrieval import find
 from engine.phases.anchor import anchor
-from engine.phases.answer import answer
+from engine.phases.answer import absent_words, answer
 from engine.phases.brief import brief
 from engine.phases.critique import critique
 from engine.phases.generate import generate
 from engine.phases.revise import revise
 from engine.phases.synthesize import synthesize
-from engine.phases.verify import judge_unchecked, verify
+from engine.phases.verify import settle, verify
 from engine.pipeline import Gate, Work
 from engine.rules.relevance import WordRanker
 from engine.values import Depth, Phase, StepKind
@@ -85,13 +85,14 @@ def _verify(desk: Desk, task: Task) -> Save:
 
 
 def _synthesize(desk: Desk, task: Task) -> Save:
-    claims = judge_unchecked(desk, claims_of(task))
+    claims = settle(desk, claims_of(task))
     return partial(findings.save_conclusion, task, claims, synthesize(desk, task.question, claims))
 
 
 def _report(desk: Desk, session: Session) -> Save:
     sections = [claims_of(task) for task in session.tasks.filter(phase=Phase.SYNTHESIZED)]
-    return partial(save_report, session, answer(desk, session.goal, session.subject, sections))
+    sentences = answer(desk, session.goal, session.subject, sections)
+    return partial(save_report, session, sentences, absent_words(desk, session.goal))
 
 
 _TASK_WORK: dict[Work, Callable[[Desk, Task], Save]] = {

@@ -30,7 +30,6 @@ class Claim(models.Model):
     verdict = models.CharField(max_length=20, choices=choices(Verdict))
     confidence = models.FloatField(default=0)
     reason = models.TextField(blank=True)
-    relevant = models.BooleanField(default=True)
     ruling = models.CharField(max_length=20, choices=choices(Ruling), blank=True)
     ruled_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
 
@@ -49,7 +48,6 @@ class Claim(models.Model):
             judgement=values.Judgement(
                 Verdict(self.verdict), self.confidence, evidence, self.reason
             ),
-            relevant=self.relevant,
             id=self.pk,
             ruling=Ruling(self.ruling) if self.ruling else None,
             ruled_by=self.ruled_by.get_username() if self.ruled_by else "",

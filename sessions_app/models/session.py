@@ -16,7 +16,6 @@ class Status(models.TextChoices):
     PAUSED = "paused"
     COMPLETED = "completed"
     FAILED = "failed"
-    CANCELLED = "cancelled"
 
 
 ACTIVE = (Status.RUNNING, Status.WAITING)

@@ -1,11 +1,16 @@
 """Stored findings, as the engine's values."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 from django.db.models import Prefetch, Q, QuerySet
 from django.utils import timezone
 
 from engine import values
+from engine.evidence.gate import without_rejected
 from engine.report.findings import Findings, Origin, Section
-from sessions_app.models import Claim, Evidence, LLMCall, Session, Source, Task
+from engine.values import Ruling
+from sessions_app.models import Claim, Evidence, LibraryFile, LLMCall, Session, Source, Task
 
 
 def claim_rows() -> QuerySet[Claim]:
@@ -18,7 +23,19 @@ def claim_rows() -> QuerySet[Claim]:
 
 
 def claims_of(task: Task) -> tuple[values.Claim, ...]:
-    return tuple(row.value for row in claim_rows().filter(task=task))
+    return tuple(_values(task.session_id, claim_rows().filter(task=task)).values())
+
+
+def _values(session_id: str, rows: Iterable[Claim]) -> dict[int, values.Claim]:
+    """Two tasks may draft the same sentence, and rejecting it once rejects it everywhere."""
+    rejections = Claim.objects.filter(task__session=session_id, ruling=Ruling.REJECTED)
+    rejected_by = dict(rejections.values_list("text", "ruled_by__username"))
+    return {
+        row.pk: replace(row.value, ruling=Ruling.REJECTED, ruled_by=rejected_by[row.text] or "")
+        if row.text in rejected_by
+        else row.value
+        for row in rows
+    }
 
 
 def draft_of(task: Task) -> values.Draft:
@@ -37,15 +54,15 @@ def sources_of(session: Session) -> QuerySet[Source]:
     return Source.objects.filter(Q(pk__in=read) | Q(pk__in=quoted)).defer("text").order_by("pk")
 
 
-def findings_of(session: Session) -> Findings:
+def findings_of(session: Session, absent_words: Iterable[str]) -> Findings:
     rows = list(claim_rows().filter(task__session=session))
-    claims = {row.pk: row.value for row in rows}
+    claims = _values(session.pk, rows)
     sentences = list(session.sentences.prefetch_related("claims"))
     gaps = list(session.gaps.all())
     llms = LLMCall.objects.filter(job__session=session).values_list("llm", flat=True).distinct()
 
     def prose(task: int | None) -> tuple[values.Sentence, ...]:
-        return tuple(
+        return without_rejected(
             values.Sentence(row.text, tuple(claims[claim.pk] for claim in row.claims.all()))
             for row in sentences
             if row.task_id == task
@@ -70,6 +87,8 @@ def findings_of(session: Session) -> Findings:
         },
         unread=tuple((gap.location, gap.text) for gap in gaps if gap.location),
         gaps=tuple(gap.text for gap in gaps if not gap.location),
+        documents=LibraryFile.objects.filter(collection__sessions=session, problem="").count(),
+        absent_words=tuple(absent_words),
         llm=", ".join(llms),
-        automatic=session.checkpoints.filter(automatic=True).exists(),
+        automatic=tuple(session.checkpoints.values_list("automatic", flat=True)),
     )

@@ -104,6 +104,7 @@ def _claim(claim: Claim) -> dict[str, Any]:
         "verdict": claim.verdict,
         "confidence": round(claim.confidence, 3),
         "reason": claim.reason or None,
+        "drafted_text": claim.drafted_text or None,
         "ruling": claim.ruling or None,
         "evidence": [
             {"source": evidence.source_id, "quote": evidence.text, "stance": evidence.stance}

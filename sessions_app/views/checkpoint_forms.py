@@ -41,9 +41,9 @@ class PlanForm(CheckpointForm):
         self.fields["feedback"] = _text(2)
 
     def decision(self) -> Decision:
-        if "send_back" in self.data or self.cleaned_data["feedback"]:
-            return Decision(feedback=self.cleaned_data["feedback"])
-        return Decision(topics=self.lines("topics"))
+        feedback = self.cleaned_data["feedback"]
+        sent_back = feedback or "send_back" in self.data
+        return Decision(feedback=feedback if sent_back else None, topics=self.lines("topics"))
 
 
 class CritiqueForm(CheckpointForm):

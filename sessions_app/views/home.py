@@ -44,8 +44,10 @@ class QuestionForm(forms.Form):
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    user, llm = user_of(request), configuration.current()
-    form = QuestionForm(user, request.POST or None, initial={"depth": llm.appetite.default_depth})
+    user, set_up = user_of(request), configuration.current()
+    form = QuestionForm(
+        user, request.POST or None, initial={"depth": set_up.appetite.default_depth}
+    )
     if form.is_valid():
         try:
             return redirect(_start(request, form.cleaned_data))
@@ -56,7 +58,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "form": form,
         "sessions": sessions.get_page(request.GET.get("page")),
         "example": EXAMPLE_GOAL,
-        "llm": llm,
+        "set_up": set_up,
     }
     return render(request, "home.html", context, status=400 if form.errors else 200)
 

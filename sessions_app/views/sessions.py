@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
@@ -41,6 +41,8 @@ def state(request: HttpRequest, session_id: str) -> HttpResponse:
 
 def download(request: HttpRequest, session_id: str) -> HttpResponse:
     session = own_session(request, session_id)
+    if not session.report:
+        raise Http404
     headers = {"Content-Disposition": content_disposition_header(True, f"{session.pk}.md")}
     return HttpResponse(session.report, "text/markdown; charset=utf-8", headers=headers)
 
@@ -76,5 +78,5 @@ def _state(session: Session, refused: CheckpointForm | None = None) -> dict[str,
         "tasks": session.tasks.all(),
         "forms": waiting_forms(session, refused),
         "usage": usage_of(session),
-        "llm": configuration.current(),
+        "set_up": configuration.current(),
     }

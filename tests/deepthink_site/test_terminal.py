@@ -66,7 +66,8 @@ def test_on_a_terminal_the_checkpoints_are_prompts(deepthink, docs):
         ("approve", ""),
         ("Add a challenge", ""),
         ("reject N", "reject 2"),
-        ("reject N", ""),
+        ("reject N", "reject 99"),
+        ("reject N", "auto"),
     ]:
         screen = b""
         while prompt.encode() not in screen:

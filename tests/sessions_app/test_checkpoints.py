@@ -112,3 +112,15 @@ def test_a_decision_that_does_not_fit_changes_nothing(reach, user, kind, decisio
         decide(checkpoint, user, decision)
     assert checkpoint in waiting_checkpoints(checkpoint.session)
     assert not checkpoint.session.tasks.filter(weaknesses__raised_by=user).exists()
+
+
+def test_a_rejection_covers_the_same_claim_in_another_task(reach, work, user, finish, llm):
+    topics = ["How does Lantern store messages?", "Where does Lantern store messages?"]
+    llm.lines["brief"] = {"questions": topics, "product_or_organisation": "Lantern"}
+    first = reach("verification")
+    decide(first, user, Decision())
+    while (last := waiting_checkpoints(work(first.session)).first()).kind != "verification":
+        decide(last, user, Decision())
+    report = finish(last, rulings={last.task.claims.get(text=RETENTION).pk: Ruling.REJECTED}).report
+    assert first.task.claims.filter(text=RETENTION).exists()
+    assert report.count(RETENTION) == 1

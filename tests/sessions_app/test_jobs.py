@@ -158,3 +158,13 @@ def test_a_pause_stops_the_spending_and_keeps_the_call_in_flight(start, work, ll
     assert llm.prompts[-1][0] == "draft"
     resume_session(session.pk, SERVER_QUEUE)
     assert (work(session).status, len(llm.asked("draft"))) == ("completed", 2)
+
+
+def test_a_judge_that_stays_down_pauses_the_session_with_its_claims_unchecked(start, work, llm):
+    llm.lines["judge"] = Hiccup("Slow down.")
+    session = work(start())
+    assert (session.status, session.error) == ("paused", "Slow down.")
+    assert set(Claim.objects.values_list("verdict", "reason")) == {("unchecked", "Slow down.")}
+    llm.lines.clear()
+    resume_session(session.pk, SERVER_QUEUE)
+    assert f"{SPEED} [" in work(session).report

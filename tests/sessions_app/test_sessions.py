@@ -119,3 +119,14 @@ def test_replies_that_fit_but_make_no_sense_end_in_an_honest_report(start, work,
     assert result["status"] == "completed"
     assert not any(task["error"] for task in result["tasks"])
     assert not any("cats" in c["text"] for c in result["claims"] if c["verdict"] == "confirmed")
+
+
+def test_when_no_file_could_be_read_the_report_does_not_blame_the_documents(start, work, docs):
+    for path in docs.iterdir():
+        path.write_bytes(b"")
+    assert "no evidence was found" not in work(start()).report
+
+
+def test_the_doubts_name_a_word_that_no_document_uses(start, work):
+    report = work(start("How do I encrypt Lantern backups with a snapshot?")).report
+    assert "None of the documents uses: encrypt." in report

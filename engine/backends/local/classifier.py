@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 import transformers
 
-_BATCH = 8
+_BATCH = 4
 
 
 class PairClassifier:

@@ -40,6 +40,7 @@ class ModelProcess:
 
     def _post(self, path: str, **request: object) -> Any:
         # No timeout: requests queue there behind other work, which is no fault.
+        # No `verify`: this is plain HTTP on loopback, and loading certificates is slow.
         try:
             with httpx.Client(timeout=None, trust_env=False, verify=False) as plain_http:
                 headers = {"Authorization": f"Bearer {self.key}"}

@@ -16,6 +16,10 @@ class Llama:
         params.n_ctx = window
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
         params.cache_ram_mib = 0  # by default it keeps up to 8 GB of old prompts
+        params.cache_type_k = params.cache_type_v = (
+            xllamacpp.ggml_type.GGML_TYPE_Q8_0
+        )  # saves 0.4 GB
+        params.n_ubatch = 256
         params.verbosity = 1
         # It always listens. Nobody is told this key: requests come through the model process.
         params.hostnames = ["127.0.0.1"]

@@ -3,7 +3,7 @@
 import json
 import secrets
 import socket
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
@@ -19,7 +19,8 @@ class ModelServer(ThreadingHTTPServer):
         self.key = key
         self._shelf = shelf
         # Each model uses every core, and two at once would run slower than one after the other.
-        self._cores = threading.Lock()
+        # One lasting thread also spares each request its own memory arena and OpenMP team.
+        self._cores = ThreadPoolExecutor(1)
 
     def answer(self, path: str, request: dict[str, Any]) -> tuple[int, object]:
         name = request["model"]
@@ -28,10 +29,9 @@ class ModelServer(ThreadingHTTPServer):
             return 200, asdict(state)
         if not state.ready:
             return 503, {"error": state.error or f"{name} is still loading"}
-        with self._cores:
-            if path == "/classify":
-                return 200, self._shelf[name].logits(request["pairs"])
-            reply = self._shelf[name].chat(request)
+        if path == "/classify":
+            return 200, self._cores.submit(self._shelf[name].logits, request["pairs"]).result()
+        reply = self._cores.submit(self._shelf[name].chat, request).result()
         return (200 if "choices" in reply else 400), reply
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from engine.errors import Unreadable
-from engine.evidence.documents.document import Document
+from engine.evidence.documents.document import Block, Document
 from engine.evidence.documents.html import read_html
 from engine.evidence.documents.pdf import read_pdf
 from engine.evidence.documents.plain import read_code, read_markdown, read_text
@@ -44,7 +44,8 @@ def read_document(name: str, data: bytes) -> Document:
     document = reader(data)
     if not document.text.strip():
         raise Unreadable("it holds no text")
-    return replace(document, title=document.title[:300] or PurePath(name).name)
+    blocks = document.blocks or (Block(0, len(document.text)),)  # it has only headings
+    return replace(document, title=document.title[:300] or PurePath(name).name, blocks=blocks)
 
 
 def _reader(name: str) -> Callable[[bytes], Document] | None:

@@ -17,12 +17,13 @@ _MARKDOWN_BLOCKS = {
     "html_block",
     "tr_open",
 }
-_FRONT_MATTER = re.compile(r"\A---\n\w[\w-]*:.*?\n---\n", re.DOTALL)
+# Front matter and comments, which a reader of the page never sees.
+_UNSEEN = re.compile(r"\A---\n\w[\w-]*:.*?\n---\n|^<!--.*?-->", re.DOTALL | re.MULTILINE)
 _LIST_MARK = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s")
 
 
 def read_markdown(data: bytes) -> Document:
-    text = _FRONT_MATTER.sub("", decode(data))
+    text = _UNSEEN.sub("", decode(data))
     line_starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
     tokens = _MARKDOWN.parse(text)
     outline = Outline()

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from io import BytesIO
+from typing import Any
 from zipfile import BadZipFile, ZipFile
 from zlib import error as InflateError
 
 import docx
 from docx.document import Document as WordDocument
-from docx.table import Table
 from docx.text.paragraph import Paragraph as WordParagraph
 from docx.text.run import Run
 from lxml.etree import XMLSyntaxError
@@ -19,6 +19,12 @@ from engine.evidence.sentences import one_line
 # Word wraps a password-protected file in its old container format.
 _OLD_CONTAINER = b"\xd0\xcf\x11\xe0"
 _MAX_UNPACKED_BYTES = 500_000_000
+# python-docx's own iterators skip content controls, nested tables and tracked insertions.
+_BLOCKS = ".//w:p[not(ancestor::w:tr or ancestor::w:p)] | .//w:tr[not(ancestor::w:tr)]"
+_CELLS = ".//w:tc[not(ancestor::w:tc)]"
+_RUNS = (
+    ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback'])]"
+)
 
 
 def read_word(data: bytes) -> Document:
@@ -34,19 +40,25 @@ def read_word(data: bytes) -> Document:
 
 
 def _paragraphs(word: WordDocument) -> Iterator[Paragraph]:
-    for item in word.iter_inner_content():
-        if isinstance(item, Table):
-            for row in item.rows:
-                cells = (" ".join(map(_text, cell.paragraphs)) for cell in row.cells)
-                yield Paragraph(" | ".join(cells).strip(" |"), in_list=True)
+    for block in word.element.body.xpath(_BLOCKS):
+        if block.tag.endswith("}tr"):
+            cells = (
+                " ".join(_text(p, word) for p in c.xpath(".//w:p")) for c in block.xpath(_CELLS)
+            )
+            yield Paragraph(one_line(" | ".join(cells)).strip(" |"), in_list=True)
         else:
-            style = (item.style.name if item.style else "") or ""
-            is_heading = style.startswith(("Heading", "Title"))
-            yield Paragraph(_text(item), is_heading, in_list=style.startswith("List"))
+            style = WordParagraph(block, word).style
+            name = (style.name if style else "") or ""
+            is_heading = name.startswith(("Heading", "Title"))
+            yield Paragraph(_text(block, word), is_heading, in_list=name.startswith("List"))
 
 
-def _text(paragraph: WordParagraph) -> str:
-    """As it reads with tracked changes accepted; `paragraph.text` would omit insertions."""
-    elements = paragraph._p.xpath(".//w:r[not(ancestor::w:del or ancestor::w:moveFrom)]")
-    runs = (Run(element, paragraph) for element in elements)
-    return one_line(tidy("".join(run.text for run in runs if not run.font.strike)))
+def _text(paragraph: Any, word: WordDocument) -> str:
+    """As it reads with tracked changes accepted."""
+    runs = (Run(element, word) for element in paragraph.xpath(_RUNS))
+    pieces = (
+        "^" * bool(run.font.superscript and run.text.lstrip("-−").isdigit()) + run.text
+        for run in runs
+        if not run.font.strike
+    )
+    return one_line(tidy("".join(pieces)))

@@ -24,7 +24,7 @@ _YES, _NO = 0.85, 0.1
 _LEAST_OVERLAP = 0.25
 
 
-class _Finding(BaseModel):
+class _Reply(BaseModel):
     sentences: list[str]
     verdict: Literal["supported", "contradicted", "not stated"]
 
@@ -46,21 +46,22 @@ class LLMJudge:
             for passage, group in groupby(keyed.items(), key=lambda item: item[1][0])
         ]
         try:
-            finding = self.ask(
+            reply = self.ask(
                 f"judge/{position}/{number}",
-                _Finding,
+                _Reply,
                 {"sentences": {"maxItems": 4}, "sentences[]": {"enum": list(keyed)}},
                 statement=case.statement,
                 passages=shown,
             )
         except (BadReply, Hiccup) as failure:
-            return Judgement(Verdict.UNCHECKED, reason=str(failure))
-        picked = [pair for key, pair in keyed.items() if key in finding.sentences]
+            outage = isinstance(failure, Hiccup)
+            return Judgement(Verdict.UNCHECKED, reason=str(failure), outage=outage)
+        picked = [pair for key, pair in keyed.items() if key in reply.sentences]
         quotes = []
         for passage, group in groupby(picked, key=lambda pair: pair[0]):
             edges = [edge for _, span in group for edge in span]
             quotes.append(passage.cut(min(edges), max(edges)))
-        return _decide(case.statement, finding.verdict, quotes)
+        return _decide(case.statement, reply.verdict, quotes)
 
 
 def _decide(statement: str, verdict: str, quotes: Sequence[Passage]) -> Judgement:

@@ -110,3 +110,18 @@ def test_word_files_keep_headings_and_tables_in_order():
 def test_an_unreadable_file_names_its_cause(name, data, cause):
     with pytest.raises(Unreadable, match=cause):
         read_document(name, data)
+
+
+def test_word_files_keep_nested_tables_and_powers_and_say_a_merged_cell_once():
+    word, saved = docx.Document(), BytesIO()
+    left, middle, right = word.add_table(1, 3).rows[0].cells
+    left.merge(middle).text = "Limit"
+    inner = right.add_table(1, 1).rows[0].cells[0].paragraphs[0]
+    inner.add_run("10")
+    inner.add_run("6").font.superscript = True
+    word.save(saved)
+    assert text_of("a.docx", saved.getvalue()) == "Limit | 10^6"
+
+
+def test_markdown_comments_are_not_text_and_headings_alone_are():
+    assert text_of("a.md", "<!-- Not true. -->\n# Only a heading").strip() == "# Only a heading"

@@ -1,6 +1,7 @@
 import pytest
 
 from engine.evidence.fidelity import in_source_wording, restates
+from tests.fakes import passage
 
 PAGE = "It is not possible to change the page size after entering WAL mode, even by using VACUUM."
 HOST = "All processes must be on one host; WAL does not work over a network."
@@ -8,24 +9,26 @@ FILES = "There are two extra files, which makes it less appealing as a file form
 FULL = "VACUUM FULL rewrites the table. This form is much slower and takes a lock."
 
 
+def worded(claim, source):
+    return in_source_wording(claim, passage(source), passage(source))
+
+
 def test_a_reworded_claim_gives_way_to_its_source_s_sentence():
-    assert (
-        in_source_wording("WAL mode cannot be changed by using VACUUM.", f"{HOST} {PAGE}") == PAGE
-    )
+    assert worded("WAL mode cannot be changed by using VACUUM.", f"{HOST} {PAGE}") == PAGE
 
 
 def test_a_claim_may_name_the_subject_that_its_sentence_points_back_to():
     named = "VACUUM FULL is much slower and takes a lock."
-    assert in_source_wording(named, FULL) == named
+    assert worded(named, FULL) == named
 
 
 @pytest.mark.parametrize("subject", ["This form", "Plain VACUUM"])
 def test_otherwise_the_sentence_brings_the_one_before_it(subject):
-    assert in_source_wording(f"{subject} is much slower and takes a lock.", FULL) == FULL
+    assert worded(f"{subject} is much slower and takes a lock.", FULL) == FULL
 
 
 def test_an_invention_is_left_for_the_judge_to_turn_down():
-    assert in_source_wording("Penguins dive deep.", FULL) == "Penguins dive deep."
+    assert worded("Penguins dive deep.", FULL) == "Penguins dive deep."
 
 
 @pytest.mark.parametrize(

@@ -131,3 +131,24 @@ def test_true_claims_on_another_subject_are_no_answer():
 def test_the_llm_may_decline_to_answer():
     llm = Script(answer={"paragraph": ""})
     assert answer(desk(llm), STORING.goal, "", [[confirmed(ON_DISK)]]) == []
+
+
+def test_a_claim_that_starts_with_it_gets_its_subject_or_is_not_confirmed():
+    dangling = "It stores messages in memory."
+    llm = Script(draft={"P1": [dangling]})
+    (joined,) = generate(desk(llm, passage(f"Lantern has a fast mode. {dangling}")), STORING).claims
+    assert joined.text == f"Lantern has a fast mode. {dangling}"
+    (alone,) = generate(desk(llm, passage(dangling, title="Lantern")), STORING).claims
+    assert alone.judgement.reason == "it does not say what it is about"
+
+
+def test_claims_with_the_same_words_in_another_order_are_both_kept():
+    pair = [
+        "Lantern stores more messages than Beacon.",
+        "Beacon stores more messages than Lantern.",
+    ]
+    assert len(generate(desk(Script(draft={"P1": pair}), STORAGE), STORING).claims) == 2
+
+
+def test_an_empty_object_is_not_taken_for_no_facts():
+    assert generate(desk(Script(draft=["{}"]), STORAGE), STORING).claims

@@ -13,7 +13,7 @@ def test_a_full_answer_from_several_sources_is_as_good_as_its_support():
 
 
 def test_few_claims_and_one_source_count_for_less():
-    assert task_confidence(TOPIC, THREE[:2]) == 0.6
+    assert task_confidence(TOPIC, THREE[:1]) == 0.54
     assert task_confidence(TOPIC, [confirmed(claim.text, confidence=1) for claim in THREE]) == 0.85
 
 

@@ -5,7 +5,7 @@ from engine.rules.plan import MAX_TASKS, deal, threads_of, topics_for
 
 def test_repeated_and_empty_topics_are_dropped():
     proposed = ["Is it fast?", "is it FAST", " ", "?", "Is it safe?"]
-    assert topics_for("Goal", "", proposed, 5, trusted=True) == ("Is it fast?", "Is it safe?")
+    assert topics_for("Fast", "", proposed, 5, trusted=True) == ("Is it fast?", "Is it safe?")
 
 
 @pytest.mark.parametrize(
@@ -48,3 +48,15 @@ def test_the_task_with_no_good_second_choice_gets_the_contested_passage():
 def test_a_passage_that_both_tasks_need_goes_to_both():
     wishes = {"a": {"x": 1.0, "y": 0.2}, "b": {"x": 1.0, "y": 0.3}}
     assert [hand[0] for hand in deal(wishes, 2).values()] == ["x", "x"]
+
+
+def test_topics_that_differ_by_one_small_word_are_both_kept():
+    proposed = ("When should I use C?", "When should I not use C?", "When should I use C++?")
+    assert topics_for("C", "", proposed, 5, trusted=True) == proposed
+
+
+def test_a_plan_of_filler_still_researches_the_goal():
+    assert (
+        topics_for("Is Lantern fast?", "", ["Lorem ipsum"], 3, trusted=True)[0]
+        == "Is Lantern fast?"
+    )

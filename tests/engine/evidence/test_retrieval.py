@@ -1,4 +1,4 @@
-from engine.evidence.finding import find
+from engine.evidence.retrieval import find
 from engine.rules.relevance import WordRanker
 from tests.fakes import Shelf, passage
 

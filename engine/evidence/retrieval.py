@@ -29,7 +29,7 @@ _HEADING_BONUS = 1 / _DAMPING
 
 
 @dataclass(frozen=True)
-class Found:
+class Hit:
     passage: Passage
     relevance: float
     """The ranker's view alone, which can be compared between questions."""
@@ -39,9 +39,7 @@ class Found:
     """The ranker is sure of it, or the best document files it under what was asked."""
 
 
-def find(
-    search: Search, ranker: Ranker, position: str, question: str, authority: str
-) -> list[Found]:
+def find(search: Search, ranker: Ranker, position: str, question: str, authority: str) -> list[Hit]:
     """Best first. Like a person, it looks widely and then reads on in the best document."""
     subject, aspects = subject_of(without_authority(question, authority)), aspect_words(question)
     queries = dict.fromkeys([subject, subject_of(question)], _HITS)
@@ -75,7 +73,7 @@ class _Scales:
     opposites: frozenset[str]
     _relevance: dict[Passage, float] = field(default_factory=dict)
 
-    def __call__(self, results: Sequence[Sequence[Passage]]) -> list[Found]:
+    def __call__(self, results: Sequence[Sequence[Passage]]) -> list[Hit]:
         ranks = {p: rank for p, rank in _best_ranks(results).items() if not self._is_opposed(p)}
         on_subject = _on_subject(list(ranks), self.core)
         scores = {
@@ -97,12 +95,12 @@ class _Scales:
         }
         return self._found(scores) if any(scores.values()) else []
 
-    def _found(self, scores: dict[Passage, float]) -> list[Found]:
+    def _found(self, scores: dict[Passage, float]) -> list[Hit]:
         ranked = sorted(scores, key=lambda p: -scores[p])
         best = ranked[0]
         standing = {p.source: scores[p] / scores[best] for p in reversed(ranked)}
         found = (
-            Found(
+            Hit(
                 passage=p,
                 relevance=self._relevance[p],
                 score=scores[p] / scores[best] * standing[p.source],
