@@ -26,6 +26,7 @@ class Appetite:
     weaknesses: int
     passages_per_weakness: int
     claims_per_paragraph: int
+    claims_in_answer: int
     answer_sentences: int
 
 
@@ -36,13 +37,14 @@ EMBEDDED = Appetite(
     tasks={Depth.QUICK: 2, Depth.BALANCED: 5, Depth.COMPREHENSIVE: 8},
     default_depth=Depth.QUICK,
     discerning=False,
-    passages=3,
+    passages=4,
     worth_reading=0.6,
     passages_per_call=1,
     weaknesses=1,
     passages_per_weakness=1,
     claims_per_paragraph=4,
-    answer_sentences=4,
+    claims_in_answer=5,
+    answer_sentences=5,
 )
 
 _HOSTED = Appetite(
@@ -58,6 +60,7 @@ _HOSTED = Appetite(
     weaknesses=3,
     passages_per_weakness=2,
     claims_per_paragraph=12,
+    claims_in_answer=36,
     answer_sentences=6,
 )
 
@@ -70,4 +73,5 @@ def hosted(window: int) -> Appetite:
         window=window,
         passages_per_call=min(_HOSTED.passages_per_call, fitting),
         claims_per_paragraph=min(_HOSTED.claims_per_paragraph, 4 * fitting),
+        claims_in_answer=min(_HOSTED.claims_in_answer, 8 * fitting),
     )

@@ -44,8 +44,7 @@ def gated(
         if sentence in failed or orphaned:
             kept += [verbatim(claim) for claim in sentence.claims if claim not in stated(kept)]
         else:
-            text = sentence.text if kept else without_opening(sentence.text)
-            kept.append(Sentence(text, sentence.claims))
+            kept.append(sentence)
     return kept
 
 

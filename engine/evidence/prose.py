@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from engine.desk import Desk
 from engine.errors import BadReply
 from engine.evidence.fidelity import restates
-from engine.evidence.gate import gated, verbatim
+from engine.evidence.gate import gated, stated, verbatim
 from engine.values import Claim, Sentence
 
 _CHARACTERS_PER_SENTENCE = 250
@@ -20,7 +20,7 @@ class _Reply(BaseModel):
 def write(
     desk: Desk, position: str, question: str, claims: Sequence[Claim], most: int
 ) -> list[Sentence]:
-    """About `most` sentences. Empty only where the LLM says that the claims do not answer."""
+    """About `most` sentences. Empty only where a discerning LLM finds no answer in the claims."""
     freely = desk.appetite.discerning
 
     def allows(sentence: Sentence) -> bool:
@@ -39,9 +39,12 @@ def write(
         )
     except BadReply as failure:
         desk.notebook.gap(f"A paragraph is made of its claims as they stand. {failure}")
-    else:
-        if not reply.paragraph.strip():
-            return []
-        if sentences := gated(desk.judge, position, reply.paragraph, claims, allows):
-            return sentences
+        return [verbatim(claim) for claim in claims[:most]]
+    sentences = gated(desk.judge, position, reply.paragraph, claims, allows)
+    if not freely:
+        # What a small model leaves out or puts last, it has overlooked rather than weighed.
+        sentences += [verbatim(claim) for claim in claims if claim not in stated(sentences)]
+        return sorted(sentences, key=lambda sentence: min(map(claims.index, sentence.claims)))
+    if sentences or not reply.paragraph.strip():
+        return sentences
     return [verbatim(claim) for claim in claims[:most]]

@@ -10,7 +10,6 @@ from engine.rules.queries import for_ranking, subject_of, without_authority
 from engine.rules.relevance import bears_on
 from engine.values import Claim, Sentence, StepKind
 
-_CLAIMS_PER_SENTENCE = 2
 _SHORT_GOAL = 12  # words
 
 
@@ -18,12 +17,10 @@ def answer(
     desk: Desk, goal: str, subject: str, sections: Sequence[Sequence[Claim]]
 ) -> list[Sentence]:
     """Empty where the findings, true as they may be, do not answer the goal."""
-    most = desk.appetite.answer_sentences
-    ranked = interleaved([claim for claim in section if claim.usable] for section in sections)
-    claims = list({claim.text: claim for claim in ranked}.values())[
-        : max(_CLAIMS_PER_SENTENCE * most, 3 * len(sections))
-    ]
-    sentences = write(desk, "answer", goal, claims, most) if claims else []
+    claims = _leading(sections, desk.appetite.claims_in_answer)
+    sentences = (
+        write(desk, "answer", goal, claims, desk.appetite.answer_sentences) if claims else []
+    )
     quotes = [e.quote.in_context for claim in claims for e in claim.judgement.evidence]
     texts = [*(sentence.text for sentence in sentences), *quotes]
     relevance = desk.ranker.relevance(for_ranking(goal, subject)[: 2 * MAX_TOPIC_CHARACTERS], texts)
@@ -32,6 +29,14 @@ def answer(
         return []
     desk.notebook.think(StepKind.SYNTHESIS, " ".join(sentence.text for sentence in sentences))
     return sentences
+
+
+def _leading(sections: Sequence[Sequence[Claim]], most: int) -> list[Claim]:
+    """Each section's first claims, and at least one of each, in the sections' order."""
+    usable = [[claim for claim in section if claim.usable] for section in sections]
+    distinct = {claim.text: claim for claim in interleaved(usable)}
+    chosen = list(distinct.values())[: max(most, len(sections))]
+    return [claim for section in usable for claim in section if claim in chosen]
 
 
 def absent_words(desk: Desk, goal: str) -> list[str]:

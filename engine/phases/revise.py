@@ -55,7 +55,8 @@ def _for_critic(
     taken = {*read, *(passage for share in shares.values() for passage in share)}
     leads = worth_reading(desk, position, _query(question, weakness), question)
     if not desk.appetite.discerning:
-        # A small critic wanders, so its lead only chooses among passages that bear on the task.
+        # A small critic wanders, so its lead only chooses within the documents already read.
+        reserve = [p for p in reserve if p.source in {passage.source for passage in read}]
         leads = [passage for passage in leads if passage in reserve] + reserve
     return [passage for passage in dict.fromkeys(leads) if passage not in taken]
 

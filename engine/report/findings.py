@@ -39,6 +39,8 @@ class Findings:
     documents: int = 1
     """How many could be searched."""
     absent_words: tuple[str, ...] = ()
+    answer_by_task: bool = False
+    """Where the answer only restates findings, it is set out under the questions they answer."""
     llm: str = ""
     automatic: tuple[bool, ...] = ()
     """For each checkpoint, whether auto mode passed it."""

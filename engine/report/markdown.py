@@ -2,12 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from engine.evidence.passages import page_range
 from engine.evidence.sentences import one_line
+from engine.evidence.statements import without_opening
 from engine.report.findings import Findings, Section
 from engine.rules.plan import even_groups
 from engine.rules.relevance import missing_words
@@ -51,7 +53,7 @@ class _Writer:
         goal = one_line(self.findings.goal)
         yield f"# {plain(goal[:_MAX_TITLE_CHARACTERS])}{'…' * (len(goal) > _MAX_TITLE_CHARACTERS)}"
         yield f"## {self._say('answer')}"
-        yield from self._paragraphs(self.findings.answer) or [self._no_answer()]
+        yield from self._answer() or [self._no_answer()]
         yield from self._listed("doubts", self._doubts())
         for section in self.findings.sections:
             yield from self._section(section)
@@ -64,6 +66,16 @@ class _Writer:
         yield self._say("written_by", llm=plain(self.findings.llm))
         if any(passed := self.findings.automatic):
             yield self._say("automatic", automatic=sum(passed), checkpoints=len(passed))
+
+    def _answer(self) -> list[str]:
+        findings = self.findings
+        if not findings.answer_by_task or len(findings.sections) == 1:
+            return self._paragraphs(findings.answer)
+        topics = {claim: section.topic for section in findings.sections for claim in section.claims}
+        by_topic = groupby(findings.answer, key=lambda sentence: topics[sentence.claims[0]])
+        return [
+            f"**{plain(topic)}** {self._prose(list(sentences))}" for topic, sentences in by_topic
+        ]
 
     def _no_answer(self) -> str:
         """A failure is not a finding."""
@@ -145,9 +157,14 @@ class _Writer:
                 )
             yield "\n  - ".join(lines)
 
-    def _paragraphs(self, sentences: Iterable[Sentence]) -> list[str]:
-        cited = [f"{plain(sentence.text)} {self._cite(sentence.claims)}" for sentence in sentences]
-        return [" ".join(group) for group in even_groups(cited, _SENTENCES_PER_PARAGRAPH)]
+    def _paragraphs(self, sentences: Sequence[Sentence]) -> list[str]:
+        return [self._prose(group) for group in even_groups(sentences, _SENTENCES_PER_PARAGRAPH)]
+
+    def _prose(self, sentences: Sequence[Sentence]) -> str:
+        # The sentence that an opening "Also" followed may not have passed the gate.
+        texts = [without_opening(sentences[0].text), *(s.text for s in sentences[1:])]
+        cited = zip(texts, sentences, strict=True)
+        return " ".join(f"{plain(text)} {self._cite(sentence.claims)}" for text, sentence in cited)
 
     def _cite(self, claims: Iterable[Claim]) -> str:
         numbers = (self.numbers.setdefault(q, len(self.numbers) + 1) for q in _quotes(claims))

@@ -1,6 +1,7 @@
 """A task's confidence. docs/how-it-works.md states the formula for users."""
 
 from collections.abc import Sequence
+from math import sqrt
 from statistics import fmean
 
 from engine.evidence.terms import coverage, keywords
@@ -27,7 +28,7 @@ def task_confidence(topic: str, claims: Sequence[Claim], authority: str = "") ->
     breadth = _BREADTH.get(len(usable), 1.0)
     independence = 1.0 if len({quote.source for quote in quotes}) > 1 else _ONE_SOURCE
     agreement = len(usable) / (len(usable) + disputed)
-    return round(support * breadth * _covered(asked, said) * independence * agreement, 2)
+    return round(support * breadth * sqrt(_covered(asked, said)) * independence * agreement, 2)
 
 
 def _covered(asked: str, said: str) -> float:

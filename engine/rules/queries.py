@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from engine.evidence.sentences import one_line
@@ -11,19 +11,18 @@ from engine.evidence.terms import keywords
 
 @dataclass(frozen=True)
 class _Aspect:
-    cue: re.Pattern[str]
+    cues: list[str]
     words: list[str]
-    opposite: list[str]
+    opposite: list[str] = field(default_factory=list)
+    signs: list[str] = field(default_factory=list)
+
+    @property
+    def cue(self) -> re.Pattern[str]:
+        return _any_of(self.cues)
 
 
-_ASPECTS = [
-    _Aspect(
-        re.compile(rf"(?<![a-z])(?:{'|'.join(row['cues'])})(?![a-z])", re.IGNORECASE),
-        row["words"],
-        row.get("opposite", []),
-    )
-    for row in tomllib.loads(Path(__file__).with_name("aspects.toml").read_text("utf-8"))["aspect"]
-]
+_TABLE = tomllib.loads(Path(__file__).with_name("aspects.toml").read_text("utf-8"))
+_ASPECTS = [_Aspect(**row) for row in _TABLE["aspect"]]
 # These say that something is being asked, not what about.
 _ASKING = re.compile(
     r"\b(associated|best|between|compared?|differ(s|ences?)?|explain|get|main|many|much|over"
@@ -56,6 +55,16 @@ def aspect_words(question: str) -> list[str]:
 def opposite_words(question: str) -> set[str]:
     opposite = {word for aspect in _asked(question) for word in aspect.opposite}
     return opposite - set(aspect_words(question))
+
+
+def could_answer(question: str, text: str) -> bool:
+    """False for a text that shows no sign of the drawback, cost or risk that is asked about."""
+    asked = _asked(question)
+    return not asked or any(not a.signs or _any_of(a.signs).search(text) for a in asked)
+
+
+def _any_of(patterns: list[str]) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(patterns)})(?![a-z])", re.IGNORECASE)
 
 
 def _asked(question: str) -> list[_Aspect]:

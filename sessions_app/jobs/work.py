@@ -92,7 +92,8 @@ def _synthesize(desk: Desk, task: Task) -> Save:
 def _report(desk: Desk, session: Session) -> Save:
     sections = [claims_of(task) for task in session.tasks.filter(phase=Phase.SYNTHESIZED)]
     sentences = answer(desk, session.goal, session.subject, sections)
-    return partial(save_report, session, sentences, absent_words(desk, session.goal))
+    absent, by_task = absent_words(desk, session.goal), not desk.appetite.discerning
+    return partial(save_report, session, sentences, absent, by_task)
 
 
 _TASK_WORK: dict[Work, Callable[[Desk, Task], Save]] = {

@@ -54,7 +54,7 @@ def sources_of(session: Session) -> QuerySet[Source]:
     return Source.objects.filter(Q(pk__in=read) | Q(pk__in=quoted)).defer("text").order_by("pk")
 
 
-def findings_of(session: Session, absent_words: Iterable[str]) -> Findings:
+def findings_of(session: Session) -> Findings:
     rows = list(claim_rows().filter(task__session=session))
     claims = _values(session.pk, rows)
     sentences = list(session.sentences.prefetch_related("claims"))
@@ -88,7 +88,6 @@ def findings_of(session: Session, absent_words: Iterable[str]) -> Findings:
         unread=tuple((gap.location, gap.text) for gap in gaps if gap.location),
         gaps=tuple(gap.text for gap in gaps if not gap.location),
         documents=LibraryFile.objects.filter(collection__sessions=session, problem="").count(),
-        absent_words=tuple(absent_words),
         llm=", ".join(llms),
         automatic=tuple(session.checkpoints.values_list("automatic", flat=True)),
     )

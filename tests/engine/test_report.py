@@ -95,3 +95,9 @@ def test_a_chinese_session_gets_chinese_headings():
 def test_other_people_s_text_stays_text(text):
     _, inline, _ = MarkdownIt("gfm-like", {"linkify": False}).parse(plain(text))
     assert [(token.type, token.content) for token in inline.children] == [("text", text)]
+
+
+def test_a_small_model_s_answer_is_set_out_under_its_questions():
+    sections = section(DISK), section(FAST, topic="Speed?")
+    text = report(*sections, answer=[DISK, FAST], answer_by_task=True).markdown
+    assert f"**Storage?** {ON_DISK} [1]\n\n**Speed?** {SPEED} [2]" in text

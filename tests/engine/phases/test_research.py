@@ -152,3 +152,11 @@ def test_claims_with_the_same_words_in_another_order_are_both_kept():
 
 def test_an_empty_object_is_not_taken_for_no_facts():
     assert generate(desk(Script(draft=["{}"]), STORAGE), STORING).claims
+
+
+def test_a_small_model_asked_for_costs_is_not_shown_a_paragraph_without_one():
+    llm, costly = Script(), "Lantern log mode needs extra disk space for its index."
+    listed = passage(f"Lantern log mode stays switched on after a restart.\n\n{costly}")
+    generate(desk(llm, listed, appetite=EMBEDDED), question("What does Lantern log mode cost?"))
+    (prompt,) = llm.asked("note")
+    assert costly in prompt

@@ -1,0 +1,63 @@
+"""Runs one quick session on GOAL over DOCS with the configured model, and prints what it cost.
+
+The report goes to standard output, the figures to standard error. Needs Linux, for PSS.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+import psutil
+
+from benchmarks.scratch import scratch_installation
+
+
+@click.command(help=__doc__)
+@click.argument("goal")
+@click.argument("docs", type=click.Path(exists=True))
+def main(goal: str, docs: str) -> None:
+    command = [str(Path(sys.executable).with_name("deepthink")), goal, "--docs", docs]
+    with scratch_installation(), tempfile.TemporaryFile() as output:
+        started, peak = time.monotonic(), 0
+        run = subprocess.Popen([*command, "--depth", "quick", "--auto", "--json"], stdout=output)
+        while run.poll() is None:
+            peak = max(peak, _memory(run.pid))
+            time.sleep(1)
+        if run.returncode:
+            sys.exit(run.returncode)
+        output.seek(0)
+        result = json.load(output)
+        click.echo(result["report"])
+        minutes = (time.monotonic() - started) / 60
+        click.echo(f"{_figures(result)}, {minutes:.1f} min, peak PSS {peak / 1e9:.2f} GB", err=True)
+
+
+def _memory(pid: int) -> int:
+    with suppress(psutil.Error):  # a process may end while it is counted
+        parent = psutil.Process(pid)
+        return sum(p.memory_full_info().pss for p in [parent, *parent.children(recursive=True)])
+    return 0
+
+
+def _figures(result: dict[str, Any]) -> str:
+    from sessions_app.models import LLMCall
+
+    prose = LLMCall.objects.filter(position__regex="^(section|answer)")
+    confirmed = {claim["text"] for claim in result["claims"] if claim["verdict"] == "confirmed"}
+    usage = result["usage"]
+    return (
+        f"{len(confirmed)} distinct confirmed of {len(result['claims'])} claims, "
+        f"{usage['calls']} calls, {usage['prompt_tokens']:,} tokens read, "
+        f"{usage['completion_tokens']:,} written "
+        f"({sum(call.completion_tokens for call in prose):,} for the report)"
+    )
+
+
+if __name__ == "__main__":
+    main()
