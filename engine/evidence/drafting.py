@@ -8,7 +8,7 @@ from pydantic import Field, RootModel
 from engine.desk import Desk, overlap
 from engine.evidence.fidelity import in_source_wording
 from engine.evidence.portions import MOST_FACTS, Portion, by_paragraph
-from engine.evidence.statements import as_claim, is_nameless, says_the_same
+from engine.evidence.statements import as_claim, is_nameless, is_signpost, says_the_same
 from engine.evidence.terms import keywords
 from engine.ports import Case
 from engine.rules.queries import aspect_words, could_answer, subject_phrase, without_authority
@@ -19,6 +19,7 @@ _MAX_CLAIM_CHARACTERS = 350
 _DRAFT_TOKENS = 330
 _LEAD_TOKENS = 100
 _UNKNOWN_KEY = Judgement(Verdict.UNVERIFIED, reason="it cites a passage that was never given")
+_INVENTED = Judgement(Verdict.UNVERIFIED, reason="most of its words are not in the passage")
 _NAMELESS = Judgement(Verdict.UNVERIFIED, reason="it does not say what it is about")
 
 
@@ -54,7 +55,9 @@ def draft_claims(
     batches = overlap(read, range(0, len(portions), size), appetite.calls_at_once)
     claims = _new([claim for batch in batches for claim in batch], known)
     if not appetite.discerning:
-        claims = [claim for claim in claims if could_answer(question.topic, claim.text)] or claims
+        claims = [claim for claim in claims if not is_signpost(claim.text)]
+        telling = [claim for claim in claims if could_answer(question.topic, claim.text)]
+        claims = telling if telling or objection else claims
     cases = {c: Case(c.text, (c.cited,)) for c in claims if c.cited}
     judgements = dict(zip(cases, desk.judge.judge(position, list(cases.values())), strict=True))
     judged = [replace(claim, judgement=judgements.get(claim, claim.judgement)) for claim in claims]
@@ -93,18 +96,20 @@ def _propose(
         most=most,
     )
     return [
-        _claim(text, keyed.get(key), desk.appetite.discerning)
+        _claim(text, keyed.get(key), question.topic, desk.appetite.discerning)
         for key, texts in reply.root.items()
         for text in map(as_claim, texts[:MOST_FACTS])
         if keywords(text)
     ]
 
 
-def _claim(text: str, portion: Portion | None, may_reword: bool) -> Claim:
+def _claim(text: str, portion: Portion | None, topic: str, may_reword: bool) -> Claim:
     if portion is None:
         return Claim(text, None, _UNKNOWN_KEY)
     if is_nameless(text) or not may_reword:
-        text = in_source_wording(text, portion.shown, portion.whole)
+        if not (worded := in_source_wording(text, portion.shown, portion.whole, topic)):
+            return Claim(text, None, _INVENTED)
+        text = worded
     if is_nameless(text):
         return Claim(text, None, _NAMELESS)
     return Claim(text, portion.whole, Judgement(Verdict.UNCHECKED))

@@ -22,18 +22,24 @@ _LOADED = re.compile(
 )
 
 
-def in_source_wording(claim: str, paragraph: Passage, passage: Passage) -> str:
-    """The paragraph's own sentence, unless the claim differs from it only by naming its subject."""
+def in_source_wording(claim: str, paragraph: Passage, passage: Passage, subject: str) -> str | None:
+    """The paragraph's own sentence, with as many before it as it needs to name its subject.
+
+    A claim that differs from it only by naming the subject stands. One that is not drawn from the
+    paragraph at all gives None.
+    """
     earlier = sentences(passage.text[: paragraph.start - passage.start])
     own = [as_claim(sentence) for sentence in (*earlier, *sentences(paragraph.text))]
     if len(own) == len(earlier) or coverage(claim, paragraph.text) < _FROM_THE_SOURCE:
-        return claim  # for the judge to turn down
+        return None
     places = range(len(earlier), len(own))
     last = first = max(places, key=lambda n: len(terms(claim) & terms(own[n])))
-    while first and points_back(own[first]):
+    while first and (
+        points_back(own[first]) or (first in places[1:] and not coverage(subject, own[first]))
+    ):
         first -= 1
-    subject = claim.removesuffix(own[last].split(maxsplit=2)[-1])
-    names_subject = subject != claim and not points_back(claim) and subject.strip() in own[first]
+    name = claim.removesuffix(own[last].split(maxsplit=2)[-1])
+    names_subject = name != claim and not points_back(claim) and name.strip() in own[first]
     return claim if first < last and names_subject else " ".join(own[first : last + 1])
 
 

@@ -1,13 +1,15 @@
 """Cuts passages into what one key stands for, in portions that the LLM can handle."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.evidence.passages import paragraphs
-from engine.evidence.sentences import sentences
-from engine.evidence.terms import coverage, keywords
+from engine.evidence.sentences import sentence_spans, sentences
+from engine.evidence.statements import is_signpost
+from engine.evidence.terms import coverage, keywords, terms
 from engine.language import estimate_tokens
-from engine.rules.queries import could_answer, subject_of
+from engine.rules.queries import aspect_words, could_answer, subject_of
 from engine.values import Passage
 
 MOST_FACTS = 3
@@ -34,24 +36,32 @@ def by_paragraph(passages: Sequence[Passage], topic: str, tokens: int) -> list[P
 
 def _on_subject(passage: Passage, topic: str) -> list[Portion]:
     prose = [p for p in paragraphs(passage) if len(keywords(p.text)) >= _FEWEST_WORDS]
-    prose = [p for p in prose if not p.text.endswith(":")] or prose or [passage]
+    prose = [p for p in prose if not is_signpost(p.text)] or prose or [passage]
     shares = {p: coverage(subject_of(topic), p.text) for p in prose}
     # The items of a list are on its subject without naming it.
-    least = 0 if passage.lead else max(shares.values()) / 2
-    # Asked for more facts than a paragraph has, a small model makes some up.
-    facts = {p: min(MOST_FACTS, max(1, len(sentences(p.text)) // 2)) for p in prose}
-    return [Portion(p, passage, facts[p]) for p in prose if shares[p] >= least]
+    is_list = passage.lead or terms(passage.place) & terms(" ".join(aspect_words(topic)))
+    least = 0 if is_list else max(shares.values()) / 2
+    return [_portion(p, passage, topic) for p in prose if shares[p] >= least]
+
+
+def _portion(paragraph: Passage, passage: Passage, topic: str) -> Portion:
+    spans = sentence_spans(paragraph.text)
+    opening = paragraph.cut(*spans[0]) if spans else paragraph
+    # A paragraph that opens with a drawback goes on with detail, which a small model prefers.
+    if aspect_words(topic) and could_answer(topic, opening.text):
+        return Portion(opening, passage, 1)
+    # Asked for more facts than a paragraph has, it makes some up.
+    return Portion(paragraph, passage, min(MOST_FACTS, max(1, len(spans) // 2)))
 
 
 def _affordable(portions: Sequence[Portion], tokens: int) -> list[Portion]:
-    """The first ones, with as many facts each as the tokens pay for. The very first always."""
-    kept: list[Portion] = []
-    for portion in portions:
-        per_fact = 1 + estimate_tokens(portion.shown.text) // max(
-            1, len(sentences(portion.shown.text))
-        )
-        facts = min(portion.facts, max(tokens // per_fact, not kept))
-        if facts > 0:
-            kept.append(replace(portion, facts=facts))
-            tokens -= facts * per_fact
-    return kept
+    """A fact from each paragraph before a second from any, as far as the tokens go."""
+    facts: Counter[Portion] = Counter()
+    for turn in range(MOST_FACTS):
+        for portion in (portion for portion in portions if portion.facts > turn):
+            text = portion.shown.text
+            price = estimate_tokens(text) // max(1, len(sentences(text)))
+            if price <= tokens or not facts:
+                facts[portion] += 1
+                tokens -= price
+    return [replace(portion, facts=facts[portion]) for portion in portions if facts[portion]]

@@ -9,13 +9,14 @@ Span = tuple[int, int]
 
 PARAGRAPH = re.compile(r"\S[^\n]*+(?:\n(?![ \t]*\n)[^\n]*+)*+")
 
-_LIST_ITEM = re.compile(r"\n(?=[ \t]*(?:[-*+•|]|\d{1,2}[.)])\s)")
+# Ends that sentencex does not see: before a list item, and after a sentence in brackets.
+_OTHER_END = re.compile(r"\n(?=[ \t]*(?:[-*+•|]|\d{1,2}[.)])\s)|\w{4}\.\) (?=[A-Z])")
 
 
 def sentence_spans(text: str) -> list[Span]:
     starts = {0, len(text)}
     starts.update(found["start_index"] for found in sentencex.get_sentence_boundaries("en", text))
-    starts.update(item.end() for item in _LIST_ITEM.finditer(text))
+    starts.update(end.end() for end in _OTHER_END.finditer(text))
     spans = (trimmed(text, start, end) for start, end in pairwise(sorted(starts)))
     return [(start, end) for start, end in spans if start < end]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.evidence.sentences import one_line
+from engine.evidence.sentences import one_line, sentences
 from engine.evidence.terms import ordered_terms
 
 _SAME = 0.8
@@ -23,6 +23,7 @@ _POINTS_BACK = re.compile(
 _NAMELESS = re.compile(
     r"(?:It|They|Its|Their|(?:This|That|These) (?:is|are|can|means|was|will))\b|它"
 )
+_SIGNPOST = re.compile(r"\bthe (?:following|above)\b|\bas follows\b|:$", re.IGNORECASE)
 _TELLING = re.compile(r"\d+|\bnot?\b|n't|\bnever\b|\bcannot\b|[不没无]")
 
 
@@ -53,6 +54,11 @@ def as_claim(drafted: str) -> str:
 def is_nameless(text: str) -> bool:
     """Whether it does not say at all what it is about, unlike "This library needs Java"."""
     return points_back(text) and bool(_NAMELESS.match(without_opening(text)))
+
+
+def is_signpost(text: str) -> bool:
+    """Whether it only points at a list or an example, which a report would not have."""
+    return len(sentences(text)) <= 2 and bool(_SIGNPOST.search(text))
 
 
 def says_the_same(one: str, other: str) -> bool:

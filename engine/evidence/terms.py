@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from snowballstemmer import stemmer
 
-from engine.language import UNSPACED
+from engine.language import UNSPACED, is_chinese
 
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _WORD = re.compile(r"[^\W_]+")
@@ -62,3 +62,8 @@ def coverage(statement: str, text: str) -> float:
     """The share of the statement's terms that the text holds."""
     wanted = terms(statement)
     return len(wanted & terms(text)) / len(wanted) if wanted else 0.0
+
+
+def shares_words(statement: str, text: str, least: float) -> bool:
+    """Across languages, where words cannot be compared, it gives the benefit of the doubt."""
+    return is_chinese(statement) != is_chinese(text) or coverage(statement, text) >= least

@@ -9,7 +9,8 @@ from engine.rules.queries import subject_of, subject_phrase, without_authority
 
 _CLAUSE_END = re.compile(r"(?<=[?？])|,?\s+and\s+(?=(?:wh\w+|how)\s)")
 _PRONOUN = re.compile(r"\b(?:each|it|them|they)\b")
-_LONGEST_NAME = 3  # words
+_COMPARED = re.compile(r" (?:differs? from|compares? (?:to|with)|versus|vs\.?|and) ")
+_LONGEST_NAME = 5  # words
 
 
 def own_questions(goal: str, subject: str, proposed: Sequence[str] = ()) -> list[str]:
@@ -20,7 +21,8 @@ def own_questions(goal: str, subject: str, proposed: Sequence[str] = ()) -> list
     clauses = [_as_question(part) for part in _CLAUSE_END.split(one_line(goal)) if keywords(part)]
     if not clauses:
         return []
-    about = subject_phrase(without_authority(clauses[0], subject))
+    first = without_authority(clauses[0], subject)
+    about = " or ".join(filter(None, map(subject_phrase, _COMPARED.split(first, maxsplit=1))))
     return [clauses[0], *(_standing_alone(clause, about, proposed) for clause in clauses[1:])]
 
 
@@ -31,8 +33,8 @@ def _standing_alone(clause: str, about: str, proposed: Sequence[str]) -> str:
         is_single = len(_CLAUSE_END.split(question.rstrip("?"))) == 1
         if is_single and coverage(clause, question) == 1 and coverage(about, question) >= 0.5:
             return question
-    if len(about.split()) <= _LONGEST_NAME and re.search(r"\bit\b", clause):
-        return re.sub(r"\bit\b", lambda _: about, clause, count=1)
+    if len(about.split()) <= _LONGEST_NAME and _PRONOUN.search(clause):
+        return _PRONOUN.sub(lambda _: about, clause, count=1)
     return f"{clause} ({about})"
 
 

@@ -13,8 +13,7 @@ from engine.desk import overlap
 from engine.errors import BadReply, Hiccup
 from engine.evidence.guards import objection
 from engine.evidence.sentences import sentence_spans
-from engine.evidence.terms import coverage
-from engine.language import is_chinese
+from engine.evidence.terms import shares_words
 from engine.ports import Case
 from engine.values import Evidence, Judgement, Passage, Stance, Verdict
 
@@ -66,8 +65,7 @@ class LLMJudge:
 
 def _decide(statement: str, verdict: str, quotes: Sequence[Passage]) -> Judgement:
     quoted = " ".join(quote.text for quote in quotes)
-    same_language = is_chinese(statement) == is_chinese(quoted)
-    unrelated = same_language and coverage(statement, quoted) < _LEAST_OVERLAP
+    unrelated = not shares_words(statement, quoted, _LEAST_OVERLAP)
     if verdict == "not stated" or not quotes or unrelated:
         return Judgement(Verdict.UNVERIFIED, _NO)
     if verdict == "contradicted":

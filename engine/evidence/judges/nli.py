@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.evidence.guards import objection
 from engine.evidence.sentences import one_line, sentence_spans
-from engine.evidence.terms import coverage
+from engine.evidence.terms import coverage, shares_words
 from engine.ports import Case, Entailer, Entailment
 from engine.values import Evidence, Judgement, Passage, Stance, Verdict
 
@@ -13,6 +13,8 @@ _CONFIRMS = 0.7
 # Entailment models often call unrelated text a contradiction, so a dispute needs more.
 _DISPUTES = 0.95
 _SAME_SUBJECT = 0.75
+# They also confirm a plausible invention on the right subject, in words that the quote lacks.
+_LEAST_OVERLAP = 0.5
 _LONGEST_QUOTE = 4  # sentences
 
 
@@ -50,16 +52,21 @@ def _candidates(case: Case) -> list[Passage]:
 
 
 def _decide(statement: str, scores: dict[Passage, Entailment]) -> Judgement:
-    entailed = [quote for quote, score in scores.items() if score.entails >= _CONFIRMS]
+    entailed = [
+        q
+        for q, score in scores.items()
+        if score.entails >= _CONFIRMS and shares_words(statement, q.in_context, _LEAST_OVERLAP)
+    ]
     objections = {quote: objection(statement, quote.in_context) for quote in entailed}
     if standing := [quote for quote in entailed if not objections[quote]]:
         # The shortest quote that holds, unless a longer one covers more of what is claimed.
         quote = max(standing, key=lambda q: (round(coverage(statement, q.text), 1), -len(q.text)))
         evidence = (Evidence(quote, Stance.SUPPORTS),)
         return Judgement(Verdict.CONFIRMED, scores[quote].entails, evidence)
-    if entailed:
-        return Judgement(Verdict.UNVERIFIED, reason=objections[entailed[0]])
     support = max((score.entails for score in scores.values()), default=0.0)
+    if support >= _CONFIRMS:
+        reason = objections[entailed[0]] if entailed else "most of its words are not in the passage"
+        return Judgement(Verdict.UNVERIFIED, reason=reason)
     closest = next(iter(scores), None)
     if (
         closest

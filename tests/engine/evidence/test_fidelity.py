@@ -10,7 +10,7 @@ FULL = "VACUUM FULL rewrites the table. This form is much slower and takes a loc
 
 
 def worded(claim, source):
-    return in_source_wording(claim, passage(source), passage(source))
+    return in_source_wording(claim, passage(source), passage(source), "WAL and VACUUM")
 
 
 def test_a_reworded_claim_gives_way_to_its_source_s_sentence():
@@ -27,8 +27,13 @@ def test_otherwise_the_sentence_brings_the_one_before_it(subject):
     assert worded(f"{subject} is much slower and takes a lock.", FULL) == FULL
 
 
-def test_an_invention_is_left_for_the_judge_to_turn_down():
-    assert worded("Penguins dive deep.", FULL) == "Penguins dive deep."
+def test_a_sentence_that_does_not_name_the_subject_brings_one_that_does():
+    plain = "Plain VACUUM frees rows. Extra space is not returned."
+    assert worded("Extra space is not returned.", plain) == plain
+
+
+def test_an_invention_has_no_source_wording():
+    assert worded("Penguins dive deep.", FULL) is None
 
 
 @pytest.mark.parametrize(

@@ -78,3 +78,12 @@ def test_judges_who_disagree_confirm_nothing():
     believer = EntailmentJudge(Gullible())
     assert judged(BothJudges(believer, doubter), TRUE).verdict is Verdict.UNVERIFIED
     assert judged(BothJudges(believer, llm_judge()), TRUE).verdict is Verdict.CONFIRMED
+
+
+def test_an_entailment_model_cannot_confirm_an_invention_in_other_words():
+    class Credulous:
+        def entail(self, pairs):
+            return [Entailment(0.99, 0.0)] * len(pairs)
+
+    invention = "Sales teams were restructured around regional partners."
+    assert judged(EntailmentJudge(Credulous()), invention).verdict is Verdict.UNVERIFIED

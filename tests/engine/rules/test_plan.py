@@ -60,3 +60,8 @@ def test_a_plan_of_filler_still_researches_the_goal():
         topics_for("Is Lantern fast?", "", ["Lorem ipsum"], 3, trusted=True)[0]
         == "Is Lantern fast?"
     )
+
+
+def test_each_stands_for_both_sides_of_a_comparison():
+    goal = "How does log mode differ from tape, and when should I use each?"
+    assert topics_for(goal, "", [], 2, trusted=False)[1] == "When should I use log mode or tape?"
