@@ -55,9 +55,7 @@ def draft_claims(
     batches = overlap(read, range(0, len(portions), size), appetite.calls_at_once)
     claims = _new([claim for batch in batches for claim in batch], known)
     if not appetite.discerning:
-        claims = [claim for claim in claims if not is_signpost(claim.text)]
-        telling = [claim for claim in claims if could_answer(question.topic, claim.text)]
-        claims = telling if telling or objection else claims
+        claims = _to_the_point(claims, question.topic, keep_some=not objection)
     cases = {c: Case(c.text, (c.cited,)) for c in claims if c.cited}
     judgements = dict(zip(cases, desk.judge.judge(position, list(cases.values())), strict=True))
     judged = [replace(claim, judgement=judgements.get(claim, claim.judgement)) for claim in claims]
@@ -121,6 +119,13 @@ def _neutral(question: Question) -> str:
         return question.anchor.question
     subject = subject_phrase(without_authority(question.topic, question.authority))
     return f"What does the passage say about {subject}?"
+
+
+def _to_the_point(claims: Sequence[Claim], topic: str, keep_some: bool) -> list[Claim]:
+    """A small model must fill its quota, and does so with whatever is there."""
+    whole = [claim for claim in claims if not is_signpost(claim.text)]
+    telling = [claim for claim in whole if could_answer(topic, claim.text)]
+    return whole if keep_some and not telling else telling
 
 
 def _new(claims: Iterable[Claim], known: Iterable[Claim]) -> list[Claim]:

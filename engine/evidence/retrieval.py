@@ -20,7 +20,7 @@ _HITS = 24
 _HITS_PER_ASPECT_WORD = 10
 _HITS_READ_ON = 10
 _MAX_RANKED = 36
-_SHORTEST = 20
+_OPPOSED = 0.3
 _SURE = 0.98
 # Ranks count as 1 / (_DAMPING + rank), so that first place does not dwarf second.
 _DAMPING = 5
@@ -74,8 +74,9 @@ class _Scales:
     _relevance: dict[Passage, float] = field(default_factory=dict)
 
     def __call__(self, results: Sequence[Sequence[Passage]]) -> list[Hit]:
-        ranks = {p: rank for p, rank in _best_ranks(results).items() if not self._is_opposed(p)}
+        ranks = _best_ranks(results)
         on_subject = _on_subject(list(ranks), self.core)
+        on_subject |= {p: on_subject[p] * _OPPOSED for p in ranks if self._is_opposed(p)}
         scores = {
             p: 1 / (_DAMPING + rank) + _HEADING_BONUS * self._is_filed(p)
             for p, rank in ranks.items()
@@ -93,9 +94,9 @@ class _Scales:
             * (1 + section[p.source, p.heading])
             for rank, p in enumerate(by_ranker)
         }
-        return self._found(scores) if any(scores.values()) else []
+        return self._hits(scores) if any(scores.values()) else []
 
-    def _found(self, scores: dict[Passage, float]) -> list[Hit]:
+    def _hits(self, scores: dict[Passage, float]) -> list[Hit]:
         ranked = sorted(scores, key=lambda p: -scores[p])
         best = ranked[0]
         standing = {p.source: scores[p] / scores[best] for p in reversed(ranked)}
@@ -104,12 +105,15 @@ class _Scales:
                 passage=p,
                 relevance=self._relevance[p],
                 score=scores[p] / scores[best] * standing[p.source],
-                vouched=self._relevance[p] >= _SURE
-                or (p.source == best.source and self._is_filed(p)),
+                vouched=self._is_vouched(p, best),
             )
             for p in ranked
         )
         return sorted(found, key=lambda one: -one.score)
+
+    def _is_vouched(self, passage: Passage, best: Passage) -> bool:
+        is_sure = self._relevance[passage] >= _SURE and not self._is_opposed(passage)
+        return is_sure or (passage.source == best.source and self._is_filed(passage))
 
     def _is_opposed(self, passage: Passage) -> bool:
         filed_under = terms(f"{passage.heading} {passage.lead}")
@@ -127,8 +131,7 @@ def _best_ranks(results: Sequence[Sequence[Passage]]) -> dict[Passage, int]:
     )
     first: dict[str, tuple[Passage, int]] = {}
     for rank, passage in ranked:
-        if len(passage.text.encode()) >= _SHORTEST:
-            first.setdefault(passage.text, (passage, rank))
+        first.setdefault(passage.text, (passage, rank))
     return dict(first.values())
 
 

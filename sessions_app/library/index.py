@@ -23,7 +23,6 @@ _RUN = 5
 _COLUMNS = ", ".join(["title", *(f"passage{n}" for n in range(_RUN))])
 _SLOTS = ", ".join(["%s"] * (_RUN + 2))
 _TITLE_WEIGHT = 2
-_PASSAGE_WEIGHT = 0.25
 _MAX_QUERY_WORDS = 40
 
 
@@ -100,7 +99,7 @@ def _shared(first: int, run_score: float, own: list[float]) -> Iterator[tuple[in
         yield first, run_score
     for pk, score in enumerate(own, first):
         if score:
-            yield pk, run_score * score / max(own) + _PASSAGE_WEIGHT * score
+            yield pk, run_score * score / max(own)
 
 
 def _weights(column: int) -> str:
