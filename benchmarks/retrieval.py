@@ -34,7 +34,7 @@ def main(data: Path) -> None:
             recall, p95 = _score(_library(corpus, scratch / name), questions)
             click.echo(
                 f"| {name} | {len(corpus):,} | {len(questions):,} "
-                f"| {baseline:.1f} | {recall:.1f} | {p95:.0f} ms |"
+                f"| {baseline:.2f} | {recall:.2f} | {p95:.0f} ms |"
             )
 
 

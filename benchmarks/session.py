@@ -1,6 +1,7 @@
 """Runs one quick session on GOAL over DOCS with the configured model, and prints what it cost.
 
-The report goes to standard output, the figures to standard error. Needs Linux, for PSS.
+The report goes to standard output, the figures to standard error.
+Memory is the sum of all its processes' resident sizes, which counts shared pages many times.
 """
 
 import json
@@ -35,13 +36,15 @@ def main(goal: str, docs: str) -> None:
         result = json.load(output)
         click.echo(result["report"])
         minutes = (time.monotonic() - started) / 60
-        click.echo(f"{_figures(result)}, {minutes:.1f} min, peak PSS {peak / 1e9:.2f} GB", err=True)
+        click.echo(
+            f"{_figures(result)}, {minutes:.1f} min, peak memory {peak / 1e9:.2f} GB", err=True
+        )
 
 
 def _memory(pid: int) -> int:
     with suppress(psutil.Error):  # a process may end while it is counted
         parent = psutil.Process(pid)
-        return sum(p.memory_full_info().pss for p in [parent, *parent.children(recursive=True)])
+        return sum(p.memory_info().rss for p in [parent, *parent.children(recursive=True)])
     return 0
 
 

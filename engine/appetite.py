@@ -37,14 +37,14 @@ EMBEDDED = Appetite(
     tasks={Depth.QUICK: 2, Depth.BALANCED: 5, Depth.COMPREHENSIVE: 8},
     default_depth=Depth.QUICK,
     discerning=False,
-    passages=4,
+    passages=6,
     worth_reading=0.6,
     passages_per_call=1,
     weaknesses=1,
     passages_per_weakness=1,
     claims_per_paragraph=4,
-    claims_in_answer=5,
-    answer_sentences=5,
+    claims_in_answer=6,
+    answer_sentences=6,
 )
 
 _HOSTED = Appetite(

@@ -47,7 +47,7 @@ class Configuration:
             return ""
         return (
             f"The embedded model, {self.llm}, is small and knows English only. A quick session "
-            "takes 10 to 15 minutes on two cores. For better and faster reports, set "
+            "takes 5 to 10 minutes on two cores. For better and faster reports, set "
             "OPENAI_BASE_URL and DEEPTHINK_MODEL to Ollama (http://localhost:11434/v1) or, with "
             "OPENAI_API_KEY, to a hosted model."
         )

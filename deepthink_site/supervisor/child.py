@@ -1,5 +1,6 @@
 """What runs in a supervised process: `python -m deepthink_site.supervisor.child ROLE [SOCKET]`."""
 
+import gc
 import os
 import signal
 import socket
@@ -38,6 +39,7 @@ def _run_workers() -> None:
     # Imported before the fork, so that the workers share it instead of each loading their own.
     import sessions_app.jobs.runner  # noqa: F401
 
+    gc.freeze()  # or each worker's first collection would copy those pages
     cluster = Cluster()
     cluster.start()
     cluster.sentinel.join()

@@ -16,7 +16,7 @@ from engine.values import Claim, Judgement, Passage, Question, StepKind, Verdict
 
 _MAX_CLAIM_CHARACTERS = 350
 # What a small model may copy out. It writes each claim twice, here and in the report, slowly.
-_DRAFT_TOKENS = 330
+_DRAFT_TOKENS = 370
 _LEAD_TOKENS = 100
 _UNKNOWN_KEY = Judgement(Verdict.UNVERIFIED, reason="it cites a passage that was never given")
 _INVENTED = Judgement(Verdict.UNVERIFIED, reason="most of its words are not in the passage")

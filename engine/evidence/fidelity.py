@@ -17,8 +17,11 @@ _KEEPS = 0.85
 _NEUTRAL_JOINT = re.compile(r"; |, (?:and|but|while|whereas) ")
 _ASIDE = re.compile(r" ?\([^)]*\)")
 _CONDITION = re.compile(r"\b(?:but|except|if|only|provided|unless|when)\b")
+# Small words that a restatement may neither add nor drop.
 _LOADED = re.compile(
-    r"\b(?:because|due to|not|never|should|since|therefore)\b|n't|(?<=can)not", re.I
+    r"\b(?:because|by default|cannot|due to|generally|never|normally|not|only|should|since"
+    r"|therefore|typically|usually)\b|n't",
+    re.IGNORECASE,
 )
 
 

@@ -15,7 +15,9 @@ _OTHER_END = re.compile(r"\n(?=[ \t]*(?:[-*+•|]|\d{1,2}[.)])\s)|\w{4}\.\) (?=[
 
 def sentence_spans(text: str) -> list[Span]:
     starts = {0, len(text)}
-    starts.update(found["start_index"] for found in sentencex.get_sentence_boundaries("en", text))
+    found = (one["start_index"] for one in sentencex.get_sentence_boundaries("en", text))
+    # Manuals use an ellipsis for the middle of a command.
+    starts.update(start for start in found if not text.endswith(" ... ", 0, start))
     starts.update(end.end() for end in _OTHER_END.finditer(text))
     spans = (trimmed(text, start, end) for start, end in pairwise(sorted(starts)))
     return [(start, end) for start, end in spans if start < end]

@@ -151,10 +151,9 @@ class _Writer:
             lines = [f"**{plain(quotes[0].title)}**, {plain(origin.location)}, {read}"]
             for quote in quotes:
                 pages = page_range(origin.page_starts, quote.start, quote.end)
-                place = self._say("page", pages=pages) if pages else plain(quote.heading)
-                lines.append(
-                    f"[{self.numbers[quote]}] “{plain(quote.text)}”{place and f' ({place})'}"
-                )
+                place = self._say("page", pages=pages) if pages else quote.heading
+                cited = plain(f"“{quote.text}” ({place})" if place else f"“{quote.text}”")
+                lines.append(f"[{self.numbers[quote]}] {cited}")
             yield "\n  - ".join(lines)
 
     def _paragraphs(self, sentences: Sequence[Sentence]) -> list[str]:
