@@ -18,9 +18,10 @@ from engine.values import Passage
 
 _HITS = 24
 _HITS_PER_ASPECT_WORD = 10
-_HITS_READ_ON = 10
-_MAX_RANKED = 36
+_HITS_READ_ON = 16
+_MAX_RANKED = 40
 _OPPOSED = 0.3
+_WHOLE_SECTION = 0.5
 _SURE = 0.98
 # Ranks count as 1 / (_DAMPING + rank), so that first place does not dwarf second.
 _DAMPING = 5
@@ -100,20 +101,18 @@ class _Scales:
         ranked = sorted(scores, key=lambda p: -scores[p])
         best = ranked[0]
         standing = {p.source: scores[p] / scores[best] for p in reversed(ranked)}
-        found = (
-            Hit(
-                passage=p,
-                relevance=self._relevance[p],
-                score=scores[p] / scores[best] * standing[p.source],
-                vouched=self._is_vouched(p, best),
-            )
-            for p in ranked
-        )
-        return sorted(found, key=lambda one: -one.score)
+        shares = {p: scores[p] / scores[best] * standing[p.source] for p in ranked}
+        # A section that the best document files under the question is read whole, and in order.
+        filed = [p for p in reversed(ranked) if p.source == best.source and self._is_filed(p)]
+        section = {p.heading: min(shares[p], _WHOLE_SECTION) for p in filed}
+        shares |= {p: max(shares[p], section[p.heading]) for p in filed}
+        return [
+            Hit(p, self._relevance[p], shares[p], vouched=p in filed or self._is_sure(p))
+            for p in sorted(ranked, key=lambda p: (-shares[p], p.start))
+        ]
 
-    def _is_vouched(self, passage: Passage, best: Passage) -> bool:
-        is_sure = self._relevance[passage] >= _SURE and not self._is_opposed(passage)
-        return is_sure or (passage.source == best.source and self._is_filed(passage))
+    def _is_sure(self, passage: Passage) -> bool:
+        return self._relevance[passage] >= _SURE and not self._is_opposed(passage)
 
     def _is_opposed(self, passage: Passage) -> bool:
         filed_under = terms(f"{passage.heading} {passage.lead}")

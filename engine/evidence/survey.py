@@ -35,9 +35,8 @@ def survey(desk: Desk, question: Question) -> Survey:
         {topic: _above(bar, hits) for topic, hits in found.items()}, desk.appetite.passages
     )
     dealt = {passage for share in shares.values() for passage in share}
-    return Survey(
-        shares, [p for p in _above(bar * _RESERVE, found[question.topic]) if p not in dealt]
-    )
+    own = sorted(found[question.topic], key=lambda hit: not hit.vouched)
+    return Survey(shares, [p for p in _above(bar * _RESERVE, own) if p not in dealt])
 
 
 def worth_reading(desk: Desk, position: str, query: str, question: Question) -> list[Passage]:

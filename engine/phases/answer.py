@@ -1,12 +1,12 @@
 """The answer to the goal as a whole, which opens the report."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from engine.desk import Desk
 from engine.evidence.prose import write
 from engine.evidence.terms import keywords
 from engine.rules.plan import MAX_TOPIC_CHARACTERS, interleaved
-from engine.rules.queries import for_ranking, subject_of, without_authority
+from engine.rules.queries import aspect_words, for_ranking, subject_of, without_authority
 from engine.rules.relevance import bears_on
 from engine.values import Claim, Sentence, StepKind
 
@@ -14,10 +14,11 @@ _SHORT_GOAL = 12  # words
 
 
 def answer(
-    desk: Desk, goal: str, subject: str, sections: Sequence[Sequence[Claim]]
+    desk: Desk, goal: str, subject: str, sections: Mapping[str, Sequence[Claim]]
 ) -> list[Sentence]:
-    """Empty where the findings, true as they may be, do not answer the goal."""
-    claims = _leading(sections, desk.appetite.claims_in_answer)
+    """`sections` are by topic. Empty where the claims, true as they may be, are no answer."""
+    ranked = [_best_first(desk, topic, subject, claims) for topic, claims in sections.items()]
+    claims = _leading(ranked, desk.appetite.claims_in_answer)
     sentences = (
         write(desk, "answer", goal, claims, desk.appetite.answer_sentences) if claims else []
     )
@@ -31,12 +32,19 @@ def answer(
     return sentences
 
 
+def _best_first(desk: Desk, topic: str, subject: str, claims: Sequence[Claim]) -> list[Claim]:
+    usable = [claim for claim in claims if claim.usable]
+    if aspect_words(topic):
+        return usable  # a ranker cannot tell which drawback matters most, and the author could
+    scores = desk.ranker.relevance(for_ranking(topic, subject), [claim.text for claim in usable])
+    return sorted(usable, key=lambda claim: -scores[usable.index(claim)])
+
+
 def _leading(sections: Sequence[Sequence[Claim]], most: int) -> list[Claim]:
     """Each section's first claims, and at least one of each, in the sections' order."""
-    usable = [[claim for claim in section if claim.usable] for section in sections]
-    distinct = {claim.text: claim for claim in interleaved(usable)}
+    distinct = {claim.text: claim for claim in interleaved(sections)}
     chosen = list(distinct.values())[: max(most, len(sections))]
-    return [claim for section in usable for claim in section if claim in chosen]
+    return [claim for section in sections for claim in section if claim in chosen]
 
 
 def absent_words(desk: Desk, goal: str) -> list[str]:

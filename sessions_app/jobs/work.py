@@ -90,7 +90,7 @@ def _synthesize(desk: Desk, task: Task) -> Save:
 
 
 def _report(desk: Desk, session: Session) -> Save:
-    sections = [claims_of(task) for task in session.tasks.filter(phase=Phase.SYNTHESIZED)]
+    sections = {t.topic: claims_of(t) for t in session.tasks.filter(phase=Phase.SYNTHESIZED)}
     sentences = answer(desk, session.goal, session.subject, sections)
     absent, by_task = absent_words(desk, session.goal), not desk.appetite.discerning
     return partial(save_report, session, sentences, absent, by_task)

@@ -125,3 +125,7 @@ def test_word_files_keep_nested_tables_and_powers_and_say_a_merged_cell_once():
 
 def test_markdown_comments_are_not_text_and_headings_alone_are():
     assert text_of("a.md", "<!-- Not true. -->\n# Only a heading").strip() == "# Only a heading"
+
+
+def test_an_ellipsis_inside_a_command_does_not_end_its_sentence():
+    assert len(sentence_spans("Run ALTER QUEUE ... DISABLE first. Then wait.")) == 2

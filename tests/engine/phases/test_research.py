@@ -125,12 +125,12 @@ def test_a_rejected_claim_never_reaches_the_writer():
 
 def test_true_claims_on_another_subject_are_no_answer():
     goal = "What was the annual revenue of Lantern in 2021?"
-    assert answer(desk(Script()), goal, "", [[confirmed(ON_DISK)]]) == []
+    assert answer(desk(Script()), goal, "", {STORING.topic: [confirmed(ON_DISK)]}) == []
 
 
 def test_the_llm_may_decline_to_answer():
     llm = Script(answer={"paragraph": ""})
-    assert answer(desk(llm), STORING.goal, "", [[confirmed(ON_DISK)]]) == []
+    assert answer(desk(llm), STORING.goal, "", {STORING.topic: [confirmed(ON_DISK)]}) == []
 
 
 def test_a_claim_that_starts_with_it_gets_its_subject_or_is_not_confirmed():
