@@ -27,3 +27,12 @@ def test_a_whole_session_on_a_small_model_with_the_entailment_judge(tmp_path):
     for evidence in (evidence for claim in confirmed for evidence in claim["evidence"]):
         path = paths[evidence["source"]]
         assert evidence["quote"] in read_document(path.name, path.read_bytes()).text
+
+
+@pytest.mark.parametrize("name", ["missing.gguf", "broken.gguf"])
+def test_a_local_model_that_cannot_be_loaded_pauses_with_the_fix(tmp_path, docs, name):
+    (tmp_path / "broken.gguf").write_text("not a model")
+    deepthink = Installation(tmp_path / "home", DEEPTHINK_LOCAL_MODEL=str(tmp_path / name))
+    run = deepthink.run("How does Lantern store messages?", "--docs", docs, "--auto")
+    assert run.returncode == 1
+    assert "DEEPTHINK_LOCAL_MODEL" in run.stderr.splitlines()[-1]
