@@ -14,6 +14,8 @@ from engine.values import Passage
 
 MOST_FACTS = 3
 _FEWEST_WORDS = 4
+# Drawbacks are spread over many passages; an explanation is in the best few, and then drowns.
+_FOR_AN_EXPLANATION = 3
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ def by_paragraph(passages: Sequence[Passage], topic: str, tokens: int) -> list[P
 
     `tokens` is what it may write in copying facts out.
     """
+    if not aspect_words(topic):
+        passages = passages[:_FOR_AN_EXPLANATION]
     portions = [portion for passage in passages for portion in _on_subject(passage, topic)]
     telling = [portion for portion in portions if could_answer(topic, portion.shown.text)]
     return _affordable(telling or portions, tokens)

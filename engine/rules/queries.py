@@ -25,8 +25,8 @@ _TABLE = tomllib.loads(Path(__file__).with_name("aspects.toml").read_text("utf-8
 _ASPECTS = [_Aspect(**row) for row in _TABLE["aspect"]]
 # These say that something is being asked, not what about.
 _ASKING = re.compile(
-    r"\b(associated|best|between|compared?|differ(s|ences?)?|explain|get|main|many|much|over"
-    r"|please|possible|potential|tell|use[ds]?|using|versus|vs|ways?)\b",
+    r"\b(associated|best|between|causes|compared?|differ(s|ences?)?|explain|get|main|many"
+    r"|much|over|please|possible|potential|tell|use[ds]?|using|versus|vs|ways?)\b",
     re.IGNORECASE,
 )
 
