@@ -34,6 +34,8 @@ def by_paragraph(passages: Sequence[Passage], topic: str, tokens: int) -> list[P
     if not aspect_words(topic):
         passages = passages[:_FOR_AN_EXPLANATION]
     portions = [portion for passage in passages for portion in _on_subject(passage, topic)]
+    # It copies a Markdown table's rows as they stand, so tables are its last resort.
+    portions = [p for p in portions if not p.shown.text.startswith("|")] or portions
     telling = [portion for portion in portions if could_answer(topic, portion.shown.text)]
     return _affordable(telling or portions, tokens)
 

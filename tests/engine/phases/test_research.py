@@ -160,3 +160,10 @@ def test_a_small_model_asked_for_costs_is_not_shown_a_paragraph_without_one():
     generate(desk(llm, listed, appetite=EMBEDDED), question("What does Lantern log mode cost?"))
     (prompt,) = llm.asked("note")
     assert costly in prompt
+
+
+def test_a_small_model_reads_prose_rather_than_a_markdown_table():
+    llm, table = Script(), "| Lantern stores messages | on disk | for seven days |"
+    generate(desk(llm, passage(f"{table}\n\n{ON_DISK}"), appetite=EMBEDDED), STORING)
+    (prompt,) = llm.asked("note")
+    assert table not in prompt
