@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from engine.evidence.documents.document import Block, Document
-from engine.evidence.sentences import PARAGRAPH, sentence_spans
+from engine.evidence.sentences import PARAGRAPH, Span, sentence_spans
 from engine.language import is_chinese
 from engine.values import Passage
 
@@ -49,13 +49,18 @@ def _fitting(text: str, block: Block, limit: int) -> Iterator[Block]:
     if block.end - block.start <= limit:
         yield block
         return
-    for start, end in sentence_spans(text[block.start : block.end]):
-        start, end = block.start + start, block.start + end
+    for start, end in short_spans(text[block.start : block.end], limit):
+        yield block._replace(start=block.start + start, end=block.start + end)
+
+
+def short_spans(text: str, limit: int) -> Iterator[Span]:
+    """The text's sentences, with any that is longer than `limit` cut at a line end or a space."""
+    for start, end in sentence_spans(text):
         while end - start > limit:
             cut = _last_break(text, start, start + limit)
-            yield block._replace(start=start, end=cut)
+            yield start, cut
             start = cut + text[cut].isspace()
-        yield block._replace(start=start, end=end)
+        yield start, end
 
 
 def _last_break(text: str, start: int, end: int) -> int:

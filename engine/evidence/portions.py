@@ -9,7 +9,7 @@ from engine.evidence.sentences import sentence_spans, sentences
 from engine.evidence.statements import is_signpost
 from engine.evidence.terms import coverage, keywords, terms
 from engine.language import estimate_tokens
-from engine.rules.queries import aspect_words, could_answer, subject_of
+from engine.rules.queries import aspect_words, could_answer, subject_of, wants_explanation
 from engine.values import Passage
 
 MOST_FACTS = 3
@@ -46,7 +46,9 @@ def _on_subject(passage: Passage, topic: str) -> list[Portion]:
     shares = {p: coverage(subject_of(topic), p.text) for p in prose}
     # The items of a list are on its subject without naming it.
     is_list = passage.lead or terms(passage.place) & terms(" ".join(aspect_words(topic)))
-    least = 0 if is_list else max(shares.values()) / 2
+    # Nor do the paragraphs of an explanation repeat what their heading has named.
+    explains = wants_explanation(topic) and coverage(subject_of(topic), passage.place) >= 0.5
+    least = 0 if is_list or explains else max(shares.values()) / 2
     return [_portion(p, passage, topic) for p in prose if shares[p] >= least]
 
 
@@ -57,7 +59,9 @@ def _portion(paragraph: Passage, passage: Passage, topic: str) -> Portion:
     if aspect_words(topic) and could_answer(topic, opening.text):
         return Portion(opening, passage, 1)
     # Asked for more facts than a paragraph has, it makes some up.
-    return Portion(paragraph, passage, min(MOST_FACTS, max(1, len(spans) // 2)))
+    return Portion(
+        paragraph, passage, min(MOST_FACTS, max(1, (len(spans) + wants_explanation(topic)) // 2))
+    )
 
 
 def _affordable(portions: Sequence[Portion], tokens: int) -> list[Portion]:

@@ -48,3 +48,10 @@ def write(
     if sentences or not reply.paragraph.strip():
         return sentences
     return [verbatim(claim) for claim in claims[:most]]
+
+
+def in_reading_order(claims: Sequence[Claim]) -> list[Claim]:
+    """Each source's claims as its author ordered them, since one step explains the next."""
+    quotes = {claim: claim.judgement.evidence[0].quote for claim in claims}
+    sources = [quote.source for quote in quotes.values()]
+    return sorted(claims, key=lambda c: (sources.index(quotes[c].source), quotes[c].start))

@@ -12,6 +12,7 @@ from engine.rules.queries import (
     for_ranking,
     opposite_words,
     subject_of,
+    wants_explanation,
     without_authority,
 )
 from engine.values import Passage
@@ -27,6 +28,8 @@ _SURE = 0.98
 _DAMPING = 5
 # An author's own heading "Restrictions" is worth as much as first place in a ranking.
 _HEADING_BONUS = 1 / _DAMPING
+# Authors explain first and go into detail after, so a section's opening passages get these shares.
+_OPENING = (0.95, 0.85, 0.75)
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ def find(search: Search, ranker: Ranker, position: str, question: str, authority
         _core_terms(subject, results[0]),
         terms(" ".join(aspects)),
         terms(" ".join(opposite_words(question))),
+        terms(subject) - terms(authority) if wants_explanation(question) else frozenset(),
     )
     if not (first := weigh(results)):
         return []
@@ -72,6 +76,8 @@ class _Scales:
     core: frozenset[str]
     aspects: frozenset[str]
     opposites: frozenset[str]
+    to_explain: frozenset[str]
+    """The subject's terms, where the question asks why or how."""
     _relevance: dict[Passage, float] = field(default_factory=dict)
 
     def __call__(self, results: Sequence[Sequence[Passage]]) -> list[Hit]:
@@ -79,7 +85,7 @@ class _Scales:
         on_subject = _on_subject(list(ranks), self.core)
         on_subject |= {p: on_subject[p] * _OPPOSED for p in ranks if self._is_opposed(p)}
         scores = {
-            p: 1 / (_DAMPING + rank) + _HEADING_BONUS * self._is_filed(p)
+            p: 1 / (_DAMPING + rank) + _HEADING_BONUS * (self._is_filed(p) + 2 * self._named(p))
             for p, rank in ranks.items()
         }
         shortlist = sorted(ranks, key=lambda p: -on_subject[p] * scores[p])[:_MAX_RANKED]
@@ -106,10 +112,21 @@ class _Scales:
         filed = [p for p in reversed(ranked) if p.source == best.source and self._is_filed(p)]
         section = {p.heading: min(shares[p], _WHOLE_SECTION) for p in filed}
         shares |= {p: max(shares[p], section[p.heading]) for p in filed}
+        if self._named(best):
+            beside = [p for p in ranked if (p.source, p.heading) == (best.source, best.heading)]
+            opening = zip(sorted(beside, key=lambda p: p.start), _OPENING, strict=False)
+            shares = {p: shares[p] * (1 if p == best else _OPENING[-1] ** 2) for p in ranked}
+            shares |= {p: max(shares[p], share) for p, share in opening}
         return [
             Hit(p, self._relevance[p], shares[p], vouched=p in filed or self._is_sure(p))
             for p in sorted(ranked, key=lambda p: (-shares[p], p.start))
         ]
+
+    def _named(self, passage: Passage) -> float:
+        """How far its heading names what is to be explained: 0 below half of the words, up to 1."""
+        named = self.to_explain & terms(passage.heading or passage.title)
+        share = len(named) / max(1, len(self.to_explain))
+        return share**2 if share >= 0.5 else 0.0
 
     def _is_sure(self, passage: Passage) -> bool:
         return self._relevance[passage] >= _SURE and not self._is_opposed(passage)

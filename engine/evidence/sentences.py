@@ -8,9 +8,10 @@ import sentencex
 Span = tuple[int, int]
 
 PARAGRAPH = re.compile(r"\S[^\n]*+(?:\n(?![ \t]*\n)[^\n]*+)*+")
+LIST_MARK = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s")
 
 # Ends that sentencex does not see: before a list item, and after a sentence in brackets.
-_OTHER_END = re.compile(r"\n(?=[ \t]*(?:[-*+•|]|\d{1,2}[.)])\s)|\w{4}\.\) (?=[A-Z])")
+_OTHER_END = re.compile(rf"\n(?=[ \t]*(?:{LIST_MARK.pattern}|\|\s))|\w{{2}}\.\) (?=[A-Z])")
 
 
 def sentence_spans(text: str) -> list[Span]:

@@ -2,16 +2,18 @@
 
 import re
 
-from engine.evidence.sentences import one_line, sentences
+from engine.evidence.sentences import LIST_MARK, one_line, sentences
 from engine.evidence.terms import ordered_terms
 
 _SAME = 0.8
 _OWN_CITATION = re.compile(r"\s*(?:\[[PS]?\d+(?:,\s*[PS]?\d+)*\]|\(P\d+\))(?=[\s.,;。]|$)")
-_BULLET = re.compile(r"^(?:[-*+•]|\d{1,2}[.)]) ")
+_BULLET = re.compile(f"^{LIST_MARK.pattern}")
+_MARKDOWN = re.compile(r"!?\[([^\]]+)\]\([^)\s]+\)|`([^`]+)`|\*\*(\w[^*]*)\*\*")
 _CONNECTIVE = re.compile(
     r"^(?:Additionally|Also|Finally|Furthermore|However|In addition|Lastly|Moreover"
     r"|On the other hand), (.)"
 )
+_LEAD_IN = re.compile(r"^(?:And|But|Note(?: also)? that|In fact,|In general terms,) (.)")
 _INFERENCE = re.compile(
     r"^(?:As a result|Because of this|Consequently|Hence|So|Therefore|Thus), (.)"
 )
@@ -47,7 +49,9 @@ def points_back(text: str) -> bool:
 
 
 def as_claim(drafted: str) -> str:
-    text = without_opening(_BULLET.sub("", without_citations(drafted)))
+    text = _MARKDOWN.sub(lambda found: found[1] or found[2] or found[3], drafted)
+    text = without_opening(_BULLET.sub("", without_citations(text)))
+    text = _LEAD_IN.sub(lambda found: found[1].upper(), text)
     return f"{text}." if text[-1:].isascii() and text[-1:] not in ".!?:|" else text
 
 

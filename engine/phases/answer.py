@@ -3,10 +3,16 @@
 from collections.abc import Mapping, Sequence
 
 from engine.desk import Desk
-from engine.evidence.prose import write
+from engine.evidence.prose import in_reading_order, write
 from engine.evidence.terms import keywords
 from engine.rules.plan import MAX_TOPIC_CHARACTERS, interleaved
-from engine.rules.queries import aspect_words, for_ranking, subject_of, without_authority
+from engine.rules.queries import (
+    aspect_words,
+    for_ranking,
+    subject_of,
+    wants_explanation,
+    without_authority,
+)
 from engine.rules.relevance import bears_on
 from engine.values import Claim, Sentence, StepKind
 
@@ -17,7 +23,7 @@ def answer(
     desk: Desk, goal: str, subject: str, sections: Mapping[str, Sequence[Claim]]
 ) -> list[Sentence]:
     """`sections` are by topic. Empty where the claims, true as they may be, are no answer."""
-    ranked = [_best_first(desk, topic, subject, claims) for topic, claims in sections.items()]
+    ranked = {t: _best_first(desk, t, subject, claims) for t, claims in sections.items()}
     claims = _leading(ranked, desk.appetite.claims_in_answer)
     sentences = (
         write(desk, "answer", goal, claims, desk.appetite.answer_sentences) if claims else []
@@ -40,11 +46,15 @@ def _best_first(desk: Desk, topic: str, subject: str, claims: Sequence[Claim]) -
     return sorted(usable, key=lambda claim: -scores[usable.index(claim)])
 
 
-def _leading(sections: Sequence[Sequence[Claim]], most: int) -> list[Claim]:
+def _leading(sections: Mapping[str, Sequence[Claim]], most: int) -> list[Claim]:
     """Each section's first claims, and at least one of each, in the sections' order."""
-    distinct = {claim.text: claim for claim in interleaved(sections)}
+    distinct = {claim.text: claim for claim in interleaved(sections.values())}
     chosen = list(distinct.values())[: max(most, len(sections))]
-    return [claim for section in sections for claim in section if claim in chosen]
+    leading: list[Claim] = []
+    for topic, claims in sections.items():
+        own = [claim for claim in claims if claim in chosen]
+        leading += in_reading_order(own) if wants_explanation(topic) else own
+    return leading
 
 
 def absent_words(desk: Desk, goal: str) -> list[str]:

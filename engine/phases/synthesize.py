@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from engine.desk import Desk, overlap
-from engine.evidence.prose import write
+from engine.evidence.prose import in_reading_order, write
 from engine.rules.plan import even_groups
+from engine.rules.queries import wants_explanation
 from engine.values import Claim, Question, Sentence, StepKind
 
 
@@ -12,7 +13,10 @@ def synthesize(desk: Desk, question: Question, claims: Sequence[Claim]) -> list[
     def paragraph(number: int, group: Sequence[Claim]) -> list[Sentence]:
         return write(desk, f"section/{number}", question.topic, group, len(group))
 
-    groups = even_groups([c for c in claims if c.usable], desk.appetite.claims_per_paragraph)
+    usable = [claim for claim in claims if claim.usable]
+    if wants_explanation(question.topic):
+        usable = in_reading_order(usable)
+    groups = even_groups(usable, desk.appetite.claims_per_paragraph)
     paragraphs = overlap(paragraph, groups, desk.appetite.calls_at_once)
     conclusion = [sentence for sentences in paragraphs for sentence in sentences]
     if conclusion:

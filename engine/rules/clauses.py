@@ -10,6 +10,7 @@ from engine.rules.queries import subject_of, subject_phrase, without_authority
 _CLAUSE_END = re.compile(r"(?<=[?？])|,?\s+and\s+(?=(?:wh\w+|how)\s)")
 _PRONOUN = re.compile(r"\b(?:each|it|them|they)\b")
 _COMPARED = re.compile(r" (?:differs? from|compares? (?:to|with)|versus|vs\.?|and) ")
+_DOER = re.compile(r"\b(?:can|did|do|does) ([A-Z]\w+(?: [A-Z]\w+)*) [a-z]")
 _LONGEST_NAME = 5  # words
 
 
@@ -23,10 +24,12 @@ def own_questions(goal: str, subject: str, proposed: Sequence[str] = ()) -> list
         return []
     first = without_authority(clauses[0], subject)
     about = " or ".join(filter(None, map(subject_phrase, _COMPARED.split(first, maxsplit=1))))
-    return [clauses[0], *(_standing_alone(clause, about, proposed) for clause in clauses[1:])]
+    # The rest of "How does Lantern check a claim?" is a verb and its object, and names nothing.
+    label = doer[1] if (doer := _DOER.search(first)) else about
+    return [clauses[0], *(_standing_alone(part, about, label, proposed) for part in clauses[1:])]
 
 
-def _standing_alone(clause: str, about: str, proposed: Sequence[str]) -> str:
+def _standing_alone(clause: str, about: str, label: str, proposed: Sequence[str]) -> str:
     if terms(subject_of(clause)) & terms(about) and not _PRONOUN.search(clause):
         return clause
     for question in proposed:
@@ -35,7 +38,7 @@ def _standing_alone(clause: str, about: str, proposed: Sequence[str]) -> str:
             return question
     if len(about.split()) <= _LONGEST_NAME and _PRONOUN.search(clause):
         return _PRONOUN.sub(lambda _: about, clause, count=1)
-    return f"{clause} ({about})"
+    return f"{clause} ({label})"
 
 
 def _as_question(clause: str) -> str:

@@ -26,9 +26,19 @@ _ASPECTS = [_Aspect(**row) for row in _TABLE["aspect"]]
 # These say that something is being asked, not what about.
 _ASKING = re.compile(
     r"\b(associated|best|between|causes|compared?|differ(s|ences?)?|explain|get|main|many"
-    r"|much|over|please|possible|potential|tell|use[ds]?|using|versus|vs|ways?)\b",
+    r"|much|needs?|over|please|possible|potential|tell|use[ds]?|using|versus|vs|ways?|happens"
+    r"|works?(?=\?))\b",
     re.IGNORECASE,
 )
+_EXPLANATION = re.compile(
+    r"(?:why|how(?! (?:many|much|long|often|fast|large|big)\b)|what (?:causes|happens))\b", re.I
+)
+# "How do I avoid deadlocks?" asks for a remedy, and "When should I avoid WAL?" for drawbacks.
+_REMEDY = re.compile(r"^how\b.*\bavoid\w*", re.IGNORECASE)
+
+
+def wants_explanation(question: str) -> bool:
+    return bool(_EXPLANATION.match(question)) and not _asked(question)
 
 
 def subject_of(question: str) -> str:
@@ -68,7 +78,7 @@ def _any_of(patterns: list[str]) -> re.Pattern[str]:
 
 
 def _asked(question: str) -> list[_Aspect]:
-    return [aspect for aspect in _ASPECTS if aspect.cue.search(question)]
+    return [aspect for aspect in _ASPECTS if aspect.cue.search(_REMEDY.sub("", question))]
 
 
 def without_authority(question: str, authority: str) -> str:

@@ -6,7 +6,7 @@ from itertools import accumulate
 from markdown_it import MarkdownIt
 
 from engine.evidence.documents.document import Block, Document, Outline, Paragraph, decode
-from engine.evidence.sentences import PARAGRAPH, one_line, trimmed
+from engine.evidence.sentences import LIST_MARK, PARAGRAPH, one_line, trimmed
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table").disable("inline")
 _MARKDOWN_BLOCKS = {
@@ -19,7 +19,6 @@ _MARKDOWN_BLOCKS = {
 }
 # Front matter and comments, which a reader of the page never sees.
 _UNSEEN = re.compile(r"\A---\n\w[\w-]*:.*?\n---\n|^<!--.*?-->", re.DOTALL | re.MULTILINE)
-_LIST_MARK = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s")
 
 
 def read_markdown(data: bytes) -> Document:
@@ -46,7 +45,7 @@ def read_text(data: bytes) -> Document:
     text = decode(data)
     outline = Outline()
     for found in PARAGRAPH.finditer(text):
-        paragraph = Paragraph(one_line(found[0]), in_list=bool(_LIST_MARK.match(found[0])))
+        paragraph = Paragraph(one_line(found[0]), in_list=bool(LIST_MARK.match(found[0])))
         outline.add(*trimmed(text, *found.span()), paragraph)
     return Document("", text, tuple(outline.blocks))
 

@@ -22,3 +22,13 @@ def test_the_right_heading_on_another_subject_does_not_win():
 def test_a_text_that_is_printed_twice_is_read_once():
     copies = [passage("Journal mode needs a local disk.", source=n) for n in (1, 2)]
     assert len(found("What does journal mode need?", *copies)) == 1
+
+
+def test_an_explanation_is_read_from_the_top_of_the_section_that_names_it():
+    heading = "Preventing counter overflow"
+    opening = passage("A counter has only 32 bits, and so it can overflow.", heading=heading)
+    detail = passage("Counter overflow is logged, like any overflow.", heading=heading, start=900)
+    setting = passage("This limit causes a counter overflow warning.", source=2, heading="Settings")
+    question = "What causes counter overflow?"
+    hits = find(Shelf(setting, detail, opening), WordRanker(), "test", question, "")
+    assert {hit.passage for hit in hits[:2]} == {opening, detail}

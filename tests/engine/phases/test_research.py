@@ -167,3 +167,9 @@ def test_a_small_model_reads_prose_rather_than_a_markdown_table():
     generate(desk(llm, passage(f"{table}\n\n{ON_DISK}"), appetite=EMBEDDED), STORING)
     (prompt,) = llm.asked("note")
     assert table not in prompt
+
+
+def test_a_claim_is_plain_text_where_its_source_is_markdown():
+    source = passage("Lantern stores **messages** in `log.db`; see [the guide](guide.md).")
+    (claim,) = generate(desk(Script(), source, appetite=EMBEDDED), STORING).claims
+    assert claim.text == "Lantern stores messages in log.db; see the guide."

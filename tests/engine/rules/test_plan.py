@@ -65,3 +65,8 @@ def test_a_plan_of_filler_still_researches_the_goal():
 def test_each_stands_for_both_sides_of_a_comparison():
     goal = "How does log mode differ from tape, and when should I use each?"
     assert topics_for(goal, "", [], 2, trusted=False)[1] == "When should I use log mode or tape?"
+
+
+def test_a_later_clause_is_labelled_with_a_name_and_not_with_a_verb():
+    goal = "How does Lantern store a message, and what happens when a disk fills?"
+    assert topics_for(goal, "", [], 2, False)[1] == "What happens when a disk fills? (Lantern)"
