@@ -31,6 +31,7 @@ LLM_WINDOW = _text("DEEPTHINK_CONTEXT_TOKENS")
 LOCAL_LLM = _text("DEEPTHINK_LOCAL_MODEL", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
 LOCAL_CACHE = platformdirs.user_cache_path("deepthink")
 JUDGE = _text("DEEPTHINK_JUDGE", "llm" if LLM_URL or LLM_KEY else "nli").lower()
+FETCH_ALLOW = _text("DEEPTHINK_FETCH_ALLOW").lower().replace(",", " ").split()
 
 # The supervisor sets these for its children.
 QUEUE = _text("DEEPTHINK_QUEUE", "server")

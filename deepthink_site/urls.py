@@ -2,11 +2,13 @@ from django.contrib import admin
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
-from sessions_app.views import accounts, checkpoints, evidence, health, home, sessions
+from sessions_app import api
+from sessions_app.views import accounts, checkpoints, conflicts, evidence, health, home, sessions
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("example/", home.example, name="example"),
+    path("audit/", home.audit, name="audit"),
     path("sessions/<str:session_id>/", sessions.page, name="session"),
     path("sessions/<str:session_id>/state/", sessions.state, name="session-state"),
     path("sessions/<str:session_id>/pause/", sessions.pause, name="pause"),
@@ -14,10 +16,12 @@ urlpatterns = [
     path("sessions/<str:session_id>/auto/", sessions.automate, name="automate"),
     path("sessions/<str:session_id>/report.md", sessions.download, name="download"),
     path("sessions/<str:session_id>/checkpoints/<int:pk>/", checkpoints.submit, name="decide"),
+    path("sessions/<str:session_id>/conflicts/<int:pk>/", conflicts.submit, name="resolve"),
     path("sessions/<str:session_id>/evidence/<int:pk>/", evidence.page, name="evidence"),
     path("welcome/<str:token>/", accounts.first_admin, name="first-admin"),
     path("login/", LoginView.as_view(template_name="accounts/login.html"), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("healthz", health.healthz, name="healthz"),
+    path("api/v1/", api.urls()),
     path("admin/", admin.site.urls),
 ]

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from engine.appetite import Appetite
 from engine.ask import Asker
-from engine.ports import Judge, Notebook, Ranker, Search
+from engine.ports import Judge, Notebook, Ranker, Registry, Search
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -20,6 +20,7 @@ class Desk:
     ranker: Ranker
     judge: Judge
     notebook: Notebook
+    registry: Registry
 
     @property
     def appetite(self) -> Appetite:

@@ -13,6 +13,14 @@ class Unreadable(DeepthinkError):
     """A document cannot be turned into text. The message is the cause."""
 
 
+class Gone(Unreadable):
+    """Its server says that a page does not exist."""
+
+    def __init__(self, message: str, url: str) -> None:
+        super().__init__(message)
+        self.url = url
+
+
 class Outage(DeepthinkError):
     """A service cannot be used until someone fixes it, so the session pauses."""
 

@@ -4,6 +4,9 @@
                       each: anchor -> generate -> critique* -> revise -> verify* -> synthesize
 
 A star is a checkpoint. A task that waits at one holds no worker and blocks no other task.
+An audit of a report that was written elsewhere is shorter, and waits for nobody:
+
+    gather -> audit each part, side by side -> report
 """
 
 from dataclasses import dataclass
@@ -20,6 +23,8 @@ class Work(StrEnum):
     VERIFY = "verify"
     SYNTHESIZE = "synthesize"
     REPORT = "report"
+    GATHER = "gather"
+    AUDIT = "audit"
 
 
 class Gate(StrEnum):
@@ -55,23 +60,29 @@ class State:
     tasks: tuple[int, ...] = ()
     failed_tasks: frozenset[int] = frozenset()
     plans_sent_back: int = 0
+    is_audit: bool = False
 
 
 def next_moves(state: State) -> list[Move]:
     """Every move that can be under way now. Empty once the report is written."""
-    if opening := _first_undone(_opening(state.plans_sent_back), state):
+    if opening := _first_undone(_opening(state), state):
         return opening
     # A failed task does not sink the others: the report names it as a gap.
     alive = (task for task in state.tasks if task not in state.failed_tasks)
-    research = [move for task in alive for move in _first_undone(_research(task), state)]
+    research = [move for task in alive for move in _first_undone(_steps(task, state), state)]
     return research or _first_undone([Run(Work.REPORT)], state)
 
 
-def _opening(turn: int) -> list[Move]:
+def _opening(state: State) -> list[Move]:
+    if state.is_audit:
+        return [Run(Work.GATHER)]
+    turn = state.plans_sent_back
     return [Run(Work.INDEX), Run(Work.PLAN, turn=turn), Wait(Gate.PLAN, turn=turn)]
 
 
-def _research(task: int) -> list[Move]:
+def _steps(task: int, state: State) -> list[Move]:
+    if state.is_audit:
+        return [Run(Work.AUDIT, task)]
     return [
         Run(Work.ANCHOR, task),
         Run(Work.GENERATE, task),

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from engine.values import Judgement, Passage, StepKind
+from engine.values import Assessment, Passage, Provenance, StepKind
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,13 @@ class Entailment:
     contradicts: float
 
 
+@dataclass(frozen=True)
+class Page:
+    content: bytes
+    ending: str
+    """The file name ending that goes with its content type."""
+
+
 class LLM(Protocol):
     def complete(self, request: Request) -> Reply: ...
 
@@ -56,12 +63,26 @@ class Ranker(Protocol):
 
 
 class Judge(Protocol):
-    def judge(self, position: str, cases: Sequence[Case]) -> list[Judgement]: ...
+    def judge(self, position: str, cases: Sequence[Case]) -> list[Assessment]: ...
 
 
 class Entailer(Protocol):
-    def entail(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
-        """Scores (premise, hypothesis) pairs."""
+    def entail(self, name: str, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
+        """Scores (premise, hypothesis) pairs with the named entailment model."""
+
+
+class Registry(Protocol):
+    """What is known about the user's sources, and about claims that they have had verified."""
+
+    def provenance(self, source: int) -> Provenance: ...
+
+    def recall(self, statement: str) -> Assessment | None:
+        """An earlier confirmation that is still good."""
+
+
+class PageReader(Protocol):
+    def read(self, url: str) -> Page:
+        """Raises `Gone` for a page that is not there, and `Unreadable` for any other cause."""
 
 
 class Notebook(Protocol):

@@ -1,6 +1,7 @@
 """The words of the product, as values."""
 
 from dataclasses import dataclass, replace
+from datetime import date
 from enum import StrEnum
 
 
@@ -32,6 +33,46 @@ class Verdict(StrEnum):
     DISPUTED = "disputed"
     UNVERIFIED = "unverified"
     UNCHECKED = "unchecked"
+
+
+class ClaimKind(StrEnum):
+    FACT = "fact"
+    FIGURE = "figure"
+    REFERENCE = "reference"
+    JUDGEMENT = "judgement"
+
+
+class Level(StrEnum):
+    SPECULATIVE = "speculative"
+    SUPPORTED = "supported"
+    CORROBORATED = "corroborated"
+    VERIFIED = "verified"
+    CONFLICTED = "conflicted"
+
+
+class Stage(StrEnum):
+    SURVEY = "survey"
+    EXTRACT = "extract"
+    DIVERSIFY = "diversify"
+    VERIFY = "verify"
+
+
+class ConflictState(StrEnum):
+    OPEN = "open"
+    RESOLVED = "resolved"
+    FLAGGED = "flagged"
+
+
+class Passing(StrEnum):
+    """How a sentence got through the report gate."""
+
+    AS_WRITTEN = "as_written"
+    REWRITTEN = "rewritten"
+    REPLACED = "replaced"
+    ADDED = "added"
+    """The LLM left its claim out, so code put it in."""
+    EXEMPT = "exempt"
+    """A transition or a labelled judgement, which states no fact."""
 
 
 class Stance(StrEnum):
@@ -85,19 +126,62 @@ class Passage:
         line = " ".join(self.text.split())
         return line if len(line) <= 300 else f"{line[:300]}…"
 
+    def overlaps(self, other: "Passage") -> bool:
+        return self.source == other.source and self.start < other.end and other.start < self.end
+
     def cut(self, start: int, end: int) -> "Passage":
         """The part between two offsets into `text`. Every quote is made here."""
         return replace(self, start=self.start + start, text=self.text[start:end])
 
 
 @dataclass(frozen=True)
-class Evidence:
-    quote: Passage
-    stance: Stance
+class Provenance:
+    """Who stands behind a source, by its own metadata."""
+
+    publisher: str
+    """The same for any two sources that are not independent."""
+    first_hand: bool = False
+    """Whether its collection counts as primary for whatever it says."""
+    published: date | None = None
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Evidence:
+    quote: Passage
+    stance: Stance
+    confidence: float = 0.0
+    """That this source supports the claim."""
+    stage: Stage = Stage.SURVEY
+    primary: bool = False
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """Two sources that disagree about a claim."""
+
+    supporting: Passage
+    opposing: Passage
+    state: ConflictState = ConflictState.OPEN
+    prevails: Stance | None = None
+    reason: str = ""
+    decided_by: str = ""
+    id: int | None = None
+
+    @property
+    def stands(self) -> bool:
+        return self.prevails is not Stance.SUPPORTS
+
+    def repeats(self, other: "Conflict") -> bool:
+        return self.supporting.overlaps(other.supporting) and self.opposing.overlaps(other.opposing)
+
+    def mirrors(self, other: "Conflict") -> bool:
+        return self.supporting.overlaps(other.opposing) and self.opposing.overlaps(other.supporting)
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """What the evidence makes of a statement."""
+
     verdict: Verdict
     confidence: float = 0.0
     """The probability that the evidence supports the statement."""
@@ -105,25 +189,44 @@ class Judgement:
     reason: str = ""
     outage: bool = False
     """Unchecked only because the judge could not be reached."""
+    calibrated: bool = False
+    conflicts: tuple[Conflict, ...] = ()
+    cross_checked: bool = False
+    """Whether other sources have been searched for support and for opposition."""
+    recalled: int | None = None
+    """The earlier claim whose verification this is."""
+
+    def quotes(self, stance: Stance) -> list[Passage]:
+        return [evidence.quote for evidence in self.evidence if evidence.stance is stance]
 
 
 @dataclass(frozen=True)
 class Claim:
     text: str
     cited: Passage | None
-    judgement: Judgement
+    assessment: Assessment
     id: int | None = None
     ruling: Ruling | None = None
     ruled_by: str = ""
+    relevant: bool = True
+    """Whether it bears on the question that it was drafted for."""
 
     @property
     def confirmed(self) -> bool:
-        return self.judgement.verdict is Verdict.CONFIRMED
+        return self.assessment.verdict is Verdict.CONFIRMED
+
+    @property
+    def rejected(self) -> bool:
+        return self.ruling is Ruling.REJECTED
 
     @property
     def usable(self) -> bool:
         """Whether the report may state it as fact."""
-        return self.confirmed and self.ruling is not Ruling.REJECTED
+        return self.confirmed and not self.rejected
+
+    @property
+    def support(self) -> list[Passage]:
+        return self.assessment.quotes(Stance.SUPPORTS)
 
 
 @dataclass(frozen=True)
@@ -132,6 +235,11 @@ class Sentence:
 
     text: str
     claims: tuple[Claim, ...]
+    passing: Passing = Passing.AS_WRITTEN
+
+    @property
+    def is_judgement(self) -> bool:
+        return self.passing is Passing.EXEMPT and bool(self.claims)
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,10 @@ class Configuration:
         return self.embedded or self.judge != "llm"
 
     @property
+    def judge_name(self) -> str:
+        return "nli" if self.judge == "nli" else f"{self.judge}: {self.llm}"[:220]
+
+    @property
     def english_only(self) -> bool:
         return self.embedded and "smollm" in self.llm.lower()
 

@@ -6,6 +6,7 @@ import pytest
 from tests import samples
 from tests.model_server import ModelServer
 from tests.processes import Installation
+from tests.web_server import WebServer
 
 
 @pytest.fixture
@@ -20,6 +21,13 @@ def docs(tmp_path):
 @pytest.fixture
 def model_server():
     with ModelServer() as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def site():
+    with WebServer() as server:
         yield server
         server.shutdown()
 

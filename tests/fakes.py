@@ -12,7 +12,17 @@ from engine.evidence.sentences import sentences
 from engine.evidence.terms import coverage, terms
 from engine.ports import Entailment, Reply
 from engine.rules.relevance import WordRanker
-from engine.values import Anchor, Claim, Evidence, Judgement, Passage, Question, Stance, Verdict
+from engine.values import (
+    Anchor,
+    Assessment,
+    Claim,
+    Evidence,
+    Passage,
+    Provenance,
+    Question,
+    Stance,
+    Verdict,
+)
 
 
 def careful_reader(name, prompt, schema):
@@ -35,7 +45,15 @@ def careful_reader(name, prompt, schema):
         statement = re.search(r"Statement: (.*)", prompt)[1]
         keyed = re.findall(r"^\[(S\d+)\] (.*)", prompt, re.MULTILINE)
         keys = [key for key, text in keyed if coverage(statement, text) == 1][:1]
-        return {"sentences": keys, "verdict": "supported" if keys else "not stated"}
+        # Only a changed figure strikes it as a contradiction.
+        bare = re.sub(r"\d", "", statement)
+        other = [key for key, text in keyed if bare != statement and coverage(bare, text) >= 0.75]
+        verdict = "supported" if keys else "contradicted" if other else "not stated"
+        return {"sentences": keys or other[:1], "verdict": verdict}
+    if name == "judgement":
+        return {"judgements": []}
+    if name == "rewrite":
+        return {"sentence": re.search(r"do not: (.*)", prompt)[1]}
     return {"paragraph": " ".join(re.findall(r"^- (.*)", prompt, re.MULTILINE))}
 
 
@@ -96,12 +114,25 @@ class Notes:
         self.gaps.append(text)
 
 
+class Registry:
+    """Every source is its own publisher, and primary, unless a test says otherwise."""
+
+    def __init__(self):
+        self.sources = {}
+
+    def provenance(self, source):
+        return self.sources.get(source, Provenance(f"#{source}", first_hand=True))
+
+    def recall(self, statement):
+        return None
+
+
 class Gullible:
     """An entailment model that believes anything whose words are mostly in the premise."""
 
-    def entail(self, pairs):
+    def entail(self, name, pairs):
         return [
-            Entailment(0.95 if coverage(hypothesis, premise) >= 0.6 else 0.01, 0.0)
+            Entailment(0.99 if coverage(hypothesis, premise) >= 0.6 else 0.01, 0.0)
             for premise, hypothesis in pairs
         ]
 
@@ -112,7 +143,7 @@ def asker(llm, appetite=None, language=""):
 
 def desk(llm, *passages, appetite=None):
     ask = asker(llm, appetite)
-    return Desk(ask, Shelf(*passages), WordRanker(), LLMJudge(ask), Notes())
+    return Desk(ask, Shelf(*passages), WordRanker(), LLMJudge(ask), Notes(), Registry())
 
 
 def passage(text, source=1, **fields):
@@ -125,5 +156,7 @@ def question(topic):
 
 def confirmed(text, source=1, confidence=0.9, **fields):
     quote = passage(text, source)
-    judgement = Judgement(Verdict.CONFIRMED, confidence, (Evidence(quote, Stance.SUPPORTS),))
-    return Claim(text, quote, judgement, **fields)
+    assessment = Assessment(
+        Verdict.CONFIRMED, confidence, (Evidence(quote, Stance.SUPPORTS, confidence),)
+    )
+    return Claim(text, quote, assessment, **fields)

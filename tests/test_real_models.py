@@ -1,9 +1,12 @@
+import json
 from pathlib import Path
 
 import pytest
 
 from engine.evidence.documents import read_document
+from engine.evidence.judges.nli import ENGLISH
 from tests.processes import Installation
+from tests.samples import BACKUPS, ON_DISK, SPEED
 
 pytestmark = pytest.mark.real_models
 
@@ -36,3 +39,46 @@ def test_a_local_model_that_cannot_be_loaded_pauses_with_the_fix(tmp_path, docs,
     run = deepthink.run("How does Lantern store messages?", "--docs", docs, "--auto")
     assert run.returncode == 1
     assert "DEEPTHINK_LOCAL_MODEL" in run.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("evidence", "true", "false"),
+    [
+        (
+            "Acme published its results. The firm's sales grew 12% in 2024, to $1,200,000.",
+            ["Acme's sales rose by 12% in 2024.", "Acme's sales reached $1.2 million in 2024."],
+            [
+                "Acme's sales fell 12% in 2024.",
+                "Acme's sales grew 21% in 2024.",
+                "It is false that Acme's sales grew 12% in 2024.",
+                "Acme's sales grew 12% in 2024 because it published its results.",
+            ],
+        ),
+        (
+            "该公司2024年的销售额增长了12%，达到120万元。",
+            ["该公司2024年销售额达到1,200,000元。"],
+            ["该公司2024年的销售额下降了12%。", "该公司2024年的销售额没有增长。"],
+        ),
+    ],
+    ids=["english", "chinese"],
+)
+def test_the_entailment_judge_confirms_paraphrases_and_no_distortion(
+    tmp_path, evidence, true, false
+):
+    rows = ({"id": c, "claim": c, "evidence": [{"text": evidence}]} for c in [*true, *false])
+    (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    run = Installation(tmp_path / "home").run("check", tmp_path / "rows.jsonl", seconds=900)
+    results = map(json.loads, run.stdout.splitlines())
+    assert [row["id"] for row in results if row["verdict"] == "confirmed"] == true
+
+
+def test_our_deberta_scores_as_the_library_s_does(tmp_path):
+    from engine.backends.local import weights
+    from engine.backends.local.classifier import PairClassifier
+    from engine.backends.local.deberta import Deberta
+
+    folder = weights.checkpoint(ENGLISH, tmp_path, lambda *_: None)
+    far = f"{SPEED} {'The weather was mild that day. ' * 30}"
+    pairs = [(ON_DISK, "Lantern keeps a log."), (far, "Lantern is slow."), (BACKUPS, SPEED)]
+    ours, theirs = (runner(folder, 2).logits(pairs) for runner in (Deberta, PairClassifier))
+    assert ours == [pytest.approx(row, abs=0.7) for row in theirs]

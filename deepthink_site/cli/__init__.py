@@ -4,7 +4,7 @@ import signal
 import sys
 from io import TextIOWrapper
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import click
 
@@ -18,13 +18,17 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print the result a
 _docs = click.option(
     "--docs", multiple=True, metavar="PATH", help="A folder or file to read. May be repeated."
 )
+_secondary = click.option(
+    "--secondary", multiple=True, metavar="PATH", help="Like --docs, for second-hand accounts."
+)
 
 
 @click.command(
-    epilog="Other commands: deepthink serve, deepthink search, deepthink decide. Each has --help."
+    epilog="Other commands, each with --help: audit, check, decide, resolve, search, serve, user."
 )
 @click.argument("goal", required=False)
 @_docs
+@_secondary
 @click.option("--auto", is_flag=True, help="Pass every checkpoint without asking.")
 @click.option("--depth", type=click.Choice([depth.value for depth in Depth]))
 @click.option("--domain", metavar="NAME", default="general", help="The field of research.")
@@ -43,7 +47,7 @@ def research(
     """
     if sum(choice is not None for choice in (goal, resume, status)) + list_all > 1:
         raise BadInput("Give only one of GOAL, --resume, --status and --list.")
-    if goal is None and (options["docs"] or options["depth"] or options["language"]):
+    if goal is None and any(options[name] for name in ("docs", "secondary", "depth", "language")):
         raise BadInput('--docs, --depth and --language need a goal: deepthink "GOAL" --docs PATH')
     _boot()
     from deepthink_site.cli import overview, running
@@ -84,6 +88,74 @@ def decide(**options: Any) -> int:
 
 
 @click.command()
+@click.argument("session_id", metavar="ID")
+@click.argument("conflict", type=int)
+@click.argument("side", type=click.Choice(["left", "right"]))
+@click.option("--reason", required=True, metavar="TEXT", help="Why that side is right.")
+@_json
+@_user
+def resolve(**options: Any) -> int:
+    """Decide a CONFLICT of session ID for one side, as its report shows them."""
+    _boot()
+    from deepthink_site.cli import deciding
+
+    return deciding.resolve(**options)
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+def check(file: BinaryIO) -> int:
+    """Judge each claim in FILE against the evidence that comes with it. - is standard input.
+
+    \b
+    FILE has a row to a line: {"id", "claim", "evidence": [{"id", "title", "text"}]}
+    It prints a row for each: {"id", "verdict", "confidence", "quote"}
+    """
+    _boot()
+    from deepthink_site.cli import checking
+
+    return checking.check(file)
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@_docs
+@_secondary
+@click.option("--fetch/--no-fetch", default=True, help="Whether to open the links that it cites.")
+@_json
+@_user
+def audit(user: str | None, **options: Any) -> int:
+    """Check the report in FILE against the sources that it cites, and against --docs.
+
+    FILE is Markdown, HTML, DOCX or PDF, with links, footnotes or numbered references.
+    """
+    _boot()
+    from deepthink_site.cli import running
+    from sessions_app.actions.accounts import terminal_user
+
+    return running.audit(terminal_user(user), **options)
+
+
+@click.group(name="user")
+def users() -> None:
+    """Manage accounts."""
+
+
+@users.command()
+@click.argument("name")
+@click.option("--admin", is_flag=True, help="Let them into the admin.")
+@click.option("--token", is_flag=True, help="Print a new API token, as the last line.")
+def add(name: str, admin: bool, token: bool) -> int:
+    """Add the account NAME, without a password. With --token, it may exist already."""
+    _boot()
+    from sessions_app.actions.accounts import add_user, issue_token
+
+    user = add_user(name, admin=admin, may_exist=token)
+    click.echo(issue_token(user) if token else f"Added {user}.")
+    return 0
+
+
+@click.command()
 @click.argument("query")
 @_docs
 @click.option("--limit", default=10, type=click.IntRange(1, 100), help="How many passages.")
@@ -112,7 +184,8 @@ def serve(**options: Any) -> int:
 def main() -> None:
     arguments = sys.argv[1:]
     command, name = research, "deepthink"
-    if arguments and arguments[0] in (commands := {c.name: c for c in (decide, search, serve)}):
+    commands = {c.name: c for c in (audit, check, decide, resolve, search, serve, users)}
+    if arguments and arguments[0] in commands:
         command, name = commands[arguments[0]], f"deepthink {arguments.pop(0)}"
     # A service manager's stop and a closed terminal are handled as Ctrl-C is.
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

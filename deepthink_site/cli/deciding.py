@@ -8,9 +8,10 @@ from deepthink_site.cli.output import result_json, tell
 from engine.errors import BadInput
 from engine.evidence.documents.document import decode
 from engine.pipeline import Gate
-from engine.values import Ruling
+from engine.values import Ruling, Stance
 from sessions_app.actions.accounts import terminal_user
 from sessions_app.actions.checkpoints import Decision, decide
+from sessions_app.actions.conflicts import decide_conflict
 from sessions_app.models import Checkpoint, Session
 from sessions_app.selectors import sessions
 
@@ -56,6 +57,21 @@ def decide_from_options(
     if as_json:
         result_json(sessions.as_json(session))
     verb = "Follow it" if sessions.has_runner(session.queue) else "Go on"
+    tell(f"Decided. {verb} with: deepthink --resume {session.pk}")
+    return 0
+
+
+def resolve(
+    session_id: str, conflict: int, side: str, reason: str, as_json: bool, user: str | None
+) -> int:
+    person = terminal_user(user)
+    session = sessions.session_named(person, session_id)
+    prevails = Stance.SUPPORTS if side == "left" else Stance.CONTRADICTS
+    decide_conflict(session, conflict, person, prevails, reason)
+    session.refresh_from_db()
+    if as_json:
+        result_json(sessions.as_json(session))
+    verb = "Print the new report" if session.report else "Go on"
     tell(f"Decided. {verb} with: deepthink --resume {session.pk}")
     return 0
 

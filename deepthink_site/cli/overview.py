@@ -7,9 +7,11 @@ from deepthink_site.cli import prompts
 from deepthink_site.cli.output import has_terminal, result, result_json, tell
 from engine.evidence.sentences import one_line
 from engine.pipeline import Gate
+from engine.values import ConflictState
 from sessions_app.actions.recovery import pause_orphans
 from sessions_app.models import UNFINISHED, Session, Status
 from sessions_app.selectors import sessions
+from sessions_app.selectors.findings import conflicts_of
 
 _OFFERED = 9
 _ALTERNATIVES = {
@@ -60,6 +62,10 @@ def show_outcome(session: Session, as_json: bool) -> int:
         result(session.report.rstrip())
     if session.status == Status.COMPLETED:
         tell(_usage(session), "dim")
+        if conflicts_of(session).filter(state=ConflictState.FLAGGED).exists():
+            tell(
+                f"Decide a conflict with: deepthink resolve {session.pk} N left|right --reason TEXT"
+            )
         return 0
     if session.status == Status.WAITING:
         if not has_terminal():

@@ -41,9 +41,13 @@ def describe(checkpoint: Checkpoint) -> None:
 def _describe_task(task: Task, gate: Gate) -> None:
     tell(task.anchored_question)
     for claim in claims_of(task):
-        tell(claim.text, label=f"  claim {claim.id}, {claim.judgement.verdict}: ")
-        for evidence in claim.judgement.evidence if gate is Gate.VERIFICATION else ():
-            tell(f"      “{evidence.quote.excerpt}” ({evidence.quote.place})", "dim")
+        tell(claim.text, label=f"  claim {claim.id}, {claim.assessment.verdict}: ")
+        for evidence in claim.assessment.evidence if gate is Gate.VERIFICATION else ():
+            quote = evidence.quote
+            tell(f"      {evidence.stance}: “{quote.excerpt}” ({quote.place})", "dim")
+        for conflict in claim.assessment.conflicts if gate is Gate.VERIFICATION else ():
+            command = f"deepthink resolve {task.session_id} {conflict.id} left|right --reason TEXT"
+            tell(f"      Conflict {conflict.id} is {conflict.state}; left is this claim: {command}")
     for weakness in task.weaknesses.all() if gate is Gate.CRITIQUE else ():
         tell(weakness.text, label="  weakness: ")
 

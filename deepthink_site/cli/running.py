@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -11,9 +12,11 @@ from deepthink_site.cli import INTERRUPTED, output, prompts
 from deepthink_site.cli.overview import show_outcome
 from deepthink_site.cli.timeline import Timeline
 from deepthink_site.supervisor.supervisor import supervised
+from engine.errors import BadInput, Unreadable
 from engine.values import Depth
 from sessions_app import configuration
 from sessions_app.actions import recovery
+from sessions_app.actions.audits import start_audit
 from sessions_app.actions.library import add_folder
 from sessions_app.actions.sessions import (
     clean_goal,
@@ -21,7 +24,8 @@ from sessions_app.actions.sessions import (
     run_automatically,
     start_session,
 )
-from sessions_app.models import ACTIVE, UNFINISHED, Session, Status
+from sessions_app.library.files import read_path
+from sessions_app.models import ACTIVE, UNFINISHED, Collection, Session, Status
 from sessions_app.selectors.sessions import has_runner, session_named
 
 _POLL_SECONDS = 0.1
@@ -33,6 +37,7 @@ def start(
     goal: str,
     *,
     docs: Sequence[str],
+    secondary: Sequence[str],
     auto: bool,
     depth: str | None,
     domain: str,
@@ -44,7 +49,7 @@ def start(
         session = start_session(
             user,
             goal,
-            [add_folder(user, path) for path in docs],
+            _collections(user, docs, secondary),
             queue,
             depth=Depth(depth) if depth else None,
             auto=auto,
@@ -54,6 +59,34 @@ def start(
         recovery.show_life(queue)
     output.tell(f"Session {session.pk}", "bold")
     return _run(session, Timeline(session, seen=0), as_json)
+
+
+def audit(
+    user: User,
+    file: Path,
+    *,
+    docs: Sequence[str],
+    secondary: Sequence[str],
+    fetch: bool,
+    as_json: bool,
+) -> int:
+    try:
+        content, queue = read_path(file), _new_queue()
+    except Unreadable as problem:
+        raise BadInput(f"{file} cannot be audited: {problem}.") from problem
+    with transaction.atomic():
+        library = _collections(user, docs, secondary)
+        session = start_audit(
+            user, file.name, content, library, queue, folder=file.parent, fetch=fetch
+        )
+        recovery.show_life(queue)
+    output.tell(f"Session {session.pk}", "bold")
+    return _run(session, Timeline(session, seen=0), as_json)
+
+
+def _collections(user: User, docs: Sequence[str], secondary: Sequence[str]) -> list[Collection]:
+    named = [(path, True) for path in docs] + [(path, False) for path in secondary]
+    return [add_folder(user, path, primary) for path, primary in named]
 
 
 def resume(user: User, session_id: str, auto: bool, as_json: bool) -> int:
@@ -79,7 +112,7 @@ def resume(user: User, session_id: str, auto: bool, as_json: bool) -> int:
 
 
 def _run(session: Session, timeline: Timeline, as_json: bool) -> int:
-    if notice := configuration.current().notice:
+    if (notice := configuration.current().notice) and not session.is_audit:
         output.tell(notice, "dim")
     try:
         with supervised(session.queue, _STOPPED) as supervisor:

@@ -46,6 +46,8 @@ class Child:
 
     def kill(self) -> None:
         """At once: all work is saved step by step, and q2's own shutdown has no deadline."""
+        if self._process.stdin is None or self._process.stdin.closed:
+            return  # it has been killed before, and its id may be another's by now
         with suppress(ProcessLookupError, PermissionError):  # the group is already gone
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.communicate()

@@ -1,6 +1,5 @@
 """Keeps one queue's processes alive for as long as a `with` block lasts."""
 
-import secrets
 import signal
 import socket
 import threading
@@ -10,14 +9,12 @@ from datetime import timedelta
 
 from django.db import connection
 
+from deepthink_site.supervisor.models import model_process
 from deepthink_site.supervisor.process import Child
-from sessions_app import configuration
 from sessions_app.actions import recovery
 
 _TICK_SECONDS = 0.5
 _STALL = timedelta(seconds=20)
-# By default a model's threads spin long for each other, and crawl when anything else wants a core.
-_BRIEF_SPIN = {"GOMP_SPINCOUNT": "5000"}
 
 
 class Supervisor:
@@ -75,13 +72,9 @@ def supervised(
     )
     others = []
     with ExitStack() as stack:
-        if configuration.current().needs_model_process:
-            listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-            variables["DEEPTHINK_MODEL_PROCESS_URL"] = (
-                f"http://127.0.0.1:{listener.getsockname()[1]}"
-            )
-            variables["DEEPTHINK_MODEL_PROCESS_KEY"] = secrets.token_urlsafe()
-            others.append(Child("models", variables | _BRIEF_SPIN, listener))
+        if models := stack.enter_context(model_process(restarted=True)):
+            variables |= models.variables
+            others.append(models.child)
         if web:
             others.append(
                 Child("web", variables | {"DEEPTHINK_BOUND_HOST": web.getsockname()[0]}, web)

@@ -6,21 +6,30 @@ from dataclasses import replace
 from pydantic import Field, RootModel
 
 from engine.desk import Desk, overlap
+from engine.evidence import guards
+from engine.evidence.claims import atoms, loses_context, with_trouble_named
 from engine.evidence.fidelity import in_source_wording
 from engine.evidence.portions import MOST_FACTS, Portion, by_paragraph
 from engine.evidence.statements import as_claim, is_nameless, is_signpost, says_the_same
 from engine.evidence.terms import keywords
 from engine.ports import Case
-from engine.rules.queries import aspect_words, could_answer, subject_phrase, without_authority
-from engine.values import Claim, Judgement, Passage, Question, StepKind, Verdict
+from engine.rules.queries import (
+    aspect_words,
+    could_answer,
+    subject_phrase,
+    wants_explanation,
+    without_authority,
+)
+from engine.rules.relevance import is_on_topic
+from engine.values import Assessment, Claim, Passage, Question, StepKind, Verdict
 
 _MAX_CLAIM_CHARACTERS = 350
 # What a small model may copy out. It writes each claim twice, here and in the report, slowly.
 _DRAFT_TOKENS = 370
 _LEAD_TOKENS = 100
-_UNKNOWN_KEY = Judgement(Verdict.UNVERIFIED, reason="it cites a passage that was never given")
-_INVENTED = Judgement(Verdict.UNVERIFIED, reason="most of its words are not in the passage")
-_NAMELESS = Judgement(Verdict.UNVERIFIED, reason="it does not say what it is about")
+_UNKNOWN_KEY = Assessment(Verdict.UNVERIFIED, reason="it cites a passage that was never given")
+_INVENTED = Assessment(Verdict.UNVERIFIED, reason="most of its words are not in the passage")
+_NAMELESS = Assessment(Verdict.UNVERIFIED, reason="it does not say what it is about")
 
 
 class _Facts(RootModel[dict[str, list[str]]]):
@@ -42,9 +51,7 @@ def draft_claims(
     if appetite.discerning:
         portions = [Portion(passage, passage) for passage in passages]
     else:
-        portions = by_paragraph(
-            passages, question.topic, _LEAD_TOKENS if objection else _DRAFT_TOKENS
-        )
+        portions = by_paragraph(passages, question, _LEAD_TOKENS if objection else _DRAFT_TOKENS)
 
     def read(number: int, start: int) -> list[Claim]:
         batch = portions[start : start + size]
@@ -56,12 +63,18 @@ def draft_claims(
     claims = _new([claim for batch in batches for claim in batch], known)
     if not appetite.discerning:
         claims = _to_the_point(claims, question.topic, keep_some=not objection)
-    cases = {c: Case(c.text, (c.cited,)) for c in claims if c.cited}
-    judgements = dict(zip(cases, desk.judge.judge(position, list(cases.values())), strict=True))
-    judged = [replace(claim, judgement=judgements.get(claim, claim.judgement)) for claim in claims]
+    judged = _judged(desk, position, claims)
     for claim in judged:
-        desk.notebook.think(StepKind.HYPOTHESIS, f"{claim.text} ({claim.judgement.verdict})")
+        desk.notebook.think(StepKind.HYPOTHESIS, f"{claim.text} ({claim.assessment.verdict})")
     return judged
+
+
+def _judged(desk: Desk, position: str, claims: Sequence[Claim]) -> list[Claim]:
+    citing = {claim: claim.cited for claim in claims if claim.cited}
+    known = {claim: found for claim in citing if (found := desk.registry.recall(claim.text))}
+    cases = {c: Case(c.text, (cited,)) for c, cited in citing.items() if c not in known}
+    known |= zip(cases, desk.judge.judge(position, list(cases.values())), strict=True)
+    return [replace(claim, assessment=known.get(claim, claim.assessment)) for claim in claims]
 
 
 def _propose(
@@ -93,29 +106,39 @@ def _propose(
         objection=objection,
         most=most,
     )
+    discerning = desk.appetite.discerning
     return [
-        _claim(text, keyed.get(key), question.topic, desk.appetite.discerning)
+        _claim(text, keyed.get(key), question, discerning)
         for key, texts in reply.root.items()
-        for text in map(as_claim, texts[:MOST_FACTS])
+        for drafted in map(as_claim, texts[:MOST_FACTS])
+        for text in (atoms(drafted) if discerning else [drafted])
         if keywords(text)
     ]
 
 
-def _claim(text: str, portion: Portion | None, topic: str, may_reword: bool) -> Claim:
+def _claim(text: str, portion: Portion | None, question: Question, may_reword: bool) -> Claim:
     if portion is None:
         return Claim(text, None, _UNKNOWN_KEY)
+    worded = in_source_wording(text, portion.shown, portion.whole, question.topic)
     if is_nameless(text) or not may_reword:
-        if not (worded := in_source_wording(text, portion.shown, portion.whole, topic)):
+        if not worded:
             return Claim(text, None, _INVENTED)
         text = worded
+    elif worded and loses_context(text, portion.shown) and not guards.objection(text, worded):
+        text = worded
+    text = with_trouble_named(text, question, portion.whole)
     if is_nameless(text):
         return Claim(text, None, _NAMELESS)
-    return Claim(text, portion.whole, Judgement(Verdict.UNCHECKED))
+    relevant = is_on_topic(question.topic, question.authority, text, portion.whole)
+    return Claim(text, portion.whole, Assessment(Verdict.UNCHECKED), relevant=relevant)
 
 
 def _neutral(question: Question) -> str:
-    """Asked what something costs, a small model finds a cost in any paragraph."""
-    if not aspect_words(question.topic):
+    """Asked what something costs, a small model finds a cost in any paragraph.
+
+    Asked why or how, it answers from memory.
+    """
+    if not aspect_words(question.topic) and not wants_explanation(question.topic):
         return question.anchor.question
     subject = subject_phrase(without_authority(question.topic, question.authority))
     return f"What does the passage say about {subject}?"

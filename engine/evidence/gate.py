@@ -1,9 +1,11 @@
 """The report gate: no sentence of prose is kept unless it follows from confirmed claims."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 from engine.evidence.sentences import sentences
 from engine.evidence.statements import (
+    is_transition,
     points_back,
     without_citations,
     without_inference,
@@ -11,58 +13,95 @@ from engine.evidence.statements import (
 )
 from engine.evidence.terms import coverage, terms
 from engine.ports import Case, Judge
-from engine.values import Claim, Passage, Sentence, Verdict
+from engine.values import Claim, Passage, Passing, Sentence, Verdict
 
 _MOST_CLAIMS_PER_SENTENCE = 4
 _REPEAT = 0.7
 
 
-def gated(
-    judge: Judge,
-    position: str,
-    prose: str,
-    claims: Sequence[Claim],
-    allows: Callable[[Sentence], bool] = lambda _: True,
-) -> list[Sentence]:
-    """The prose, with each sentence that fails replaced by the claims that it was drawn from.
+@dataclass(frozen=True)
+class ReportGate:
+    judge: Judge
+    rewrite: Callable[[str, Sentence], str]
+    """Given a position and a sentence that failed, the LLM's second try."""
+    allows: Callable[[Sentence], bool] = lambda _: True
+    """A test that a reworded sentence must pass before the judge sees it."""
 
-    `allows` is a test that a reworded sentence must pass before the judge sees it.
-    """
-    texts = map(without_inference, sentences(without_citations(prose)))
-    written = [Sentence(text, _drawn_from(text, claims)) for text in texts]
-    reworded = [s for s in written if s.claims and without_opening(s.text) != s.claims[0].text]
-    allowed = list(filter(allows, reworded))
-    judged = zip(allowed, judge.judge(position, [_case(s) for s in allowed]), strict=True)
-    failed = set(reworded) - {
-        s for s, judgement in judged if judgement.verdict is Verdict.CONFIRMED
-    }
-    kept: list[Sentence] = []
-    for before, sentence in zip([None, *written], written, strict=False):
-        orphaned = points_back(sentence.text) and kept[-1:] != [before]
-        if not sentence.claims or _repeats(sentence, kept):
-            continue
-        if sentence in failed or orphaned:
-            kept += [verbatim(claim) for claim in sentence.claims if claim not in stated(kept)]
-        else:
-            kept.append(sentence)
-    return kept
+    def __call__(self, position: str, prose: str, claims: Sequence[Claim]) -> list[Sentence]:
+        """A sentence that fails is rewritten once, and then gives way to its claims' own text."""
+        written = [_attributed(text, claims) for text in sentences(without_citations(prose))]
+        failed = self._failing(position, [sentence for sentence in written if sentence.claims])
+        retried = {
+            sentence: _attributed(
+                self.rewrite(f"{position}/{number}", sentence), sentence.claims, Passing.REWRITTEN
+            )
+            for number, sentence in enumerate(failed, 1)
+        }
+        hopeless = self._failing(f"{position}/again", list(retried.values()))
+        kept: list[Sentence] = []
+        for before, original in zip([None, *written], written, strict=False):
+            sentence = retried.get(original, original)
+            orphaned = points_back(sentence.text) and kept[-1:] != [before]
+            if original.passing is Passing.EXEMPT:
+                kept.append(original)
+            elif (original in retried and sentence in hopeless) or orphaned:
+                unsaid = [claim for claim in original.claims if claim not in stated(kept)]
+                kept += [verbatim(claim, Passing.REPLACED) for claim in unsaid]
+            elif sentence.claims and not _repeats(sentence, kept):
+                kept.append(sentence)
+        return _leading_somewhere(kept)
+
+    def _failing(self, position: str, written: Sequence[Sentence]) -> list[Sentence]:
+        reworded = [s for s in dict.fromkeys(written) if not _is_verbatim(s)]
+        allowed = [s for s in reworded if s.claims and self.allows(s)]
+        judged = zip(allowed, self.judge.judge(position, [_case(s) for s in allowed]), strict=True)
+        passed = {s for s, assessment in judged if assessment.verdict is Verdict.CONFIRMED}
+        return [sentence for sentence in reworded if sentence not in passed]
 
 
-def verbatim(claim: Claim) -> Sentence:
-    return Sentence(claim.text, (claim,))
+def verbatim(claim: Claim, passing: Passing = Passing.ADDED) -> Sentence:
+    return Sentence(claim.text, (claim,), passing)
 
 
-def without_rejected(prose: Iterable[Sentence]) -> tuple[Sentence, ...]:
-    """For prose that was written before a person rejected one of its claims."""
+def without_withdrawn(prose: Iterable[Sentence]) -> tuple[Sentence, ...]:
+    """For prose that was written before a person ruled against one of its claims."""
     kept: list[Sentence] = []
     for sentence in prose:
         standing = [claim for claim in sentence.claims if claim.usable]
-        kept += [sentence] if len(standing) == len(sentence.claims) else map(verbatim, standing)
-    return tuple(kept)
+        if len(standing) == len(sentence.claims):
+            kept.append(sentence)
+        elif not sentence.is_judgement:
+            kept += [verbatim(claim, Passing.REPLACED) for claim in standing]
+    return tuple(_leading_somewhere(kept))
 
 
-def stated(prose: Sequence[Sentence]) -> set[Claim]:
-    return {claim for sentence in prose for claim in sentence.claims}
+def with_upheld(prose: Sequence[Sentence], claims: Iterable[Claim]) -> tuple[Sentence, ...]:
+    """For prose that was written before a person decided a conflict in a claim's favour."""
+    upheld = (c for c in claims if c.usable and any(k.decided_by for k in c.assessment.conflicts))
+    return (*prose, *(verbatim(claim) for claim in upheld if claim not in stated(prose)))
+
+
+def stated(prose: Iterable[Sentence]) -> set[Claim]:
+    return {claim for s in prose if not s.is_judgement for claim in s.claims}
+
+
+def _attributed(
+    text: str, claims: Sequence[Claim], passing: Passing = Passing.AS_WRITTEN
+) -> Sentence:
+    text = without_inference(without_citations(text))
+    if is_transition(text):
+        return Sentence(text, (), Passing.EXEMPT)
+    return Sentence(text, _drawn_from(text, claims), passing)
+
+
+def _is_verbatim(sentence: Sentence) -> bool:
+    return any(without_opening(sentence.text) == claim.text for claim in sentence.claims)
+
+
+def _leading_somewhere(prose: Sequence[Sentence]) -> list[Sentence]:
+    """Without any transition that no statement follows."""
+    following = [*(bool(sentence.claims) for sentence in prose[1:]), False]
+    return [s for s, leads in zip(prose, following, strict=False) if s.claims or leads]
 
 
 def _repeats(sentence: Sentence, earlier: Sequence[Sentence]) -> bool:

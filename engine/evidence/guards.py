@@ -1,50 +1,132 @@
 """Checks in code for changes that a judge reads past."""
 
 import re
+from collections.abc import Callable
 
-from engine.evidence import numbers
+from engine.evidence import numbers, units
+from engine.evidence.names import MONTHS, absent_names, swapped_name
+from engine.evidence.polarity import NEGATION, direction, is_negated
 from engine.evidence.sentences import sentences
-from engine.evidence.terms import coverage, words
+from engine.evidence.terms import coverage, keywords
+from engine.language import is_chinese
 
-_REFERENCE = re.compile(r"(?:https?://|www\.|\b10\.\d{4,}/)[^\s)\]>,]*[\w/]")
-_HEDGE = re.compile(r"\b(?:may(?! not| only)|might|perhaps|possibly)\b|可能|也许")
+_LINK = re.compile(r"(?:https?://|www\.|\b10\.\d{4,}/)[^\s)\]>,]*[\w/]")
+_HEDGE = re.compile(r"\b(?:may(?! not| only)|might|perhaps|possibly)\b|可能(?!性)|也许|或许")
 _ANY_DOUBT = re.compile(
-    r"\b(?:can|could|likely|may|might|perhaps|possibl[ey]|potential(?:ly)?|risks?|sometimes)\b"
-    r"|可|也许",
+    r"\b(?:allow\w*|can|could|likely|may|might|perhaps|possibl[ey]|potential(?:ly)?|risks?"
+    r"|some(?:times)?)\b|可|能|也许|或许|有时",
     re.IGNORECASE,
 )
-_NEGATION = re.compile(r"\b(?:cannot|false that|never|no|not(?! only))\b|n['’]t\b|[不没]", re.I)
+_HEARSAY = re.compile(
+    r"\b(?:alleg(?:ed|edly|es)|claim(?:ed|s) (?:that|to|its?|the)|purportedly|rumou?red"
+    r"|(?:company|management|manufacturer|vendor) (?:believes|expects|says))\b|声称|宣称|据称|传闻",
+    re.IGNORECASE,
+)
+ATTRIBUTION = re.compile(
+    r"\b(?:according to|alleg\w+|believe[sd]|claim(?:ed|s) (?:that|to|its?|the)|expects"
+    r"|forecasts|purported\w*|reportedly|rumou?r\w*|said|says?|state[sd] that)\b"
+    r"|[声宣据]称|表示[，：]|认为|预计|据说|据报道|传闻",
+    re.IGNORECASE,
+)
+_DATED_MONTH = re.compile(rf"(?<=[\w,] )({'|'.join(MONTHS)})\b(?! [A-Z])")
 _CLAUSE_END = re.compile(r"[;；，]|, (?:and|but|while) ")
 _NEARLY_THE_SAME = 0.8
-_UP = "faster grew grow grows growth higher increase increased increases rise rises rose"
-_DOWN = "decline declined decrease decreased decreases fall falls fell lower slower"
-_DIRECTIONS = {*_UP.split(), "上升", "增加", "增长"}, {*_DOWN.split(), "下降", "减少"}
 
 
 def objection(statement: str, evidence: str) -> str:
     """Why the evidence cannot confirm the statement, whatever a judge thinks. Empty if it can."""
-    if invented := [link for link in _REFERENCE.findall(statement) if link not in evidence]:
-        return f"the source does not give {invented[0]}"
-    if changed := sorted(numbers.stated(statement) - numbers.possible(evidence)):
-        return f"the source does not give the number {changed[0]}"
-    closest = _closest(statement, sentences(evidence))
-    if (hedge := _HEDGE.search(closest)) and not _ANY_DOUBT.search(statement):
-        return f"the source only says “{hedge[0]}”"
-    if _direction(statement) * _direction(closest) < 0:
-        return "the source gives the opposite direction"
-    if any(_flips(part, evidence) for part in _clauses(statement)):
-        return "it differs from the source by a negation"
+    return next(filter(None, (guard(statement, evidence) for guard in _GUARDS)), "")
+
+
+def invention(statement: str, known: str) -> bool:
+    """Whether it holds a link, figure or name that comes from nowhere."""
+    return bool(
+        _link(statement, known) or _number(statement, known) or absent_names(statement, known)
+    )
+
+
+def _link(statement: str, evidence: str) -> str:
+    invented = [link for link in _LINK.findall(statement) if link not in evidence]
+    return f"the source does not give {invented[0]}" if invented else ""
+
+
+def _number(statement: str, evidence: str) -> str:
+    changed = numbers.stated(statement) - numbers.possible(evidence)
+    if changed:
+        changed -= units.converted(statement, evidence) | numbers.rounded(statement, evidence)
+    return f"the source does not give the number {min(changed)}" if changed else ""
+
+
+def _unit(statement: str, evidence: str) -> str:
+    figure = units.changed_unit(statement, evidence)
+    return f"the source gives {figure} in another unit" if figure else ""
+
+
+def _name(statement: str, evidence: str) -> str:
+    if is_chinese(evidence) and not is_chinese(statement):
+        return ""  # the source spells its names in another script
+    closest = max(sentences(evidence), key=lambda text: coverage(statement, text), default="")
+    name = swapped_name(statement, closest, evidence)
+    return f"the source does not name {name}" if name else ""
+
+
+def _month(statement: str, evidence: str) -> str:
+    for month in _DATED_MONTH.findall(statement):
+        number = MONTHS.index(month) + 1
+        in_digits = rf"\d[-/.]0?{number}\b|\b0?{number}[-/.]\d|(?<!\d){number} ?月"
+        if not re.search(rf"\b{month[:3]}(?:{month[3:]}|t)?\b|{in_digits}", evidence, re.I):
+            return f"the source does not give the month {month}"
     return ""
 
 
-def _closest(statement: str, texts: list[str]) -> str:
-    return max(texts, key=lambda text: coverage(statement, text), default="")
+def _certainty(statement: str, evidence: str) -> str:
+    if _ANY_DOUBT.search(statement):
+        return ""
+    for clause in _sources_of(statement, evidence):
+        # A "may" that comes after all that the statement says is about something else.
+        hedge = _HEDGE.search(clause)
+        if hedge and coverage(statement, clause[: hedge.start()]) < coverage(statement, clause):
+            return f"the source only says “{hedge[0]}”"
+    return ""
 
 
-def _direction(text: str) -> int:
-    """1 for up, -1 for down, and 0 for neither or both."""
-    up, down = (not direction.isdisjoint(words(text)) for direction in _DIRECTIONS)
-    return up - down
+def _hearsay(statement: str, evidence: str) -> str:
+    if ATTRIBUTION.search(statement):
+        return ""
+    passed_on = any(map(_HEARSAY.search, _sources_of(statement, evidence)))
+    return "the source only reports that someone says so" if passed_on else ""
+
+
+def _direction(statement: str, evidence: str) -> str:
+    for part in (part for whole in _clauses(statement) for part in whole.split(" and ")):
+        for clause in _sources_of(part, evidence):
+            # "A is faster than B" is "B is slower than A", which is for the judge to see.
+            mirrored = _than(part) != _than(clause)
+            if direction(part) * direction(clause) < 0 and not mirrored:
+                return "the source gives the opposite direction"
+    return ""
+
+
+def _negation(statement: str, evidence: str) -> str:
+    flipped = any(_flips(part, evidence) for part in _clauses(statement))
+    return "it differs from the source by a negation" if flipped else ""
+
+
+_GUARDS: tuple[Callable[[str, str], str], ...] = (
+    *(_link, _number, _unit, _month, _direction, _negation),
+    *(_certainty, _hearsay, _name),
+)
+
+
+def _sources_of(statement: str, evidence: str) -> list[str]:
+    """The clause that the statement is drawn from. None where several match it equally well."""
+    shares = {clause: coverage(statement, clause) for clause in _clauses(evidence)}
+    best = [clause for clause, share in shares.items() if share == max(shares.values()) > 0]
+    return best if len(best) == 1 else []
+
+
+def _than(text: str) -> list[str]:
+    return keywords(text.partition(" than ")[2])[:1]
 
 
 def _clauses(text: str) -> list[str]:
@@ -53,15 +135,11 @@ def _clauses(text: str) -> list[str]:
 
 def _flips(clause: str, evidence: str) -> bool:
     """Only between clauses that are otherwise the same: a paraphrase may well move a "not"."""
-    bare = _NEGATION.sub("", clause)
+    bare = NEGATION.sub("", clause)
     twins = [
         other
         for other in _clauses(evidence)
-        if min(coverage(bare, stripped := _NEGATION.sub("", other)), coverage(stripped, bare))
+        if min(coverage(bare, stripped := NEGATION.sub("", other)), coverage(stripped, bare))
         >= _NEARLY_THE_SAME
     ]
-    return bool(twins) and all(_is_negated(twin) != _is_negated(clause) for twin in twins)
-
-
-def _is_negated(text: str) -> bool:
-    return len(_NEGATION.findall(text)) % 2 == 1
+    return bool(twins) and all(is_negated(twin) != is_negated(clause) for twin in twins)

@@ -1,5 +1,6 @@
 """Cuts passages into what one key stands for, in portions that the LLM can handle."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,13 +10,22 @@ from engine.evidence.sentences import sentence_spans, sentences
 from engine.evidence.statements import is_signpost
 from engine.evidence.terms import coverage, keywords, terms
 from engine.language import estimate_tokens
-from engine.rules.queries import aspect_words, could_answer, subject_of, wants_explanation
-from engine.values import Passage
+from engine.rules.queries import (
+    REMEDY,
+    aspect_words,
+    could_answer,
+    subject_of,
+    wants_explanation,
+    wants_remedy,
+)
+from engine.values import Passage, Question
 
 MOST_FACTS = 3
 _FEWEST_WORDS = 4
 # Drawbacks are spread over many passages; an explanation is in the best few, and then drowns.
 _FOR_AN_EXPLANATION = 3
+# Its steps make no sense one at a time.
+_WORKED_EXAMPLE = re.compile(r"^(?:Consider|Imagine|Suppose)\b")
 
 
 @dataclass(frozen=True)
@@ -26,14 +36,21 @@ class Portion:
     facts: int = MOST_FACTS
 
 
-def by_paragraph(passages: Sequence[Passage], topic: str, tokens: int) -> list[Portion]:
+def by_paragraph(passages: Sequence[Passage], question: Question, tokens: int) -> list[Portion]:
     """For a small model, which reads only one paragraph however many it is given.
 
     `tokens` is what it may write in copying facts out.
     """
+    topic = question.topic
     if not aspect_words(topic):
         passages = passages[:_FOR_AN_EXPLANATION]
     portions = [portion for passage in passages for portion in _on_subject(passage, topic)]
+    if wants_explanation(topic):
+        portions = _up_to(_WORKED_EXAMPLE, portions)
+    if wants_remedy(topic):
+        portions = [part for portion in portions for part in _remedies(portion)] or portions
+    elif any(map(wants_remedy, question.thread)):
+        portions = _up_to(REMEDY, portions)
     # It copies a Markdown table's rows as they stand, so tables are its last resort.
     portions = [p for p in portions if not p.shown.text.startswith("|")] or portions
     telling = [portion for portion in portions if could_answer(topic, portion.shown.text)]
@@ -62,6 +79,26 @@ def _portion(paragraph: Passage, passage: Passage, topic: str) -> Portion:
     return Portion(
         paragraph, passage, min(MOST_FACTS, max(1, (len(spans) + wants_explanation(topic)) // 2))
     )
+
+
+def _remedies(portion: Portion) -> list[Portion]:
+    """Authors give a cause and its cure in one breath, and a small model takes the cause."""
+    shown = portion.shown
+    cuts = (shown.cut(*span) for span in sentence_spans(shown.text))
+    return [Portion(cut, portion.whole, 1) for cut in cuts if REMEDY.search(cut.text)]
+
+
+def _up_to(stop: re.Pattern[str], portions: Sequence[Portion]) -> list[Portion]:
+    """Each one's sentences before the first that matches. If that leaves nothing, all stay."""
+    shortened = []
+    for portion in portions:
+        shown = portion.shown
+        spans = sentence_spans(shown.text)
+        kept = next((n for n, s in enumerate(spans) if stop.search(shown.cut(*s).text)), len(spans))
+        if kept:
+            facts = min(portion.facts, kept)
+            shortened.append(Portion(shown.cut(0, spans[kept - 1][1]), portion.whole, facts))
+    return shortened or list(portions)
 
 
 def _affordable(portions: Sequence[Portion], tokens: int) -> list[Portion]:

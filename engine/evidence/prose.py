@@ -1,20 +1,26 @@
 """Has the LLM write a paragraph from confirmed claims."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from pydantic import BaseModel
 
 from engine.desk import Desk
 from engine.errors import BadReply
 from engine.evidence.fidelity import restates
-from engine.evidence.gate import gated, stated, verbatim
-from engine.values import Claim, Sentence
+from engine.evidence.gate import ReportGate, stated, verbatim
+from engine.evidence.sentences import one_line
+from engine.values import Claim, Sentence, StepKind
 
 _CHARACTERS_PER_SENTENCE = 250
 
 
 class _Reply(BaseModel):
     paragraph: str
+
+
+class _Rewritten(BaseModel):
+    sentence: str
 
 
 def write(
@@ -26,7 +32,7 @@ def write(
     def allows(sentence: Sentence) -> bool:
         return freely or restates(sentence.text, [c.text for c in sentence.claims], question)
 
-    hints = {"paragraph": {"maxLength": _CHARACTERS_PER_SENTENCE * (most + 1)}}
+    hints = {"paragraph": {"maxLength": _room(claims, most)}}
     try:
         reply = desk.ask(
             position,
@@ -40,8 +46,10 @@ def write(
     except BadReply as failure:
         desk.notebook.gap(f"A paragraph is made of its claims as they stand. {failure}")
         return [verbatim(claim) for claim in claims[:most]]
-    sentences = gated(desk.judge, position, reply.paragraph, claims, allows)
+    gate = ReportGate(desk.judge, partial(_rewrite, desk), allows)
+    sentences = gate(position, reply.paragraph, claims)
     if not freely:
+        sentences = [sentence for sentence in sentences if sentence.claims]
         # What a small model leaves out or puts last, it has overlooked rather than weighed.
         sentences += [verbatim(claim) for claim in claims if claim not in stated(sentences)]
         return sorted(sentences, key=lambda sentence: min(map(claims.index, sentence.claims)))
@@ -50,8 +58,26 @@ def write(
     return [verbatim(claim) for claim in claims[:most]]
 
 
+def _room(claims: Sequence[Claim], sentences: int) -> int:
+    """Enough characters for the longest claims word for word, and for one sentence more."""
+    longest = sorted((len(claim.text) for claim in claims), reverse=True)[:sentences]
+    return sum(max(length, _CHARACTERS_PER_SENTENCE) for length in [*longest, 0])
+
+
+def _rewrite(desk: Desk, position: str, failed: Sentence) -> str:
+    desk.notebook.think(StepKind.CRITIQUE, f"This does not follow from its claims: {failed.text}")
+    hints = {"sentence": {"maxLength": _room(failed.claims, len(failed.claims))}}
+    try:
+        reply = desk.ask(
+            f"rewrite/{position}", _Rewritten, hints, sentence=failed.text, claims=failed.claims
+        )
+    except BadReply:
+        return ""  # which fails again, so the claims stand in for it
+    return one_line(reply.sentence)
+
+
 def in_reading_order(claims: Sequence[Claim]) -> list[Claim]:
     """Each source's claims as its author ordered them, since one step explains the next."""
-    quotes = {claim: claim.judgement.evidence[0].quote for claim in claims}
+    quotes = {claim: claim.support[0] for claim in claims}
     sources = [quote.source for quote in quotes.values()]
     return sorted(claims, key=lambda c: (sources.index(quotes[c].source), quotes[c].start))

@@ -3,7 +3,7 @@
 import re
 
 from engine.evidence.sentences import LIST_MARK, one_line, sentences
-from engine.evidence.terms import ordered_terms
+from engine.evidence.terms import ordered_terms, terms
 
 _SAME = 0.8
 _OWN_CITATION = re.compile(r"\s*(?:\[[PS]?\d+(?:,\s*[PS]?\d+)*\]|\(P\d+\))(?=[\s.,;。]|$)")
@@ -12,10 +12,12 @@ _MARKDOWN = re.compile(r"!?\[([^\]]+)\]\([^)\s]+\)|`([^`]+)`|\*\*(\w[^*]*)\*\*")
 _CONNECTIVE = re.compile(
     r"^(?:Additionally|Also|Finally|Furthermore|However|In addition|Lastly|Moreover"
     r"|On the other hand), (.)"
+    r"|^(?:首先|其次|再次|最后|此外|另外|同时|然而|但是|不过|总之|总的来说)[，,](.)"
 )
 _LEAD_IN = re.compile(r"^(?:And|But|Note(?: also)? that|In fact,|In general terms,) (.)")
 _INFERENCE = re.compile(
     r"^(?:As a result|Because of this|Consequently|Hence|So|Therefore|Thus), (.)"
+    r"|^(?:因此|所以)[，,](.)"
 )
 # "It is not possible to" and "It is best that" point at nothing earlier.
 _POINTS_BACK = re.compile(
@@ -26,6 +28,15 @@ _NAMELESS = re.compile(
     r"(?:It|They|Its|Their|(?:This|That|These) (?:is|are|can|means|was|will))\b|它"
 )
 _SIGNPOST = re.compile(r"\bthe (?:following|above)\b|\bas follows\b|:$", re.IGNORECASE)
+# A sentence made of these words alone says something about the report, and nothing about the world.
+_DISCOURSE = terms(
+    """
+    already another answer aspect begin below brief come consider consideration detail few finally
+    first follow further here key last look main matter mention more next note now other out point
+    question remain second several short side stand start summary thing third turn worth
+    首先 其次 最后 此外 下面 具体 体如 如下 以下 下几 几点 总结 方面 另一 一方 来看 再看 要点
+    """
+)
 _TELLING = re.compile(r"\d+|\bnot?\b|n't|\bnever\b|\bcannot\b|[不没无]")
 
 
@@ -36,11 +47,11 @@ def without_citations(text: str) -> str:
 
 def without_inference(text: str) -> str:
     """An opening "As a result" asserts a link to the sentence before, which nothing confirmed."""
-    return _INFERENCE.sub(lambda found: found[1].upper(), text)
+    return _INFERENCE.sub(lambda found: found[0][-1].upper(), text)
 
 
 def without_opening(text: str) -> str:
-    return without_inference(_CONNECTIVE.sub(lambda found: found[1].upper(), text))
+    return without_inference(_CONNECTIVE.sub(lambda found: found[0][-1].upper(), text))
 
 
 def points_back(text: str) -> bool:
@@ -58,6 +69,10 @@ def as_claim(drafted: str) -> str:
 def is_nameless(text: str) -> bool:
     """Whether it does not say at all what it is about, unlike "This library needs Java"."""
     return points_back(text) and bool(_NAMELESS.match(without_opening(text)))
+
+
+def is_transition(text: str) -> bool:
+    return bool(terms(text)) and terms(text) <= _DISCOURSE and not _TELLING.search(text.lower())
 
 
 def is_signpost(text: str) -> bool:

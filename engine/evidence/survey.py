@@ -7,7 +7,7 @@ from engine.desk import Desk
 from engine.evidence.retrieval import Hit, find
 from engine.evidence.terms import terms
 from engine.rules.plan import MAX_TOPIC_CHARACTERS, deal
-from engine.rules.queries import without_authority
+from engine.rules.queries import wants_remedy, without_authority
 from engine.rules.relevance import bears_on
 from engine.values import Passage, Question
 
@@ -31,9 +31,10 @@ def survey(desk: Desk, question: Question) -> Survey:
         topic: _bearing(desk, f"survey/{number}", topic, question)
         for number, topic in enumerate(question.thread or [question.topic], 1)
     }
-    shares = deal(
-        {topic: _above(bar, hits) for topic, hits in found.items()}, desk.appetite.passages
-    )
+    wishes = {topic: _above(bar, hits) for topic, hits in found.items()}
+    # A cause and its remedy are told in the same passages, so both tasks read those.
+    remedies = {t: list(wishes.pop(t))[: desk.appetite.passages] for t in found if wants_remedy(t)}
+    shares = deal(wishes, desk.appetite.passages) | remedies
     dealt = {passage for share in shares.values() for passage in share}
     own = sorted(found[question.topic], key=lambda hit: not hit.vouched)
     return Survey(shares, [p for p in _above(bar * _RESERVE, own) if p not in dealt])

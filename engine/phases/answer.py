@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from engine.desk import Desk
+from engine.evidence.judgements import judgements
 from engine.evidence.prose import in_reading_order, write
 from engine.evidence.terms import keywords
 from engine.rules.plan import MAX_TOPIC_CHARACTERS, interleaved
@@ -28,18 +29,18 @@ def answer(
     sentences = (
         write(desk, "answer", goal, claims, desk.appetite.answer_sentences) if claims else []
     )
-    quotes = [e.quote.in_context for claim in claims for e in claim.judgement.evidence]
+    quotes = [quote.in_context for claim in claims for quote in claim.support]
     texts = [*(sentence.text for sentence in sentences), *quotes]
     relevance = desk.ranker.relevance(for_ranking(goal, subject)[: 2 * MAX_TOPIC_CHARACTERS], texts)
     if not sentences or not bears_on(without_authority(goal, subject), texts, relevance):
         desk.notebook.think(StepKind.SYNTHESIS, "Nothing that was confirmed answers the goal.")
         return []
     desk.notebook.think(StepKind.SYNTHESIS, " ".join(sentence.text for sentence in sentences))
-    return sentences
+    return sentences + (judgements(desk, goal, claims) if desk.appetite.discerning else [])
 
 
 def _best_first(desk: Desk, topic: str, subject: str, claims: Sequence[Claim]) -> list[Claim]:
-    usable = [claim for claim in claims if claim.usable]
+    usable = [claim for claim in claims if claim.usable and claim.relevant]
     if aspect_words(topic):
         return usable  # a ranker cannot tell which drawback matters most, and the author could
     scores = desk.ranker.relevance(for_ranking(topic, subject), [claim.text for claim in usable])

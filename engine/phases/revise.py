@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from engine.desk import Desk
 from engine.errors import BadReply
 from engine.evidence.drafting import draft_claims
 from engine.evidence.retrieval import find
-from engine.evidence.survey import survey, worth_reading
-from engine.rules.queries import subject_of
+from engine.evidence.statements import points_back
+from engine.evidence.survey import Survey, survey, worth_reading
+from engine.rules.queries import subject_of, wants_explanation
 from engine.values import Draft, Passage, Question, StepKind, Weakness
 
 
 def revise(desk: Desk, question: Question, draft: Draft, weaknesses: Sequence[Weakness]) -> Draft:
     """Only the additions: passages newly read and claims newly made."""
     added = Draft()
+    surveyed = cache(partial(survey, desk, question))
     for number, weakness in enumerate(weaknesses, 1):
         position, so_far = f"lead/{number}", draft + added
         if weakness.from_person:
@@ -25,7 +28,8 @@ def revise(desk: Desk, question: Question, draft: Draft, weaknesses: Sequence[We
                 anchor=replace(question.anchor, question=weakness.query),
             )
         else:
-            passages, asked = _for_critic(desk, position, question, weakness, so_far.read), question
+            passages = _for_critic(desk, position, question, weakness, so_far.read, surveyed())
+            asked = question
         passages = passages[: desk.appetite.passages_per_weakness]
         try:
             claims = draft_claims(desk, position, asked, passages, so_far.claims, weakness.text)
@@ -49,16 +53,29 @@ def _for_challenge(
 
 
 def _for_critic(
-    desk: Desk, position: str, question: Question, weakness: Weakness, read: Sequence[Passage]
+    desk: Desk,
+    position: str,
+    question: Question,
+    weakness: Weakness,
+    read: Sequence[Passage],
+    surveyed: Survey,
 ) -> list[Passage]:
-    shares, reserve = survey(desk, question)
+    shares, reserve = surveyed
     taken = {*read, *(passage for share in shares.values() for passage in share)}
     leads = worth_reading(desk, position, _query(question, weakness), question)
     if not desk.appetite.discerning:
         # A small critic wanders, so its lead only chooses within the documents already read.
         reserve = [p for p in reserve if p.source in {passage.source for passage in read}]
+        if wants_explanation(question.topic):  # further off lie special cases, which only confuse
+            reserve = [p for p in reserve if any(_follows(p, passage) for passage in read)]
         leads = [passage for passage in leads if passage in reserve] + reserve
     return [passage for passage in dict.fromkeys(leads) if passage not in taken]
+
+
+def _follows(later: Passage, earlier: Passage) -> bool:
+    same_section = (later.source, later.heading) == (earlier.source, earlier.heading)
+    is_next = 0 <= later.start - earlier.end <= len("\n\n")
+    return same_section and is_next and not points_back(later.text)
 
 
 def _query(question: Question, weakness: Weakness) -> str:

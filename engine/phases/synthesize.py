@@ -13,7 +13,7 @@ def synthesize(desk: Desk, question: Question, claims: Sequence[Claim]) -> list[
     def paragraph(number: int, group: Sequence[Claim]) -> list[Sentence]:
         return write(desk, f"section/{number}", question.topic, group, len(group))
 
-    usable = [claim for claim in claims if claim.usable]
+    usable = [claim for claim in claims if claim.usable and claim.relevant]
     if wants_explanation(question.topic):
         usable = in_reading_order(usable)
     groups = even_groups(usable, desk.appetite.claims_per_paragraph)

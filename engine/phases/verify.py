@@ -1,65 +1,53 @@
-"""Gives a second look to every claim that its own passage has not settled."""
+"""Checks each claim against its own passage, against other sources, and against its opposition."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.desk import Desk
 from engine.errors import Outage
-from engine.evidence.terms import coverage
+from engine.evidence.crosscheck import cross_check
 from engine.ports import Case
-from engine.values import Claim, Draft, Passage, Ruling, StepKind, Verdict
-
-_OTHER_PASSAGES = 2
+from engine.values import Assessment, Claim, Draft, Passage, StepKind, Verdict
 
 
 def verify(desk: Desk, draft: Draft) -> list[Claim]:
-    claims = _judge_unchecked(desk, draft.claims)
-    # A claim whose key was invented stays unverified: we make no citation on its behalf.
-    open_claims = [c for c in claims if c.cited and c.judgement.verdict is Verdict.UNVERIFIED]
-    elsewhere = {c: _elsewhere(desk, n, c, draft.read) for n, c in enumerate(open_claims, 1)}
-    cases = {claim: Case(claim.text, others) for claim, others in elsewhere.items() if others}
-    second = dict(zip(cases, desk.judge.judge("elsewhere", list(cases.values())), strict=True))
-    # Another passage that seems to disagree may be about something else, so that does not count.
-    second = {
-        c: j for c, j in second.items() if j.verdict in (Verdict.CONFIRMED, Verdict.UNCHECKED)
-    }
-    verified = [replace(claim, judgement=second.get(claim, claim.judgement)) for claim in claims]
-    if verified:
-        confirmed = sum(claim.confirmed for claim in verified)
-        desk.notebook.think(StepKind.OBSERVATION, f"{confirmed} of {len(verified)} claims hold.")
-    return verified
+    claims = _checked(desk, draft)
+    for claim in claims:
+        for conflict in claim.assessment.conflicts:
+            other = conflict.opposing
+            desk.notebook.think(
+                StepKind.OBSERVATION,
+                f"Sources disagree on “{claim.text}” {other.place} says: “{other.excerpt}”",
+            )
+    if claims:
+        confirmed = sum(claim.confirmed for claim in claims)
+        desk.notebook.think(StepKind.OBSERVATION, f"{confirmed} of {len(claims)} claims hold.")
+    return claims
 
 
-def settle(desk: Desk, claims: Sequence[Claim]) -> list[Claim]:
+def settle(desk: Desk, draft: Draft) -> list[Claim]:
     """The last look before the conclusion. A judge that is still down pauses the session."""
-    settled = _judge_unchecked(desk, claims)
-    if causes := [claim.judgement.reason for claim in settled if claim.judgement.outage]:
+    settled = _checked(desk, draft)
+    if causes := [claim.assessment.reason for claim in settled if claim.assessment.outage]:
         raise Outage(causes[0])
     return settled
 
 
+def _checked(desk: Desk, draft: Draft) -> list[Claim]:
+    return cross_check(desk, _judge_unchecked(desk, draft.claims), draft.read)
+
+
 def _judge_unchecked(desk: Desk, claims: Sequence[Claim]) -> list[Claim]:
     """Judges what a person has edited, and what the judge failed on earlier."""
-    waiting = [
-        claim
-        for claim in claims
-        if claim.judgement.verdict is Verdict.UNCHECKED and claim.ruling is not Ruling.REJECTED
-    ]
-    cases = [Case(claim.text, _own(desk, n, claim)) for n, claim in enumerate(waiting, 1)]
-    judged = dict(zip(waiting, desk.judge.judge("unchecked", cases), strict=True))
-    return [replace(claim, judgement=judged.get(claim, claim.judgement)) for claim in claims]
+    waiting = [c for c in claims if c.assessment.verdict is Verdict.UNCHECKED and not c.rejected]
+    cases = {c: Case(c.text, own) for n, c in enumerate(waiting, 1) if (own := _own(desk, n, c))}
+    judged = dict(zip(cases, desk.judge.judge("unchecked", list(cases.values())), strict=True))
+    judged |= {claim: Assessment(Verdict.UNVERIFIED) for claim in waiting if claim not in cases}
+    return [replace(claim, assessment=judged.get(claim, claim.assessment)) for claim in claims]
 
 
 def _own(desk: Desk, number: int, claim: Claim) -> tuple[Passage, ...]:
-    """An edit may rest on something other than the passage that the draft cited."""
-    hits = desk.search.search(f"unchecked/{number}", claim.text, 1)
-    return tuple(dict.fromkeys([claim.cited, *hits] if claim.cited else hits))
-
-
-def _elsewhere(
-    desk: Desk, number: int, claim: Claim, read: Sequence[Passage]
-) -> tuple[Passage, ...]:
-    hits = desk.search.search(f"elsewhere/{number}", claim.text, _OTHER_PASSAGES + 1)
-    others = [passage for passage in dict.fromkeys([*read, *hits]) if passage != claim.cited]
-    others.sort(key=lambda passage: -coverage(claim.text, passage.text))
-    return tuple(others[:_OTHER_PASSAGES])
+    """A person may have edited a claim that cited nothing into one that a passage backs."""
+    if claim.cited:
+        return (claim.cited,)
+    return tuple(desk.search.search(f"unchecked/{number}", claim.text, 1))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from engine.values import Claim, Ruling, Sentence
+from engine.values import Claim, Sentence
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Origin:
     location: str
     read_on: date
     page_starts: tuple[int, ...] = ()
+    published: date | None = None
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,13 @@ class Findings:
 
     @property
     def doubtful(self) -> list[Claim]:
-        return [c for c in self.claims if not c.confirmed and c.ruling is not Ruling.REJECTED]
+        return [c for c in self.claims if not c.confirmed and not c.rejected]
+
+    @property
+    def conflicted(self) -> bool:
+        """Whether sources disagree somewhere, and nobody has decided between them."""
+        return any(not c.prevails for claim in self.doubtful for c in claim.assessment.conflicts)
 
     @property
     def rejected(self) -> list[Claim]:
-        return [claim for claim in self.claims if claim.ruling is Ruling.REJECTED]
+        return [claim for claim in self.claims if claim.rejected]

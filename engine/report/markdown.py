@@ -1,78 +1,63 @@
 """Lays the findings out as Markdown: the answer first, then its doubts, then the detail."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path
 
-from engine.evidence.passages import page_range
-from engine.evidence.sentences import one_line
 from engine.evidence.statements import without_opening
 from engine.report.findings import Findings, Section
+from engine.report.writing import Pen, Report, plain
 from engine.rules.plan import even_groups
 from engine.rules.relevance import missing_words
 from engine.values import Claim, Passage, Ruling, Sentence, Verdict
 
-_PHRASES = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
 _LOW_CONFIDENCE = 0.5
 _SENTENCES_PER_PARAGRAPH = 5
-_MAX_TITLE_CHARACTERS = 300
-# An underscore inside a word, as in page_size, is plain text already.
-_MARKUP = re.compile(r"[\\`*\[\]~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#>+=-]|(?<=\s)#+$")
-_NUMBERED = re.compile(r"^(\d+)([.)])(?=\s)")
-
-
-@dataclass(frozen=True)
-class Report:
-    markdown: str
-    citations: tuple[Passage, ...]
-    """The quote behind [1], [2] and so on."""
 
 
 def render(findings: Findings) -> Report:
-    writer = _Writer(findings)
-    return Report("\n\n".join(writer.blocks()) + "\n", tuple(writer.numbers))
-
-
-def plain(text: str) -> str:
-    """Text from users, documents and LLMs stays text, with no tag, image, link or citation."""
-    escaped = _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", one_line(text)))
-    return re.sub(r"<(?=\S)", "&lt;", escaped)
+    pen = Pen(findings.language, findings.origins)
+    return pen.report(findings.goal, _Writer(findings, pen).blocks())
 
 
 class _Writer:
-    def __init__(self, findings: Findings) -> None:
+    def __init__(self, findings: Findings, pen: Pen) -> None:
         self.findings = findings
-        self.numbers: dict[Passage, int] = {}
-        self._phrases: dict[str, str] = _PHRASES.get(findings.language, _PHRASES["en"])
+        self._pen = pen
+        self._say = pen.say
         self._told: set[Passage] = set()
 
     def blocks(self) -> Iterator[str]:
-        goal = one_line(self.findings.goal)
-        yield f"# {plain(goal[:_MAX_TITLE_CHARACTERS])}{'…' * (len(goal) > _MAX_TITLE_CHARACTERS)}"
+        pen = self._pen
         yield f"## {self._say('answer')}"
         yield from self._answer() or [self._no_answer()]
-        yield from self._listed("doubts", self._doubts())
+        for judgement in (s for s in self.findings.answer if s.is_judgement):
+            basis = pen.cite(_quotes(judgement.claims))
+            yield self._say("judgement", text=plain(judgement.text), basis=basis)
+        yield from pen.listed("doubts", self._doubts())
         for section in self.findings.sections:
             yield from self._section(section)
-        yield from self._listed("doubtful", self._doubtful())
-        yield from self._listed("unfinished", self._unfinished())
-        yield from self._listed("sources", self._sources())
+        yield from pen.conflicts(claim for claim in self.findings.claims if not claim.rejected)
+        yield from pen.listed("doubtful", self._doubtful())
+        yield from pen.listed("unfinished", self._unfinished())
+        yield from pen.sources()
         yield f"*{' '.join(self._colophon())}*"
 
     def _colophon(self) -> Iterator[str]:
         yield self._say("written_by", llm=plain(self.findings.llm))
+        if confirmed := [claim for claim in self.findings.claims if claim.confirmed]:
+            calibrated = all(claim.assessment.calibrated for claim in confirmed)
+            yield self._say("calibrated" if calibrated else "uncalibrated")
         if any(passed := self.findings.automatic):
             yield self._say("automatic", automatic=sum(passed), checkpoints=len(passed))
 
     def _answer(self) -> list[str]:
         findings = self.findings
+        answer = [sentence for sentence in findings.answer if not sentence.is_judgement]
         if not findings.answer_by_task or len(findings.sections) == 1:
-            return self._paragraphs(findings.answer)
+            return self._paragraphs(answer)
         topics = {claim: section.topic for section in findings.sections for claim in section.claims}
-        by_topic = groupby(findings.answer, key=lambda sentence: topics[sentence.claims[0]])
+        by_topic = groupby(answer, key=lambda sentence: topics[sentence.claims[0]])
         return [
             f"**{plain(topic)}** {self._prose(list(sentences))}" for topic, sentences in by_topic
         ]
@@ -80,15 +65,19 @@ class _Writer:
     def _no_answer(self) -> str:
         """A failure is not a finding."""
         findings = self.findings
-        unchecked = any(c.judgement.verdict is Verdict.UNCHECKED for c in findings.doubtful)
+        unchecked = any(c.assessment.verdict is Verdict.UNCHECKED for c in findings.doubtful)
         if unchecked or not findings.documents or any(s.error for s in findings.sections):
             return self._say("no_answer_with_gaps")
+        if findings.conflicted:
+            return self._say("only_conflicts")
         found = any(section.sentences for section in findings.sections)
         caveat = [self._say("unread_may_answer")] if findings.unread else []
         return " ".join([self._say("beside_the_point" if found else "no_evidence"), *caveat])
 
     def _doubts(self) -> Iterator[str]:
         findings = self.findings
+        if findings.conflicted:
+            yield self._say("has_conflicts")
         for section in findings.sections:
             if not section.sentences:
                 yield self._say("open", topic=plain(section.topic))
@@ -113,7 +102,8 @@ class _Writer:
     def _section(self, section: Section) -> Iterator[str]:
         yield f"## {plain(section.topic)}"
         # Tasks work apart, and may both have come upon the same passage.
-        new = [s for s in section.sentences if not self._told.issuperset(_quotes(s.claims))]
+        new = [s for s in section.sentences if not self._is_told(s)]
+        new = new if any(sentence.claims for sentence in new) else []
         self._told.update(_quotes(claim for sentence in new for claim in sentence.claims))
         if not section.sentences:
             yield self._say("section_failed" if section.error else "no_section")
@@ -123,15 +113,19 @@ class _Writer:
         note = self._say("section_note", authorities=authorities, confidence=section.confidence)
         yield f"*{note}*"
 
+    def _is_told(self, sentence: Sentence) -> bool:
+        return bool(sentence.claims) and self._told.issuperset(_quotes(sentence.claims))
+
     def _doubtful(self) -> Iterator[str]:
         for claim in self.findings.doubtful:
-            judgement = claim.judgement
-            label = self._say(judgement.verdict)
+            assessment = claim.assessment
+            label = self._say(assessment.verdict)
             if claim.ruling is Ruling.ACCEPTED:
                 label = self._say("accepted", name=plain(claim.ruled_by), verdict=label.lower())
-            usual = self._say("contradicted" if judgement.evidence else "not_backed")
-            why = plain(judgement.reason) or usual
-            yield f"**{label}** ({why}): {plain(claim.text)} {self._cite([claim])}".strip()
+            usual = self._say("contradicted" if assessment.evidence else "not_backed")
+            why = self._say("conflicted") if assessment.conflicts else plain(assessment.reason)
+            quotes = self._pen.cite(evidence.quote for evidence in assessment.evidence)
+            yield f"**{label}** ({why or usual}): {plain(claim.text)} {quotes}".strip()
         for claim in self.findings.rejected:
             yield f"**{self._say('rejected', name=plain(claim.ruled_by))}**: {plain(claim.text)}"
 
@@ -143,19 +137,6 @@ class _Writer:
                 yield f"{plain(section.topic)} {plain(section.error)}"
         yield from map(plain, self.findings.gaps)
 
-    def _sources(self) -> Iterator[str]:
-        for source in dict.fromkeys(quote.source for quote in self.numbers):
-            origin = self.findings.origins[source]
-            quotes = [quote for quote in self.numbers if quote.source == source]
-            read = self._say("read_on", date=origin.read_on)
-            lines = [f"**{plain(quotes[0].title)}**, {plain(origin.location)}, {read}"]
-            for quote in quotes:
-                pages = page_range(origin.page_starts, quote.start, quote.end)
-                place = self._say("page", pages=pages) if pages else quote.heading
-                cited = plain(f"“{quote.text}” ({place})" if place else f"“{quote.text}”")
-                lines.append(f"[{self.numbers[quote]}] {cited}")
-            yield "\n  - ".join(lines)
-
     def _paragraphs(self, sentences: Sequence[Sentence]) -> list[str]:
         return [self._prose(group) for group in even_groups(sentences, _SENTENCES_PER_PARAGRAPH)]
 
@@ -163,24 +144,14 @@ class _Writer:
         # The sentence that an opening "Also" followed may not have passed the gate.
         texts = [without_opening(sentences[0].text), *(s.text for s in sentences[1:])]
         cited = zip(texts, sentences, strict=True)
-        return " ".join(f"{plain(text)} {self._cite(sentence.claims)}" for text, sentence in cited)
-
-    def _cite(self, claims: Iterable[Claim]) -> str:
-        numbers = (self.numbers.setdefault(q, len(self.numbers) + 1) for q in _quotes(claims))
-        # With spaces between, since Markdown reads [1][2] as one link.
-        return " ".join(f"[{number}]" for number in sorted(numbers))
-
-    def _listed(self, heading: str, items: Iterable[str]) -> Iterator[str]:
-        if lines := [f"- {item}" for item in items]:
-            yield f"## {self._say(heading)}"
-            yield "\n".join(lines)
-
-    def _say(self, phrase: str, **values: object) -> str:
-        return self._phrases[phrase].format(**values)
+        return " ".join(
+            f"{plain(text)} {self._pen.cite(_quotes(sentence.claims))}".strip()
+            for text, sentence in cited
+        )
 
 
 def _quotes(claims: Iterable[Claim]) -> list[Passage]:
-    return list(dict.fromkeys(e.quote for claim in claims for e in claim.judgement.evidence))
+    return list(dict.fromkeys(quote for claim in claims for quote in claim.support))
 
 
 def _unmentioned_names(findings: Findings, quotes: list[Passage]) -> list[str]:

@@ -1,4 +1,4 @@
-"""A task's confidence. docs/how-it-works.md states the formula for users."""
+"""A task's confidence. docs/verification.md states the formula for users."""
 
 from collections.abc import Sequence
 from math import sqrt
@@ -7,28 +7,31 @@ from statistics import fmean
 from engine.evidence.terms import coverage, keywords
 from engine.language import is_chinese
 from engine.rules.queries import subject_of, without_authority
-from engine.values import Claim, Ruling, Verdict
+from engine.rules.verdicts import level
+from engine.values import Claim, Level, Verdict
 
 _BREADTH = {1: 0.7, 2: 0.85}
-_ONE_SOURCE = 0.85
+_ONE_PRIMARY, _ONE = 0.9, 0.8
 
 
 def task_confidence(topic: str, claims: Sequence[Claim], authority: str = "") -> float:
-    usable = [claim for claim in claims if claim.usable]
+    usable = [claim for claim in claims if claim.usable and claim.relevant]
     if not usable:
         return 0.0
-    quotes = [evidence.quote for claim in usable for evidence in claim.judgement.evidence]
+    quotes = [quote for claim in usable for quote in claim.support]
     said = " ".join([*(claim.text for claim in usable), *(quote.in_context for quote in quotes)])
-    disputed = sum(
-        claim.judgement.verdict is Verdict.DISPUTED and claim.ruling is not Ruling.REJECTED
-        for claim in claims
-    )
+    disputed = sum(c.assessment.verdict is Verdict.DISPUTED and not c.rejected for c in claims)
     asked = subject_of(without_authority(topic, authority))
-    support = fmean(claim.judgement.confidence for claim in usable)
+    support = fmean(claim.assessment.confidence for claim in usable)
     breadth = _BREADTH.get(len(usable), 1.0)
-    independence = 1.0 if len({quote.source for quote in quotes}) > 1 else _ONE_SOURCE
+    independence = fmean(map(_independence, usable))
     agreement = len(usable) / (len(usable) + disputed)
     return round(support * breadth * sqrt(_covered(asked, said)) * independence * agreement, 2)
+
+
+def _independence(claim: Claim) -> float:
+    several = len({quote.source for quote in claim.support}) > 1
+    return 1.0 if several else _ONE_PRIMARY if level(claim.assessment) is Level.VERIFIED else _ONE
 
 
 def _covered(asked: str, said: str) -> float:

@@ -34,7 +34,13 @@ _EXPLANATION = re.compile(
     r"(?:why|how(?! (?:many|much|long|often|fast|large|big)\b)|what (?:causes|happens))\b", re.I
 )
 # "How do I avoid deadlocks?" asks for a remedy, and "When should I avoid WAL?" for drawbacks.
-_REMEDY = re.compile(r"^how\b.*\bavoid\w*", re.IGNORECASE)
+REMEDY = re.compile(
+    r"\b(?:avoid|defen[cds]|fix(?:e[sd])?\b|mitigat|prevent|protect|(?:re)?solv)\w*", re.IGNORECASE
+)
+
+
+def wants_remedy(question: str) -> bool:
+    return question.lower().startswith("how ") and bool(REMEDY.search(question))
 
 
 def wants_explanation(question: str) -> bool:
@@ -78,7 +84,8 @@ def _any_of(patterns: list[str]) -> re.Pattern[str]:
 
 
 def _asked(question: str) -> list[_Aspect]:
-    return [aspect for aspect in _ASPECTS if aspect.cue.search(_REMEDY.sub("", question))]
+    bare = REMEDY.sub("", question) if wants_remedy(question) else question
+    return [aspect for aspect in _ASPECTS if aspect.cue.search(bare)]
 
 
 def without_authority(question: str, authority: str) -> str:

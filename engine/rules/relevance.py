@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from engine.evidence.passages import paragraphs
 from engine.evidence.terms import coverage, keywords, terms
 from engine.language import is_chinese
-from engine.rules.queries import subject_of
+from engine.rules.queries import aspect_words, subject_of
+from engine.values import Passage
 
 _CONVINCING = 0.5
 # A passage that shares this many terms with a long question is as good a sign as words can give.
@@ -32,3 +34,12 @@ def bears_on(question: str, texts: Sequence[str], relevance: Sequence[float]) ->
     if is_chinese(question) and not any(is_chinese(text) for text in texts):
         return True  # neither sign can be read across languages
     return max(relevance) > _CONVINCING or not missing_words(question, texts)
+
+
+def is_on_topic(question: str, authority: str, claim: str, cited: Passage) -> bool:
+    """False where neither the claim, nor its paragraph or heading, has a word that was asked."""
+    asked = terms(" ".join([subject_of(question), *aspect_words(question)])) - terms(authority)
+    if not asked or is_chinese(question) != is_chinese(cited.text):
+        return True
+    paragraph = max(paragraphs(cited), key=lambda p: coverage(claim, p.text), default=cited)
+    return bool(asked & terms(f"{claim} {paragraph.in_context}"))

@@ -1,11 +1,15 @@
-"""The terminal's account, and the link that turns it into the first admin."""
+"""Accounts and their API tokens, the terminal's own, and the link that makes it the first admin."""
+
+import hashlib
+import secrets
 
 from django.contrib.auth.models import User
 from django.core import signing
+from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from engine.errors import BadInput
-from sessions_app.models import LocalAccount
+from sessions_app.models import LocalAccount, Token
 
 _SALT = "first-admin"
 _LINK_SECONDS = 24 * 3600
@@ -27,6 +31,38 @@ def terminal_user(name: str | None) -> User:
     if name not in (None, "local"):
         raise BadInput(f"There is no user '{name}'. Leave out --user, or add them in the admin.")
     return local_user()
+
+
+@transaction.atomic
+def add_user(name: str, *, admin: bool, may_exist: bool) -> User:
+    user = User.objects.filter(username=name).first()
+    if user and not may_exist:
+        raise BadInput(f"There is already a user '{name}'. Add --token to give them a new token.")
+    if user is None:
+        user = User(username=name)
+        user.set_unusable_password()
+    if admin:
+        user.is_staff = user.is_superuser = True
+    try:
+        user.full_clean()
+    except ValidationError as error:
+        raise BadInput(f"'{name}' cannot be a user's name. {error.messages[0]}") from error
+    user.save()
+    return user
+
+
+def issue_token(user: User) -> str:
+    token = f"dt_{secrets.token_urlsafe(32)}"
+    Token.objects.create(user=user, digest=_digest(token))
+    return token
+
+
+def token_holder(token: str) -> User | None:
+    return User.objects.filter(tokens__digest=_digest(token), is_active=True).first()
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
 
 
 def first_admin_token() -> str | None:
@@ -55,4 +91,5 @@ def make_first_admin(username: str, password: str) -> User:
 
 
 def _has_admin() -> bool:
-    return User.objects.filter(is_superuser=True).exists()
+    """One who can log in: `deepthink user add --admin` sets no password."""
+    return any(admin.has_usable_password() for admin in User.objects.filter(is_superuser=True))

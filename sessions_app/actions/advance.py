@@ -42,6 +42,7 @@ def _state(session: Session) -> State:
         tasks=tuple(errors),
         failed_tasks=frozenset(task for task, error in errors.items() if error),
         plans_sent_back=sum(bool(point.feedback) for point in decided),
+        is_audit=session.is_audit,
     )
 
 

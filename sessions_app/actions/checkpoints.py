@@ -11,10 +11,10 @@ from engine.errors import BadInput
 from engine.evidence.sentences import one_line
 from engine.pipeline import Gate
 from engine.rules.plan import MAX_TASKS, MAX_TOPIC_CHARACTERS, distinct_topics
-from engine.values import Judgement, Ruling, Verdict
+from engine.values import Assessment, Ruling, Verdict
 from sessions_app.actions.advance import advance
 from sessions_app.actions.events import announce, locked
-from sessions_app.actions.findings import save_judgement, save_plan
+from sessions_app.actions.findings import save_assessment, save_plan
 from sessions_app.models import Checkpoint, EventKind, Task
 
 MAX_CHALLENGES = 5
@@ -88,7 +88,9 @@ def _rule(task: Task, user: User, decision: Decision) -> None:
         claim, text = claims[pk], checked_text(edit, f"Claim {pk}")
         if text != claim.text:
             claim.drafted_text, claim.text, claim.ruled_by = claim.text, text, user
-            save_judgement(claim, Judgement(Verdict.UNCHECKED, reason="edited; to be judged again"))
+            save_assessment(
+                claim, Assessment(Verdict.UNCHECKED, reason="edited; to be judged again")
+            )
 
 
 def _topics(edited: tuple[str, ...]) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from engine.errors import BadInput, Unreadable
 from engine.evidence.documents import read_document
 from engine.evidence.documents.document import Document
 from engine.evidence.passages import cut_passages
+from engine.rules.independence import publisher_of_document
 from sessions_app.library import index
 from sessions_app.library.files import MAX_FILE_BYTES, File, files_of
 from sessions_app.models import UNFINISHED, Collection, LibraryFile, SearchCall, Source, Upload
@@ -26,12 +27,14 @@ _BATCH_FILES = 500
 
 
 @transaction.atomic
-def add_folder(owner: User, named: str | Path) -> Collection:
+def add_folder(owner: User, named: str | Path, primary: bool | None = None) -> Collection:
+    """Without `primary`, a known folder stays as it was and a new one is primary."""
     path = Path(os.path.expanduser(named)).resolve()  # noqa: PTH111 - leaves an unknown ~name alone
     if not named or not os.path.exists(path):  # noqa: PTH110 - never raises, whatever the name
         raise BadInput(f"There is no folder or file '{named}'. Check the path after --docs.")
-    collection, created = Collection.objects.get_or_create(
-        owner=owner, path=str(path), defaults={"name": path.name[:200]}
+    said = {} if primary is None else {"primary": primary}
+    collection, created = Collection.objects.update_or_create(
+        owner=owner, path=str(path), defaults={"name": path.name[:200], **said}
     )
     if created:
         index.create(collection)
@@ -39,18 +42,25 @@ def add_folder(owner: User, named: str | Path) -> Collection:
 
 
 @transaction.atomic
-def add_uploads(owner: User, uploads: Sequence["UploadedFile[bytes]"]) -> Collection:
+def add_uploads(
+    owner: User, uploads: Sequence["UploadedFile[bytes]"], primary: bool = True
+) -> Collection:
     names: list[str] = []
     for upload in uploads:
         name = upload.name or "upload"
         names.append(f"{len(names) + 1}/{name}" if name in names else name)
     title = names[0][:150] + (f" and {len(names) - 1} more" if len(names) > 1 else "")
-    collection = Collection.objects.create(owner=owner, name=title)
-    index.create(collection)
+    collection = new_collection(owner, title, primary)
     for name, upload in zip(names, uploads, strict=True):
         size = upload.size or 0
         content = upload.read() if size <= MAX_FILE_BYTES else b""
         Upload.objects.create(collection=collection, name=name, size=size, content=content)
+    return collection
+
+
+def new_collection(owner: User, name: str, primary: bool) -> Collection:
+    collection = Collection.objects.create(owner=owner, name=name[:200], primary=primary)
+    index.create(collection)
     return collection
 
 
@@ -81,7 +91,7 @@ def refresh(collection: Collection, progress: Callable[[float], None] = lambda _
 
 def _read(file: File) -> _Read:
     try:
-        document = read_document(file.location, file.read())
+        document = read_document(file.location, file.read(), file.ending)
     except Unreadable as problem:
         return _Read(file, problem=str(problem))
     # Parsers raise anything at odd files, and one file must not stop its folder.
@@ -133,6 +143,8 @@ def _store_sources(collection: Collection, reads: list[_Read]) -> dict[str, int]
             title=document.title,
             location=read.file.location,
             digest=read.digest,
+            publisher=publisher_of_document(document, read.file.location, str(collection.pk)),
+            published=document.published,
             read_at=timezone.now(),
             page_starts=document.page_starts,
             text=document.text,
@@ -154,4 +166,5 @@ def _drop_old_copies(collection: Collection) -> None:
     """An old version stays while a session has read it, or could still replay a search for it."""
     sessions = collection.sessions.filter(status__in=UNFINISHED)
     if not SearchCall.objects.filter(job__session__in=sessions).exists():
-        collection.sources.filter(file=None, reading=None, evidence=None).only("pk").delete()
+        unused = collection.sources.filter(file=None, reading=None, evidence=None, reference=None)
+        unused.only("pk").delete()

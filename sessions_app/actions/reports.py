@@ -1,12 +1,13 @@
 """Writes a session's report from what is stored."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from engine import values
+from engine.report.audit import render_audit
 from engine.report.markdown import render
-from sessions_app.actions.findings import save_sentences
-from sessions_app.models import Citation, Evidence, Session
+from sessions_app.actions.findings import flag_conflicts, save_sentences
+from sessions_app.models import Citation, Claim, Evidence, Session
+from sessions_app.selectors.audits import audit_of
 from sessions_app.selectors.findings import findings_of
 
 
@@ -14,12 +15,18 @@ def save_report(
     session: Session, answer: Sequence[values.Sentence], absent_words: Sequence[str], by_task: bool
 ) -> None:
     save_sentences(session, None, answer)
-    findings = replace(
-        findings_of(session), absent_words=tuple(absent_words), answer_by_task=by_task
-    )
-    report = render(findings)
+    session.absent_words, session.answer_by_task = list(absent_words), by_task
+    session.save(update_fields=["absent_words", "answer_by_task"])
+    write_report(session)
+
+
+def write_report(session: Session) -> None:
+    flag_conflicts(Claim.objects.filter(task__session=session))
+    report = render_audit(audit_of(session)) if session.is_audit else render(findings_of(session))
     evidence = Evidence.objects.filter(claim__task__session=session).with_sources()
-    rows = {row.passage: row for row in evidence}
+    # Where one claim's support is another's opposition, its number opens it as support.
+    rows = {row.passage: row for row in evidence.order_by("stance", "-pk")}
+    session.citations.all().delete()
     Citation.objects.bulk_create(
         Citation(session=session, number=number, evidence=rows[quote])
         for number, quote in enumerate(report.citations, 1)

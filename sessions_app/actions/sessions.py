@@ -53,21 +53,33 @@ def start_session(
     language = _language(language, goal)
     if not collections:
         raise BadInput("There are no documents to research. Name a folder with --docs PATH.")
-    set_up = configuration.current()
-    set_up.check_can_research(goal, language)
-    session = Session.objects.create(
-        id=_new_id(goal),
-        owner=owner,
-        goal=goal,
-        domain=domain(domain_name).name,
-        depth=depth or set_up.appetite.default_depth,
-        language=language,
-        auto=auto,
-        queue=queue,
+    configuration.current().check_can_research(goal, language)
+    session = new_session(
+        owner, goal, queue, depth=depth, auto=auto, language=language, domain_name=domain_name
     )
     session.collections.set(collections)
     advance(session)
     return session
+
+
+def new_session(
+    owner: User,
+    goal: str,
+    queue: str,
+    *,
+    depth: Depth | None = None,
+    domain_name: str = GENERAL,
+    **settings: str | bool,
+) -> Session:
+    return Session.objects.create(
+        id=_new_id(goal),
+        owner=owner,
+        goal=goal,
+        domain=domain(domain_name).name,
+        depth=depth or configuration.current().appetite.default_depth,
+        queue=queue,
+        **settings,
+    )
 
 
 @transaction.atomic
@@ -83,7 +95,8 @@ def resume_session(session_id: str, queue: str, *, auto: bool = False) -> None:
     session = locked(session_id)
     if session.status not in UNFINISHED:
         return
-    configuration.current().check_can_research(session.goal, session.language)
+    if not session.is_audit:
+        configuration.current().check_can_research(session.goal, session.language)
     # A worker that still holds one of these loses it: its token no longer matches a running job.
     for job in session.jobs.exclude(state=JobState.DONE):
         job.state, job.error, job.deaths, job.queued_at = JobState.QUEUED, "", 0, timezone.now()

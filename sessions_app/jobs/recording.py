@@ -11,15 +11,12 @@ from typing import Any
 
 from django.db import connection, transaction
 
-from engine.errors import Hiccup
+from engine.backends.llm.patience import patiently
 from engine.ports import LLM, Reply, Request, Search
 from engine.values import Passage, StepKind
 from sessions_app.actions.events import announce
 from sessions_app.actions.leases import check_held
 from sessions_app.models import EventKind, Gap, Job, LLMCall, SearchCall, Step
-
-RETRY_SECONDS = (1.0, 3.0, 8.0)
-_LONGEST_WAIT = 60.0
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ class RecordingLLM:
                 return Reply(
                     call.reply, call.finish_reason, call.prompt_tokens, call.completion_tokens
                 )
-            reply, seconds = self._patiently(request)
+            reply, seconds = patiently(lambda: self._timed(request))
             # Stored even if the lease has been lost meanwhile: it is paid for.
             with transaction.atomic():
                 LLMCall.objects.create(
@@ -51,18 +48,10 @@ class RecordingLLM:
                 Job.objects.filter(pk=self.job.pk).update(deaths=0)
         return reply
 
-    def _patiently(self, request: Request) -> tuple[Reply, float]:
-        pauses = list(RETRY_SECONDS)
-        while True:
-            check_held(self.job)
-            started = time.monotonic()
-            try:
-                return self.llm.complete(request), time.monotonic() - started
-            except Hiccup as hiccup:
-                if not pauses or (hiccup.retry_after or 0) > _LONGEST_WAIT:
-                    raise
-                pause = pauses.pop(0)
-                time.sleep(pause if hiccup.retry_after is None else hiccup.retry_after)
+    def _timed(self, request: Request) -> tuple[Reply, float]:
+        check_held(self.job)
+        started = time.monotonic()
+        return self.llm.complete(request), time.monotonic() - started
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """For each kind of job: load its inputs, call its phase, and return how to save the result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from domains.catalog import domain
@@ -8,6 +8,7 @@ from engine.desk import Desk
 from engine.evidence.retrieval import find
 from engine.phases.anchor import anchor
 from engine.phases.answer import absent_words, answer
+from engine.phases.audit import audit
 from engine.phases.brief import brief
 from engine.phases.critique import critique
 from engine.phases.generate import generate
@@ -16,14 +17,15 @@ from engine.phases.synthesize import synthesize
 from engine.phases.verify import settle, verify
 from engine.pipeline import Gate, Work
 from engine.rules.relevance import WordRanker
-from engine.values import Depth, Phase, StepKind
-from sessions_app.actions import findings
+from engine.values import Claim, Depth, Phase, StepKind
+from sessions_app.actions import findings, references
 from sessions_app.actions.library import refresh
-from sessions_app.actions.reports import save_report
+from sessions_app.actions.reports import save_report, write_report
 from sessions_app.jobs.recording import RecordingNotebook
 from sessions_app.models import Job, Session, Task
+from sessions_app.selectors.audits import references_by_claim
 from sessions_app.selectors.findings import claims_of, draft_of, weaknesses_of
-from sessions_app.wiring import desk_for
+from sessions_app.wiring import desk_for, page_reader
 
 Save = Callable[[], None]
 
@@ -34,18 +36,35 @@ def perform(job: Job, notebook: RecordingNotebook) -> Save:
     desk, work = desk_for(job, notebook), Work(job.kind)
     if job.task:
         return _TASK_WORK[work](desk, job.task)
+    session = job.session
+    if work is Work.GATHER:
+        return _gather(notebook, session)
     if work is Work.INDEX:
-        return _index(desk, notebook, job.session)
-    return _plan(desk, job.session) if work is Work.PLAN else _report(desk, job.session)
+        return _index(desk, notebook, session)
+    if work is Work.PLAN:
+        return _plan(desk, session)
+    return partial(write_report, session) if session.is_audit else _report(desk, session)
 
 
-def _index(desk: Desk, notebook: RecordingNotebook, session: Session) -> Save:
+def _gather(notebook: RecordingNotebook, session: Session) -> Save:
+    references.fetch_references(
+        session, page_reader(), partial(notebook.progress, "Opening its links")
+    )
+    _refresh_library(notebook, session)
+    return partial(references.match_references, session)
+
+
+def _refresh_library(notebook: RecordingNotebook, session: Session) -> None:
     for collection in session.collections.all():
         refresh(collection, partial(notebook.progress, f"Indexing {collection}"))
         for file in collection.files.exclude(problem=""):
             notebook.gap(file.problem, file.location)
-        if not collection.files.exists():
+        if collection.path and not collection.files.exists():
             notebook.gap("it holds no PDF, HTML, Markdown, text, DOCX or code", collection.path)
+
+
+def _index(desk: Desk, notebook: RecordingNotebook, session: Session) -> Save:
+    _refresh_library(notebook, session)
     # Something to read at once, while a model may still have to be downloaded.
     for found in find(desk.search, WordRanker(), "first-look", session.goal, "")[:_FIRST_LOOK]:
         passage = found.passage
@@ -81,12 +100,24 @@ def _revise(desk: Desk, task: Task) -> Save:
 
 
 def _verify(desk: Desk, task: Task) -> Save:
-    return partial(findings.save_verdicts, task, verify(desk, draft_of(task)))
+    draft = draft_of(task)
+    return partial(findings.save_verdicts, task, _changed(draft.claims, verify(desk, draft)))
 
 
 def _synthesize(desk: Desk, task: Task) -> Save:
-    claims = settle(desk, claims_of(task))
-    return partial(findings.save_conclusion, task, claims, synthesize(desk, task.question, claims))
+    draft = draft_of(task)
+    claims = settle(desk, draft)
+    prose = synthesize(desk, task.question, claims)
+    return partial(findings.save_conclusion, task, _changed(draft.claims, claims), prose)
+
+
+def _audit(desk: Desk, task: Task) -> Save:
+    claims = audit(desk, claims_of(task), references_by_claim(task))
+    return partial(findings.save_verdicts, task, claims)
+
+
+def _changed(before: Sequence[Claim], after: Sequence[Claim]) -> list[Claim]:
+    return [claim for claim in after if claim not in before]
 
 
 def _report(desk: Desk, session: Session) -> Save:
@@ -103,4 +134,5 @@ _TASK_WORK: dict[Work, Callable[[Desk, Task], Save]] = {
     Work.REVISE: _revise,
     Work.VERIFY: _verify,
     Work.SYNTHESIZE: _synthesize,
+    Work.AUDIT: _audit,
 }

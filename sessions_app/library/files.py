@@ -23,12 +23,16 @@ class File:
     stamp: str
     read: Callable[[], bytes]
     """Raises `Unreadable`."""
+    ending: str = ""
 
 
 def files_of(collection: Collection) -> list[File]:
     if not collection.path:
-        rows = collection.uploads.values_list("pk", "name", "size")
-        return [File(name, str(pk), partial(_read_upload, pk, size)) for pk, name, size in rows]
+        rows = collection.uploads.values_list("pk", "name", "size", "ending")
+        return [
+            File(name, str(pk), partial(_read_upload, pk, size), ending)
+            for pk, name, size, ending in rows
+        ]
     root = Path(collection.path)
     if not root.exists():
         raise Outage(f"{root} no longer exists. Put it back, then resume.")
@@ -55,11 +59,11 @@ def _on_disk(path: Path) -> File:
     except OSError:
         stamp = ""  # reading it names the cause
     return File(
-        os.fsencode(path).decode(errors="backslashreplace"), stamp, partial(_read_path, path)
+        os.fsencode(path).decode(errors="backslashreplace"), stamp, partial(read_path, path)
     )
 
 
-def _read_path(path: Path) -> bytes:
+def read_path(path: Path) -> bytes:
     try:
         info = path.stat()
         if not (stat.S_ISREG(info.st_mode) or stat.S_ISDIR(info.st_mode)):

@@ -1,5 +1,15 @@
-from sessions_app.models.accounts import LocalAccount
-from sessions_app.models.findings import Citation, Claim, Evidence, Gap, Reading, Sentence, Weakness
+from sessions_app.models.accounts import LocalAccount, Token
+from sessions_app.models.audit import Reference
+from sessions_app.models.findings import (
+    Citation,
+    Claim,
+    Conflict,
+    Evidence,
+    Gap,
+    Reading,
+    Sentence,
+    Weakness,
+)
 from sessions_app.models.library import Collection, LibraryFile, Passage, Source, Upload
 from sessions_app.models.session import (
     ACTIVE,
@@ -28,6 +38,7 @@ __all__ = [
     "Citation",
     "Claim",
     "Collection",
+    "Conflict",
     "Event",
     "EventKind",
     "Evidence",
@@ -39,6 +50,7 @@ __all__ = [
     "LocalAccount",
     "Passage",
     "Reading",
+    "Reference",
     "Runner",
     "SearchCall",
     "Sentence",
@@ -48,6 +60,7 @@ __all__ = [
     "Step",
     "Task",
     "Thread",
+    "Token",
     "Upload",
     "Weakness",
 ]

@@ -1,10 +1,12 @@
 """What a task read, claimed and concluded."""
 
+from collections.abc import Mapping
+
 from django.conf import settings
 from django.db import models
 
 from engine import values
-from engine.values import Ruling, Stance, Verdict
+from engine.values import ClaimKind, ConflictState, Level, Passing, Ruling, Stage, Stance, Verdict
 from sessions_app.models.fields import choices
 from sessions_app.models.library import Span
 from sessions_app.models.session import Session, Task
@@ -27,42 +29,113 @@ class Claim(models.Model):
     text = models.TextField()
     drafted_text = models.TextField(blank=True, help_text="As it was before a person edited it.")
     cited = models.ForeignKey(Reading, models.SET_NULL, null=True, blank=True)
+    kind = models.CharField(max_length=20, choices=choices(ClaimKind))
+    relevant = models.BooleanField(default=True)
+    rests_on = models.ManyToManyField("self", symmetrical=False, blank=True)
     verdict = models.CharField(max_length=20, choices=choices(Verdict))
+    level = models.CharField(max_length=20, choices=choices(Level))
     confidence = models.FloatField(default=0)
+    calibrated = models.BooleanField(default=False)
     reason = models.TextField(blank=True)
+    judge = models.CharField(max_length=220, blank=True)
+    judged_at = models.DateTimeField(null=True, blank=True)
+    cross_checked = models.BooleanField(default=False)
+    recalled = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="recalls"
+    )
     ruling = models.CharField(max_length=20, choices=choices(Ruling), blank=True)
     ruled_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
 
     class Meta:
         ordering = ["id"]
+        indexes = [models.Index(fields=["judged_at"])]
 
     def __str__(self) -> str:
         return self.text
 
     @property
     def value(self) -> values.Claim:
-        evidence = tuple(values.Evidence(e.passage, Stance(e.stance)) for e in self.evidence.all())
         return values.Claim(
             text=self.text,
             cited=self.cited.passage if self.cited else None,
-            judgement=values.Judgement(
-                Verdict(self.verdict), self.confidence, evidence, self.reason
-            ),
+            assessment=self.assessment,
             id=self.pk,
             ruling=Ruling(self.ruling) if self.ruling else None,
             ruled_by=self.ruled_by.get_username() if self.ruled_by else "",
+            relevant=self.relevant,
+        )
+
+    @property
+    def assessment(self) -> values.Assessment:
+        evidence = {row.pk: row.value for row in self.evidence.all()}
+        return values.Assessment(
+            verdict=Verdict(self.verdict),
+            confidence=self.confidence,
+            evidence=tuple(evidence.values()),
+            reason=self.reason,
+            calibrated=self.calibrated,
+            conflicts=tuple(conflict.value(evidence) for conflict in self.conflicts.all()),
+            cross_checked=self.cross_checked,
+            recalled=self.recalled_id,
         )
 
 
 class Evidence(Span):
     claim = models.ForeignKey(Claim, models.CASCADE, related_name="evidence")
     stance = models.CharField(max_length=20, choices=choices(Stance))
+    confidence = models.FloatField()
+    stage = models.CharField(max_length=20, choices=choices(Stage))
+    primary = models.BooleanField()
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
         return self.text[:80]
+
+    @property
+    def value(self) -> values.Evidence:
+        return values.Evidence(
+            self.passage, Stance(self.stance), self.confidence, Stage(self.stage), self.primary
+        )
+
+
+class Conflict(models.Model):
+    """Two sources that disagree about a claim."""
+
+    claim = models.ForeignKey(Claim, models.CASCADE, related_name="conflicts")
+    supporting = models.ForeignKey(Evidence, models.CASCADE, related_name="+")
+    opposing = models.ForeignKey(Evidence, models.CASCADE, related_name="+")
+    state = models.CharField(max_length=20, choices=choices(ConflictState))
+    prevails = models.CharField(max_length=20, choices=choices(Stance), blank=True)
+    reason = models.TextField(blank=True)
+    decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
+    decided_at = models.DateTimeField(null=True, blank=True, help_text="By a person.")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"conflict {self.pk}"
+
+    @property
+    def sides(self) -> tuple[Evidence, Evidence]:
+        return self.supporting, self.opposing
+
+    @property
+    def quotes(self) -> values.Conflict:
+        return values.Conflict(self.supporting.passage, self.opposing.passage)
+
+    def value(self, evidence: Mapping[int, values.Evidence]) -> values.Conflict:
+        return values.Conflict(
+            supporting=evidence[self.supporting_id].quote,
+            opposing=evidence[self.opposing_id].quote,
+            state=ConflictState(self.state),
+            prevails=Stance(self.prevails) if self.prevails else None,
+            reason=self.reason,
+            decided_by=self.decided_by.get_username() if self.decided_by else "",
+            id=self.pk,
+        )
 
 
 class Weakness(models.Model):
@@ -87,6 +160,7 @@ class Sentence(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="sentences")
     text = models.TextField()
     claims = models.ManyToManyField(Claim)
+    passing = models.CharField(max_length=20, choices=choices(Passing))
 
     class Meta:
         ordering = ["id"]

@@ -1,9 +1,11 @@
 """A user's documents, and the stored copies that quotes are cut from."""
 
+from datetime import date
 from typing import Any, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from engine import values
 from engine.evidence.passages import page_at, page_range
@@ -15,6 +17,7 @@ class Collection(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
     name = models.CharField(max_length=200)
     path = models.TextField(blank=True)
+    primary = models.BooleanField(default=True, help_text="Off for second-hand accounts.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -35,12 +38,19 @@ class Source(models.Model):
     title = models.CharField(max_length=300)
     location = models.TextField()
     digest = models.CharField(max_length=64)
+    publisher = models.TextField(help_text="Sources that share it count as one.")
+    published = models.DateField(null=True, blank=True)
     read_at = models.DateTimeField()
     page_starts = models.JSONField(default=list)
     text = models.TextField()  # last, since SQLite reads through it to reach any later column
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def dated(self) -> date:
+        """Its own date or, where it gives none, the day that it was read."""
+        return self.published or timezone.localdate(self.read_at)
 
 
 class LibraryFile(models.Model):
@@ -64,6 +74,7 @@ class LibraryFile(models.Model):
 class Upload(models.Model):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="uploads")
     name = models.TextField()
+    ending = models.CharField(max_length=10, blank=True, help_text="Where its name has none.")
     size = models.BigIntegerField()
     content = models.BinaryField(help_text="Empty where the file was over the size limit.")
 

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from engine.errors import BadInput
 from engine.values import Ruling, Verdict
-from sessions_app.models import Checkpoint, Claim, Event, LLMCall, Runner, Session
-from sessions_app.selectors.findings import claim_rows, sources_of
+from sessions_app.models import Checkpoint, Claim, Conflict, Event, LLMCall, Runner, Session
+from sessions_app.selectors.findings import claim_rows, conflicts_of, sources_of
 
 
 def sessions_of(user: User) -> QuerySet[Session]:
@@ -40,6 +40,11 @@ def has_runner(queue: str) -> bool:
     return Runner.objects.filter(queue=queue, alive_until__gt=timezone.now()).exists()
 
 
+def is_calibrated(session: Session) -> bool:
+    confirmed = Claim.objects.filter(task__session=session, verdict=Verdict.CONFIRMED)
+    return not confirmed.filter(calibrated=False).exists()
+
+
 def usage_of(session: Session) -> dict[str, int]:
     return LLMCall.objects.filter(job__session=session).aggregate(
         calls=Count("pk"),
@@ -50,6 +55,7 @@ def usage_of(session: Session) -> dict[str, int]:
 
 def as_json(session: Session) -> dict[str, Any]:
     """Others script against this shape: add to it, but never rename or reshape."""
+    claims = claim_rows().filter(task__session=session)
     return {
         "id": session.pk,
         "goal": session.goal,
@@ -87,7 +93,20 @@ def as_json(session: Session) -> dict[str, Any]:
             }
             for task in session.tasks.prefetch_related("weaknesses")
         ],
-        "claims": [_claim(claim) for claim in claim_rows().filter(task__session=session)],
+        "claims": [_claim(claim) for claim in claims.prefetch_related("rests_on")],
+        "conflicts": [_conflict(conflict) for conflict in conflicts_of(session)],
+        "references": [
+            {
+                "label": reference.label or None,
+                "text": reference.text or None,
+                "location": reference.location or None,
+                "standing": reference.standing,
+                "cause": reference.cause or None,
+                "source": reference.source_id,
+                "claims": [claim.pk for claim in reference.claims.all()],
+            }
+            for reference in session.references.prefetch_related("claims")
+        ],
         "sources": [
             {"id": source.pk, "title": source.title, "location": source.location}
             for source in sources_of(session)
@@ -101,8 +120,13 @@ def _claim(claim: Claim) -> dict[str, Any]:
         "id": claim.pk,
         "task": claim.task_id,
         "text": claim.text,
+        "kind": claim.kind,
         "verdict": claim.verdict,
+        "level": claim.level,
         "confidence": round(claim.confidence, 3),
+        "calibrated": claim.calibrated,
+        "rests_on": [basis.pk for basis in claim.rests_on.all()],
+        "recalled": claim.recalled_id is not None,
         "reason": claim.reason or None,
         "drafted_text": claim.drafted_text or None,
         "ruling": claim.ruling or None,
@@ -110,4 +134,24 @@ def _claim(claim: Claim) -> dict[str, Any]:
             {"source": evidence.source_id, "quote": evidence.text, "stance": evidence.stance}
             for evidence in claim.evidence.all()
         ],
+    }
+
+
+def _conflict(conflict: Conflict) -> dict[str, Any]:
+    return {
+        "id": conflict.pk,
+        "claim": conflict.claim_id,
+        "state": conflict.state,
+        "sides": [
+            {
+                "source": side.source_id,
+                "quote": side.text,
+                "stance": side.stance,
+                "date": side.source.dated.isoformat(),
+            }
+            for side in conflict.sides
+        ],
+        "prevails": conflict.prevails or None,
+        "reason": conflict.reason or None,
+        "decided_by": conflict.decided_by.get_username() if conflict.decided_by else None,
     }

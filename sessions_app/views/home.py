@@ -15,8 +15,10 @@ from django.views.decorators.http import require_POST
 from engine.errors import BadInput
 from engine.values import Depth
 from sessions_app import configuration
+from sessions_app.actions.audits import start_audit
 from sessions_app.actions.library import add_folder, add_uploads
 from sessions_app.actions.sessions import start_session
+from sessions_app.library.files import MAX_FILE_BYTES
 from sessions_app.models import Collection, Session
 from sessions_app.models.fields import choices
 from sessions_app.queue import SERVER_QUEUE
@@ -34,6 +36,7 @@ class QuestionForm(forms.Form):
         Collection.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
     )
     depth = forms.TypedChoiceField(choices=choices(Depth), coerce=Depth)
+    second_hand = forms.BooleanField(required=False)
     auto = forms.BooleanField(required=False)
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
@@ -77,11 +80,27 @@ def example(request: HttpRequest) -> HttpResponse:
     return redirect(session)
 
 
+@require_POST
+def audit(request: HttpRequest) -> HttpResponse:
+    user, report = user_of(request), request.FILES.get("report")
+    try:
+        if report is None or (report.size or 0) > MAX_FILE_BYTES:
+            raise BadInput("Choose a report to audit, of up to 50 MB.")
+        with transaction.atomic():
+            sources = request.FILES.getlist("sources")
+            library = [add_uploads(user, sources)] if sources else []
+            session = start_audit(user, report.name or "", report.read(), library, SERVER_QUEUE)
+    except BadInput as problem:
+        messages.error(request, str(problem))
+        return redirect("home")
+    return redirect(session)
+
+
 @transaction.atomic
 def _start(request: HttpRequest, asked: dict[str, Any]) -> Session:
     user, collections = user_of(request), list(asked["collections"])
     if uploads := request.FILES.getlist("uploads"):
-        collections.append(add_uploads(user, uploads))
+        collections.append(add_uploads(user, uploads, primary=not asked["second_hand"]))
     if not collections:
         raise BadInput("There are no documents to research. Upload some, or tick earlier ones.")
     return start_session(

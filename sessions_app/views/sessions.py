@@ -13,7 +13,8 @@ from sessions_app import configuration
 from sessions_app.actions.sessions import pause_session, resume_session, run_automatically
 from sessions_app.models import Session
 from sessions_app.queue import SERVER_QUEUE
-from sessions_app.selectors.sessions import events_after, usage_of
+from sessions_app.selectors.findings import undecided_conflicts
+from sessions_app.selectors.sessions import events_after, is_calibrated, usage_of
 from sessions_app.views.checkpoint_forms import CheckpointForm, waiting_forms
 from sessions_app.views.report import report_page
 from sessions_app.views.security import own_session
@@ -77,6 +78,8 @@ def _state(session: Session, refused: CheckpointForm | None = None) -> dict[str,
         "session": session,
         "tasks": session.tasks.all(),
         "forms": waiting_forms(session, refused),
+        "conflicts": undecided_conflicts(session),
+        "calibrated": is_calibrated(session),
         "usage": usage_of(session),
         "set_up": configuration.current(),
     }

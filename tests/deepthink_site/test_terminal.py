@@ -138,3 +138,21 @@ def test_search_prints_the_best_passages_without_a_model(deepthink, docs, model_
     best, *_ = deepthink.json("search", "snapshot of Lantern", "--docs", docs)
     assert (best["location"], best["text"]) == (str(docs / "operations.txt"), BACKUPS)
     assert model_server.requests == []
+
+
+def test_check_names_a_malformed_line_and_judges_the_rest(deepthink, tmp_path):
+    good = json.dumps({"id": 7, "claim": ON_DISK, "evidence": [{"id": "a", "text": ON_DISK}]})
+    (tmp_path / "rows.jsonl").write_text(f"{good}\r\n\r\n{{oops\r\n{good}", encoding="utf-16")
+    run = deepthink.run("check", tmp_path / "rows.jsonl")
+    assert [json.loads(line)["verdict"] for line in run.stdout.splitlines()] == ["confirmed"] * 2
+    assert (run.returncode, "line 3: Invalid JSON" in run.stderr) == (2, True)
+
+
+def test_audit_checks_a_report_against_the_files_that_it_cites(deepthink, docs):
+    (docs / "report.md").write_text(f"{ON_DISK} ([manual](storage.md))")
+    run = deepthink.run("audit", docs / "report.md")
+    assert (run.returncode, f"**Confirmed**: {ON_DISK}" in run.stdout) == (0, True)
+
+
+def test_user_add_prints_a_token_last(deepthink):
+    assert deepthink.run("user", "add", "script", "--token").stdout.splitlines()[-1][:3] == "dt_"

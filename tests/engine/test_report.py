@@ -6,13 +6,14 @@ from markdown_it import MarkdownIt
 
 from engine.evidence.gate import verbatim
 from engine.report.findings import Findings, Origin, Section
-from engine.report.markdown import plain, render
-from engine.values import Claim, Judgement, Ruling, Verdict
+from engine.report.markdown import render
+from engine.report.writing import plain
+from engine.values import Assessment, Claim, Ruling, Verdict
 from tests.fakes import confirmed
 from tests.samples import ON_DISK, SPEED
 
 DISK, FAST = confirmed(ON_DISK), confirmed(SPEED, source=2)
-RUMOUR = Claim("Lantern is written in Rust.", None, Judgement(Verdict.UNVERIFIED))
+RUMOUR = Claim("Lantern is written in Rust.", None, Assessment(Verdict.UNVERIFIED))
 ORIGINS = {1: Origin("/docs/a.pdf", date(2026, 2, 14), (0, 20)), 2: Origin("b.md", date.today())}
 
 

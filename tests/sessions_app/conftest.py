@@ -2,10 +2,11 @@ import pytest
 from django_q.models import OrmQ
 from django_q.signing import SignedPackage
 
+from engine.backends.llm import patience
 from sessions_app import wiring
 from sessions_app.actions.library import add_folder
 from sessions_app.actions.sessions import start_session
-from sessions_app.jobs import recording, runner
+from sessions_app.jobs import runner
 from sessions_app.queue import SERVER_QUEUE
 from tests.fakes import Script
 from tests.samples import GOAL
@@ -16,7 +17,7 @@ def llm(transactional_db, settings, monkeypatch):
     settings.LLM_URL, settings.LLM_NAME, settings.JUDGE = "http://127.0.0.1/v1", "scripted", "llm"
     script = Script()
     monkeypatch.setattr(wiring, "_server", lambda *_: script)
-    monkeypatch.setattr(recording, "RETRY_SECONDS", (0, 0, 0))
+    monkeypatch.setattr(patience, "RETRY_SECONDS", (0, 0, 0))
     return script
 
 

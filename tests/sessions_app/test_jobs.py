@@ -30,6 +30,7 @@ def reclaim():
 def test_a_job_killed_during_any_call_pays_for_nothing_twice(start, work, llm, call):
     undisturbed = work(start())
     calls = len(llm.prompts)
+    Claim.objects.update(cross_checked=False)  # or the next session would reuse these verdicts
     llm.prompts.clear()
     llm.lines[call] = [Killed()]
     session = start()

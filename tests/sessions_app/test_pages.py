@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from deepthink_site.urls import urlpatterns
 from sessions_app.actions.accounts import first_admin_token, local_user
-from sessions_app.models import Collection, Evidence, Session
+from sessions_app.models import Collection, Conflict, Evidence, Session
 from tests.samples import GOAL, ON_DISK
 
 ADMIN = {"username": "admin", "password1": "a-long-phrase", "password2": "a-long-phrase"}
@@ -35,9 +35,11 @@ def test_a_guessed_link_makes_no_admin(client):
     assert client.post(reverse("first-admin", args=["guess"]), ADMIN).status_code == 404
 
 
-def test_every_session_route_is_closed_to_others(client, start, work, django_user_model):
+def test_every_session_route_is_closed_to_others(client, start, work, docs, django_user_model):
+    (docs / "notes.md").write_text("Lantern stores messages for 30 days by default.")
     session = work(start())
     ids = {"decide": session.checkpoints.first().pk, "evidence": Evidence.objects.first().pk}
+    ids["resolve"] = Conflict.objects.first().pk
     urls = [
         reverse(route.name, args=[session.pk, *filter(None, [ids.get(route.name)])])
         for route in urlpatterns

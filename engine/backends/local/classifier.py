@@ -1,8 +1,7 @@
-"""Models that score a pair of texts: entailment and relevance."""
+"""Runs any model that scores a pair of texts, such as the passage ranker, through transformers."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import torch
 import transformers
@@ -16,8 +15,9 @@ class PairClassifier:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        self._network = transformers.AutoModelForSequenceClassification.from_pretrained(folder)
-        _widen(self._network)
+        self._network = transformers.AutoModelForSequenceClassification.from_pretrained(
+            folder, dtype="float32"
+        )
 
     def logits(self, pairs: Sequence[Sequence[str]]) -> list[dict[str, float]]:
         """Each pair's logits, by label."""
@@ -40,16 +40,3 @@ class PairClassifier:
             for i, row in zip(batch, rows, strict=True):
                 scored[i] = {labels[n].lower(): logit for n, logit in enumerate(row)}
         return [scored[i] for i in range(len(pairs))]
-
-
-def _widen(network: Any) -> None:
-    """To the 32-bit floats that CPUs are fast with.
-
-    The word table is half of the weights and is only looked up, so it stays as stored, mapped from
-    its file, and the few rows that are used are widened as they pass. That saves 0.5 GB.
-    """
-    words = network.get_input_embeddings()
-    table, words.weight.data = words.weight.data, torch.empty(0)
-    network.float()
-    words.weight.data = table
-    words.register_forward_hook(lambda _module, _ids, rows: rows.float())

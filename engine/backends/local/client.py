@@ -10,11 +10,8 @@ import httpx
 
 from engine.backends.llm.openai_compatible import OpenAICompatible
 from engine.errors import Hiccup, Outage
-from engine.language import is_chinese
 from engine.ports import Entailment, Reply, Request
 
-ENGLISH_ENTAILMENT = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-MULTILINGUAL_ENTAILMENT = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 RELEVANCE = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 
@@ -69,9 +66,7 @@ class EmbeddedLLM:
 class LocalEntailer:
     process: ModelProcess
 
-    def entail(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
-        chinese = any(is_chinese(text) for pair in pairs for text in pair)
-        name = MULTILINGUAL_ENTAILMENT if chinese else ENGLISH_ENTAILMENT
+    def entail(self, name: str, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
         odds = [
             {k: math.exp(v) for k, v in row.items()} for row in self.process.logits(name, pairs)
         ]

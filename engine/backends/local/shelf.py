@@ -65,9 +65,14 @@ class Shelf:
             from engine.backends.local.llama import Llama
 
             return Llama(weights.gguf_file(name, self._cache, progress), self._window, cores())
+        from engine.backends.local import deberta
+
+        folder = weights.checkpoint(name, self._cache, progress)
+        if deberta.is_one(folder):
+            return deberta.Deberta(folder, cores())
         from engine.backends.local.classifier import PairClassifier
 
-        return PairClassifier(weights.checkpoint(name, self._cache, progress), cores())
+        return PairClassifier(folder, cores())
 
     def _report(self, name: str, message: str, fraction: float | None) -> None:
         self._states[name] = replace(self._states[name], message=message, fraction=fraction)

@@ -35,8 +35,9 @@ def is_document(name: str) -> bool:
     return _reader(name) is not None or PurePath(name).suffix.lower() in _OTHER_DOCUMENTS
 
 
-def read_document(name: str, data: bytes) -> Document:
-    reader = _reader(name)
+def read_document(name: str, data: bytes, ending: str = "") -> Document:
+    """`ending` stands in for the name's own, which says little about a web page."""
+    reader = _reader(name + ending)
     if reader is None:
         raise Unreadable("its format is not supported; save it as PDF, DOCX, HTML or text")
     if not data:

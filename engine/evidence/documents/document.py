@@ -1,8 +1,10 @@
 """A file as plain text with its structure."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from typing import NamedTuple
 
 import chardet
@@ -25,6 +27,10 @@ class Document:
     text: str
     blocks: tuple[Block, ...]
     page_starts: tuple[int, ...] = ()
+    url: str = ""
+    """Where it says that it was published."""
+    author: str = ""
+    published: date | None = None
 
 
 class Paragraph(NamedTuple):
@@ -62,6 +68,15 @@ def from_paragraphs(title: str, paragraphs: Iterable[Paragraph]) -> Document:
             texts.append(paragraph.text)
             start += len(paragraph.text) + 2
     return Document(title, "\n\n".join(texts), tuple(outline.blocks))
+
+
+def date_in(metadata: str) -> date | None:
+    """From 2024-03-05, 2024/3/5 or a PDF's D:20240305."""
+    found = re.search(r"(\d{4})(?:[-/](\d\d?)[-/](\d\d?)|(\d\d)(\d\d))", metadata)
+    try:
+        return date(*map(int, filter(None, found.groups()))) if found else None
+    except ValueError:
+        return None
 
 
 def decode(data: bytes) -> str:

@@ -5,11 +5,12 @@ one paragraph in fifty, which would turn into "the documents do not say".
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lxml import etree
 
 from engine.errors import Unreadable
-from engine.evidence.documents.document import Document, Paragraph, decode, from_paragraphs
+from engine.evidence.documents.document import Document, Paragraph, date_in, decode, from_paragraphs
 from engine.evidence.sentences import one_line
 
 _NOT_TEXT = ("head", "script", "style", "noscript", "template", "svg", "nav", "select", "button")
@@ -26,21 +27,41 @@ _BLOCKS = {
 }
 _MENUS = {"breadcrumb", "breadcrumbs", "nav", "navbar", "navfooter", "navheader", "toc"}
 _MENU_LINK_SHARE = 0.9
+_DATES = ("article:published_time", "citation_publication_date", "dc.date", "date")
 
 
 def read_html(data: bytes) -> Document:
+    root = parse_html(decode(data))
+    meta = {
+        (element.get("name") or element.get("property") or "").lower(): element.get("content", "")
+        for element in root.iter("meta")
+    }
+    canonical = root.find(".//link[@rel='canonical']")
+    title = one_line(root.findtext(".//title") or "")
+    return replace(
+        from_paragraphs(title, html_paragraphs(root)),
+        url=meta.get("og:url", "") if canonical is None else canonical.get("href", ""),
+        author=meta.get("og:site_name") or meta.get("author", ""),
+        published=date_in(" ".join(meta.get(name, "") for name in _DATES)),
+    )
+
+
+def parse_html(text: str) -> etree._Element:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
-    root = etree.fromstring(decode(data).encode(), parser)
+    root = etree.fromstring(text.encode(), parser)
     if root is None:
         raise Unreadable("it holds no text")
-    title = one_line(root.findtext(".//title") or "")
+    return root
+
+
+def html_paragraphs(root: etree._Element) -> Iterator[Paragraph]:
     for element in root.iter("div", "ul"):
         if element.get("role") == "navigation" or _MENUS & set(element.get("class", "").split()):
             element.tag = "nav"
     etree.strip_elements(root, *_NOT_TEXT, *_WITHDRAWN, with_tail=False)
-    return from_paragraphs(title, _paragraphs(root))
+    return _paragraphs(root)
 
 
 def _paragraphs(root: etree._Element) -> Iterator[Paragraph]:

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from contextlib import closing
 from itertools import accumulate
 
 import pypdfium2
 
 from engine.errors import Unreadable
-from engine.evidence.documents.document import Block, Document, tidy
+from engine.evidence.documents.document import Block, Document, date_in, tidy
 from engine.evidence.sentences import one_line
 
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
@@ -17,11 +18,15 @@ _JOINED_HYPHEN = re.compile("[\x02\ufffe]")
 _NUMBER = re.compile(r"\d+")
 
 
-def read_pdf(data: bytes) -> Document:
+def _page_text(page: pypdfium2.PdfPage) -> str:
+    return str(page.get_textpage().get_text_bounded())
+
+
+def read_pdf(data: bytes, page_text: Callable[[pypdfium2.PdfPage], str] = _page_text) -> Document:
     try:
         with closing(pypdfium2.PdfDocument(data)) as pdf:
-            title = one_line(pdf.get_metadata_value("Title"))
-            pages = [page.get_textpage().get_text_bounded() for page in pdf]
+            title, author, made = map(pdf.get_metadata_value, ("Title", "Author", "CreationDate"))
+            pages = [page_text(page) for page in pdf]
     except pypdfium2.PdfiumError as error:
         if error.err_code in _LOCKED:
             raise Unreadable("it is encrypted; save a copy without the password") from error
@@ -32,7 +37,10 @@ def read_pdf(data: bytes) -> Document:
     # One block for all pages, so that a sentence may run across a page break.
     text = "\n".join(pages)
     page_starts = accumulate((len(page) + 1 for page in pages[:-1]), initial=0)
-    return Document(title, text, (Block(0, len(text)),), tuple(page_starts))
+    blocks = (Block(0, len(text)),)
+    return Document(
+        one_line(title), text, blocks, tuple(page_starts), author=author, published=date_in(made)
+    )
 
 
 def _without_running_lines(pages: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from markdown_it import MarkdownIt
 
-from engine.evidence.documents.document import Block, Document, Outline, Paragraph, decode
+from engine.evidence.documents.document import Block, Document, Outline, Paragraph, date_in, decode
 from engine.evidence.sentences import LIST_MARK, PARAGRAPH, one_line, trimmed
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table").disable("inline")
@@ -19,10 +19,14 @@ _MARKDOWN_BLOCKS = {
 }
 # Front matter and comments, which a reader of the page never sees.
 _UNSEEN = re.compile(r"\A---\n\w[\w-]*:.*?\n---\n|^<!--.*?-->", re.DOTALL | re.MULTILINE)
+_SETTING = re.compile(r"""^(\w+): *["']?(.*?)["']? *$""", re.MULTILINE)
 
 
 def read_markdown(data: bytes) -> Document:
-    text = _UNSEEN.sub("", decode(data))
+    written = decode(data)
+    hidden = _UNSEEN.match(written)
+    meta = dict(_SETTING.findall(hidden[0] if hidden else ""))
+    text = _UNSEEN.sub("", written)
     line_starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
     tokens = _MARKDOWN.parse(text)
     outline = Outline()
@@ -38,7 +42,14 @@ def read_markdown(data: bytes) -> Document:
         else:
             in_list = token.level > 0 or token.type != "paragraph_open"
             outline.add(start, end, Paragraph(one_line(text[start:end]), in_list=in_list))
-    return Document(title, text, tuple(outline.blocks))
+    return Document(
+        title,
+        text,
+        tuple(outline.blocks),
+        url=meta.get("url") or meta.get("source", ""),
+        author=meta.get("publisher") or meta.get("author", ""),
+        published=date_in(meta.get("date", "")),
+    )
 
 
 def read_text(data: bytes) -> Document:

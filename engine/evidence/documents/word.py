@@ -1,6 +1,7 @@
 """Word files."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from io import BytesIO
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -28,18 +29,27 @@ _RUNS = (
 
 
 def read_word(data: bytes) -> Document:
+    word = open_word(data)
+    about = word.core_properties
+    return replace(
+        from_paragraphs(one_line(about.title or ""), word_paragraphs(word)),
+        author=about.author or "",
+        published=about.modified.date() if about.modified else None,
+    )
+
+
+def open_word(data: bytes) -> WordDocument:
     if data.startswith(_OLD_CONTAINER):
         raise Unreadable("it is encrypted or an old .doc; save it as .docx without a password")
     try:
         if sum(part.file_size for part in ZipFile(BytesIO(data)).infolist()) > _MAX_UNPACKED_BYTES:
             raise Unreadable("it unpacks to over 500 MB")
-        word = docx.Document(BytesIO(data))
+        return docx.Document(BytesIO(data))
     except (BadZipFile, InflateError, KeyError, ValueError, XMLSyntaxError) as error:
         raise Unreadable("it is corrupt, or not a Word file") from error
-    return from_paragraphs(one_line(word.core_properties.title or ""), _paragraphs(word))
 
 
-def _paragraphs(word: WordDocument) -> Iterator[Paragraph]:
+def word_paragraphs(word: WordDocument) -> Iterator[Paragraph]:
     for block in word.element.body.xpath(_BLOCKS):
         if block.tag.endswith("}tr"):
             cells = (

@@ -12,15 +12,20 @@ from engine.ask import Asker
 from engine.desk import overlap
 from engine.errors import BadReply, Hiccup
 from engine.evidence.guards import objection
-from engine.evidence.sentences import sentence_spans
+from engine.evidence.judges.quotes import contradicted, supported
+from engine.evidence.judges.selection import runs, select
+from engine.evidence.scope import same_scope
+from engine.evidence.sentences import one_line, sentence_spans
 from engine.evidence.terms import shares_words
+from engine.language import estimate_tokens
 from engine.ports import Case
-from engine.values import Evidence, Judgement, Passage, Stance, Verdict
+from engine.values import Assessment, Passage, Verdict
 
 # An arbitrary LLM gives no probability, so its yes and no get fixed, uncalibrated figures.
 _YES, _NO = 0.85, 0.1
 # A quote that shares almost no word with its statement means that the judge was not reading.
 _LEAST_OVERLAP = 0.25
+_MOST_TOKENS = 3000
 
 
 class _Reply(BaseModel):
@@ -32,16 +37,17 @@ class _Reply(BaseModel):
 class LLMJudge:
     ask: Asker
 
-    def judge(self, position: str, cases: Sequence[Case]) -> list[Judgement]:
+    def judge(self, position: str, cases: Sequence[Case]) -> list[Assessment]:
         return overlap(partial(self._one, position), cases, self.ask.appetite.calls_at_once)
 
-    def _one(self, position: str, number: int, case: Case) -> Judgement:
-        spans = [(p, span) for p in case.passages for span in sentence_spans(p.text)]
+    def _one(self, position: str, number: int, case: Case) -> Assessment:
+        passages = self._fitting(case)
+        spans = [(p, span) for p in passages for span in sentence_spans(p.text)]
         keyed = {f"S{n}": pair for n, pair in enumerate(spans, 1)}
         if not keyed:
-            return Judgement(Verdict.UNVERIFIED)
+            return Assessment(Verdict.UNVERIFIED)
         shown = [
-            (passage, [(key, passage.cut(*span).text) for key, (_, span) in group])
+            (passage, [(key, one_line(passage.cut(*span).text)) for key, (_, span) in group])
             for passage, group in groupby(keyed.items(), key=lambda item: item[1][0])
         ]
         try:
@@ -54,24 +60,27 @@ class LLMJudge:
             )
         except (BadReply, Hiccup) as failure:
             outage = isinstance(failure, Hiccup)
-            return Judgement(Verdict.UNCHECKED, reason=str(failure), outage=outage)
-        picked = [pair for key, pair in keyed.items() if key in reply.sentences]
-        quotes = []
-        for passage, group in groupby(picked, key=lambda pair: pair[0]):
-            edges = [edge for _, span in group for edge in span]
-            quotes.append(passage.cut(min(edges), max(edges)))
-        return _decide(case.statement, reply.verdict, quotes)
+            return Assessment(Verdict.UNCHECKED, reason=str(failure), outage=outage)
+        picked = [
+            (n, pair) for n, (key, pair) in enumerate(keyed.items()) if key in reply.sentences
+        ]
+        return _decide(case, reply.verdict, runs([(n, p, *span) for n, (p, span) in picked]))
+
+    def _fitting(self, case: Case) -> Sequence[Passage]:
+        """All of it or, from a long source, the sentences that bear on the statement."""
+        room = min(self.ask.appetite.window // 3, _MOST_TOKENS)
+        if sum(estimate_tokens(passage.text) for passage in case.passages) <= room:
+            return case.passages
+        return select(case.statement, case.passages, room, fill=True)
 
 
-def _decide(statement: str, verdict: str, quotes: Sequence[Passage]) -> Judgement:
-    quoted = " ".join(quote.text for quote in quotes)
-    unrelated = not shares_words(statement, quoted, _LEAST_OVERLAP)
-    if verdict == "not stated" or not quotes or unrelated:
-        return Judgement(Verdict.UNVERIFIED, _NO)
+def _decide(case: Case, verdict: str, quotes: Sequence[Passage]) -> Assessment:
+    statement, quoted = case.statement, " ".join(quote.text for quote in quotes)
+    if verdict == "not stated" or not quotes or not shares_words(statement, quoted, _LEAST_OVERLAP):
+        return Assessment(Verdict.UNVERIFIED, _NO)
     if verdict == "contradicted":
-        return Judgement(
-            Verdict.DISPUTED, 0.0, tuple(Evidence(q, Stance.CONTRADICTS) for q in quotes)
-        )
+        against = [quote for quote in quotes if same_scope(statement, quote)]
+        return contradicted(against, 0.0, False) if against else Assessment(Verdict.UNVERIFIED, _NO)
     if reason := objection(statement, " ".join(quote.in_context for quote in quotes)):
-        return Judgement(Verdict.UNVERIFIED, reason=reason)
-    return Judgement(Verdict.CONFIRMED, _YES, tuple(Evidence(q, Stance.SUPPORTS) for q in quotes))
+        return Assessment(Verdict.UNVERIFIED, _NO, reason=reason)
+    return supported(quotes, case.passages, _YES, calibrated=False)

@@ -2,77 +2,127 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from engine.evidence.guards import objection
-from engine.evidence.sentences import one_line, sentence_spans
-from engine.evidence.terms import coverage, shares_words
+from engine.evidence.judges.calibration import Signs, calibration, signs
+from engine.evidence.judges.quotes import OBJECTED, contradicted, supported
+from engine.evidence.judges.selection import overlap_of, select
+from engine.evidence.scope import same_scope
+from engine.evidence.sentences import one_line
+from engine.evidence.statements import without_opening
+from engine.language import estimate_tokens, is_chinese
 from engine.ports import Case, Entailer, Entailment
-from engine.values import Evidence, Judgement, Passage, Stance, Verdict
+from engine.values import Assessment, Passage, Verdict
 
+ENGLISH = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+
+_PREMISE_TOKENS = 300
 _CONFIRMS = 0.7
+# Shared words lift the confidence, but never confirm what the model itself does not believe.
+_LEAST_ENTAILMENT = {ENGLISH: 0.5, MULTILINGUAL: 0.1}
 # Entailment models often call unrelated text a contradiction, so a dispute needs more.
 _DISPUTES = 0.95
-_SAME_SUBJECT = 0.75
-# They also confirm a plausible invention on the right subject, in words that the quote lacks.
-_LEAST_OVERLAP = 0.5
-_LONGEST_QUOTE = 4  # sentences
+_SAME_MATTER = 0.5
+# Below this overlap none can be confirmed and few are supported, so the model is spared.
+_WORTH_ASKING = 0.25
+# Words cannot be compared across languages, so they count as much as in a usual paraphrase.
+_USUAL_OVERLAP = 0.65
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A statement, and the sentences by which it is judged."""
+
+    statement: str
+    passages: tuple[Passage, ...]
+    quotes: tuple[Passage, ...]
+    premise: str
+    overlap: float
+    objection: str
+    across_languages: bool
+
+    @property
+    def model(self) -> str:
+        return MULTILINGUAL if is_chinese(self.statement) or is_chinese(self.premise) else ENGLISH
+
+    @property
+    def worth_asking(self) -> bool:
+        return bool(self.quotes) and self.overlap >= _WORTH_ASKING
+
+    def signs(self, score: Entailment) -> Signs:
+        return signs(score, self.overlap, bool(self.objection), estimate_tokens(self.premise))
 
 
 @dataclass(frozen=True)
 class EntailmentJudge:
     entailer: Entailer
 
-    def judge(self, position: str, cases: Sequence[Case]) -> list[Judgement]:
-        quotes = [_candidates(case) for case in cases]
-        pairs = [
-            (one_line(quote.in_context), case.statement)
-            for case, candidates in zip(cases, quotes, strict=True)
-            for quote in candidates
-        ]
-        scores = iter(self.entailer.entail(pairs))
-        return [
-            _decide(case.statement, {quote: next(scores) for quote in candidates})
-            for case, candidates in zip(cases, quotes, strict=True)
-        ]
+    def judge(self, position: str, cases: Sequence[Case]) -> list[Assessment]:
+        readings = [read(case) for case in cases]
+        return [decide(*pair) for pair in zip(readings, self.score(readings), strict=True)]
+
+    def score(self, readings: Sequence[Reading], model: str = "") -> list[Entailment | None]:
+        """By the model for each one's language, or the named one. None if not worth asking."""
+        scores: dict[Reading, Entailment] = {}
+        for name in (ENGLISH, MULTILINGUAL):
+            own = [
+                r for r in dict.fromkeys(readings) if r.worth_asking and (model or r.model) == name
+            ]
+            if own:
+                pairs = [(reading.premise, reading.statement) for reading in own]
+                scores |= zip(own, self.entailer.entail(name, pairs), strict=True)
+        return [scores.get(reading) for reading in readings]
 
 
-def _candidates(case: Case) -> list[Passage]:
-    """For each length in sentences, the run that shares most words with the statement."""
-    spans = {passage: sentence_spans(passage.text) for passage in case.passages}
-    best = []
-    for length in range(1, _LONGEST_QUOTE + 1):
-        runs = [
-            passage.cut(first[0], last[1])
-            for passage, sentences in spans.items()
-            for first, last in zip(sentences, sentences[length - 1 :], strict=False)
-        ]
-        runs.sort(key=lambda run: (-coverage(case.statement, run.text), len(run.text)))
-        best += runs[: 2 if length == 1 else 1]
-    return best
+def read(case: Case) -> Reading:
+    statement = without_opening(case.statement)
+    across = all(is_chinese(statement) != is_chinese(p.text[:2000]) for p in case.passages)
+    quotes = select(statement, case.passages, _PREMISE_TOKENS, fill=across)
+    premise = one_line(" ".join(_in_context(list(own)) for _, own in groupby(quotes, _context)))
+    overlap = overlap_of(statement, premise)
+    return Reading(
+        statement=statement,
+        passages=case.passages,
+        quotes=quotes,
+        premise=premise,
+        overlap=max(overlap, _USUAL_OVERLAP) if across else overlap,
+        objection=objection(statement, " ".join(quote.in_context for quote in quotes)),
+        across_languages=across,
+    )
 
 
-def _decide(statement: str, scores: dict[Passage, Entailment]) -> Judgement:
-    entailed = [
-        q
-        for q, score in scores.items()
-        if score.entails >= _CONFIRMS and shares_words(statement, q.in_context, _LEAST_OVERLAP)
-    ]
-    objections = {quote: objection(statement, quote.in_context) for quote in entailed}
-    if standing := [quote for quote in entailed if not objections[quote]]:
-        # The shortest quote that holds, unless a longer one covers more of what is claimed.
-        quote = max(standing, key=lambda q: (round(coverage(statement, q.text), 1), -len(q.text)))
-        evidence = (Evidence(quote, Stance.SUPPORTS),)
-        return Judgement(Verdict.CONFIRMED, scores[quote].entails, evidence)
-    support = max((score.entails for score in scores.values()), default=0.0)
-    if support >= _CONFIRMS:
-        reason = objections[entailed[0]] if entailed else "most of its words are not in the passage"
-        return Judgement(Verdict.UNVERIFIED, reason=reason)
-    closest = next(iter(scores), None)
-    if (
-        closest
-        and scores[closest].contradicts >= _DISPUTES
-        and support < 1 - _DISPUTES
-        and coverage(statement, closest.text) >= _SAME_SUBJECT
-    ):
-        return Judgement(Verdict.DISPUTED, support, (Evidence(closest, Stance.CONTRADICTS),))
-    return Judgement(Verdict.UNVERIFIED, support)
+def _context(quote: Passage) -> str:
+    """Its title, heading and lead, which say what an "it" is. A URL is no sentence."""
+    parts = dict.fromkeys(part.strip().rstrip(".") for part in (quote.title, quote.heading))
+    return " ".join([*(f"{part}." for part in parts if part and "://" not in part), quote.lead])
+
+
+def _in_context(quotes: Sequence[Passage]) -> str:
+    text = " ".join(quote.text for quote in quotes)
+    context, lead = _context(quotes[0]), quotes[0].lead
+    return f"{context.removesuffix(lead) if lead in text else context} {text}"
+
+
+def decide(reading: Reading, score: Entailment | None) -> Assessment:
+    fitted = calibration(reading.model)
+    if score is None:
+        return Assessment(
+            Verdict.UNVERIFIED, fitted.unasked * bool(reading.quotes), calibrated=True
+        )
+    confidence = fitted(reading.signs(score))
+    believed = (
+        score.entails >= _LEAST_ENTAILMENT[reading.model] and score.entails > score.contradicts
+    )
+    calibrated = not reading.across_languages
+    if reading.objection or score.contradicts > 0.5:
+        confidence = min(confidence, OBJECTED)
+    if believed and confidence >= _CONFIRMS:
+        return supported(reading.quotes, reading.passages, confidence, calibrated)
+    if score.contradicts >= _DISPUTES and reading.overlap >= _SAME_MATTER:
+        closest = max(reading.quotes, key=lambda quote: overlap_of(reading.statement, quote.text))
+        if same_scope(reading.statement, closest):
+            return contradicted([closest], confidence, calibrated)
+    reason = reading.objection if reading.overlap >= _SAME_MATTER else ""
+    return Assessment(Verdict.UNVERIFIED, confidence, reason=reason, calibrated=calibrated)

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from engine.backends.local.client import MULTILINGUAL_ENTAILMENT, LocalEntailer, ModelProcess
+from engine.backends.local.client import LocalEntailer, ModelProcess
 from engine.backends.local.server import ModelServer
 from engine.backends.local.shelf import Shelf
 from engine.errors import Hiccup, Outage
@@ -40,15 +40,15 @@ def url(shelf):
         server.shutdown()
 
 
-def entail(url, key="key", text="中文句子"):
-    return LocalEntailer(ModelProcess(url, key, lambda *_: None)).entail([(text, text)])
+def entail(url, key="key"):
+    return LocalEntailer(ModelProcess(url, key, lambda *_: None)).entail("a-model", [("A.", "A.")])
 
 
 def test_a_model_is_loaded_once_when_first_asked_for(shelf, url):
     assert shelf.opened == []
     assert entail(url)[0].entails == pytest.approx(0.987, abs=0.001)
     entail(url)
-    assert shelf.opened == [MULTILINGUAL_ENTAILMENT]
+    assert shelf.opened == ["a-model"]
 
 
 def test_a_failed_load_is_named_and_tried_again(shelf, url):

@@ -129,3 +129,12 @@ def test_markdown_comments_are_not_text_and_headings_alone_are():
 
 def test_an_ellipsis_inside_a_command_does_not_end_its_sentence():
     assert len(sentence_spans("Run ALTER QUEUE ... DISABLE first. Then wait.")) == 2
+
+
+def test_a_page_s_title_address_and_date_are_its_own_and_not_those_of_a_paper_that_it_lists():
+    page = b"""<title>Reading list</title><link rel="canonical" href="https://lab.example/list">
+    <meta property="article:published_time" content="2024-03-05T10:00:00Z">
+    <p>Logs at Scale, 2019-01-01, https://doi.org/10.1234/a</p><p>Queues, 2021-06-01</p>"""
+    document = read_document("list.html", page)
+    assert (document.title, document.url) == ("Reading list", "https://lab.example/list")
+    assert str(document.published) == "2024-03-05"

@@ -56,3 +56,52 @@ def test_may_does_not_become_does():
 def test_a_reversed_direction_or_negation_is_an_objection(statement, evidence):
     assert objection(statement, evidence)
     assert objection(evidence, evidence) == ""
+
+
+@pytest.mark.parametrize(
+    ("statement", "evidence", "reason"),
+    [
+        ("The cache takes 40 GB.", "The cache takes 40 MB.", "another unit"),
+        ("The link carries 40 Mb.", "The link carries 40 MB.", "another unit"),
+        ("Margins rose 3%.", "Margins rose 3 percentage points.", "another unit"),
+        ("It costs €20.", "It costs $20.", "another unit"),
+        ("It costs $20 a year.", "It costs $20 per month.", "another unit"),
+        ("It takes 500 requests an hour.", "It takes 500 requests a second.", "another unit"),
+        ("数据保留30小时。", "数据保留30天。", "another unit"),
+        ("It has five parts.", "It has three parts.", "number 5"),
+        ("数据保留五天。", "数据保留三天。", "number 5"),
+        ("It opened on 5 April 2024.", "It opened on 5 March 2024.", "month April"),
+        ("It opened on April 5, 2024.", "It opened on 2024-03-05.", "month April"),
+        ("The bridge was built by Ann Holt.", "The bridge was built by Eva Marsh.", "Ann Holt"),
+        ("Beacon keeps a log on disk.", "Lantern keeps a log on disk.", "name Beacon"),
+        ("The default of max_rows is low.", "The default of max_size is low.", "max_rows"),
+        ("The drug causes headaches.", "The drug may cause headaches.", "only says “may”"),
+        ("The queue is lossless.", "The vendor claims that the queue is lossless.", "someone says"),
+        ("Sales rose and costs held.", "Sales dropped; costs held.", "opposite direction"),
+    ],
+)
+def test_what_an_entailment_model_reads_past_is_an_objection(statement, evidence, reason):
+    assert reason in objection(statement, evidence)
+
+
+@pytest.mark.parametrize(
+    ("statement", "evidence"),
+    [
+        ("It keeps data for 2 weeks.", "It keeps data for 14 days."),
+        ("Sales grew 12 percent.", "Sales grew 12%."),
+        ("It has about 1.2 million users.", "It has 1,234,567 users."),
+        ("It has more than 100,000 users.", "It has 258,000 users."),
+        ("It has two million users.", "It has 2,000,000 users."),
+        ("营收为3百万元。", "营收为300万元。"),
+        ("It opened on March 5, 2024.", "It opened on 2024-03-05."),
+        ("It ran from 2019 to 2021.", "It ran in 2019-21."),
+        ("It was signed by Barack Obama.", "It was signed by Obama."),
+        ("It is sold in the US.", "It is sold in the United States."),
+        ("It runs on Postgres.", "It runs on PostgreSQL."),
+        ("Beacon is slower than Lantern.", "Lantern is faster than Beacon."),
+        ("The log is on disk.", "The log is on disk where it may grow."),
+        ("The vendor says that it is lossless.", "The vendor claims that it is lossless."),
+    ],
+)
+def test_a_fair_paraphrase_meets_no_objection(statement, evidence):
+    assert objection(statement, evidence) == ""

@@ -42,7 +42,7 @@ def test_a_small_model_is_anchored_without_a_call():
 def test_a_draft_s_claims_are_judged_as_they_are_made():
     llm = Script(draft={"P1": [ON_DISK, "Lantern stores messages on tape.", ON_DISK]})
     claims = generate(desk(llm, STORAGE), STORING).claims
-    assert [c.judgement.verdict for c in claims] == [Verdict.CONFIRMED, Verdict.UNVERIFIED]
+    assert [c.assessment.verdict for c in claims] == [Verdict.CONFIRMED, Verdict.UNVERIFIED]
 
 
 def test_a_small_model_is_asked_about_each_paragraph_of_a_list():
@@ -65,19 +65,19 @@ def test_passages_that_only_share_a_word_are_not_read():
 def test_a_key_that_was_never_issued_makes_no_citation():
     bench = desk(Script(draft={"P7": [ON_DISK]}), STORAGE)
     (claim,) = verify(bench, generate(bench, STORING))
-    assert (claim.judgement.verdict, claim.judgement.evidence) == (Verdict.UNVERIFIED, ())
+    assert (claim.assessment.verdict, claim.assessment.evidence) == (Verdict.UNVERIFIED, ())
 
 
 def test_a_claim_is_attributed_to_the_source_that_supports_it():
     bench = desk(Script(draft={"P1": [BACKUPS]}), STORAGE, passage(BACKUPS, source=2))
     (claim,) = verify(bench, generate(bench, STORING))
-    assert (claim.cited.source, claim.judgement.evidence[0].quote.source) == (1, 2)
+    assert (claim.cited.source, claim.assessment.evidence[0].quote.source) == (1, 2)
 
 
 def test_a_claim_that_could_not_be_judged_is_tried_again():
     bench = desk(Script(judge=["?", "?", "?"]), STORAGE)
     draft = generate(bench, STORING)
-    assert draft.claims[0].judgement.verdict is Verdict.UNCHECKED
+    assert draft.claims[0].assessment.verdict is Verdict.UNCHECKED
     assert verify(bench, draft)[0].confirmed
 
 
@@ -139,7 +139,7 @@ def test_a_claim_that_starts_with_it_gets_its_subject_or_is_not_confirmed():
     (joined,) = generate(desk(llm, passage(f"Lantern has a fast mode. {dangling}")), STORING).claims
     assert joined.text == f"Lantern has a fast mode. {dangling}"
     (alone,) = generate(desk(llm, passage(dangling, title="Lantern")), STORING).claims
-    assert alone.judgement.reason == "it does not say what it is about"
+    assert alone.assessment.reason == "it does not say what it is about"
 
 
 def test_claims_with_the_same_words_in_another_order_are_both_kept():
@@ -173,3 +173,18 @@ def test_a_claim_is_plain_text_where_its_source_is_markdown():
     source = passage("Lantern stores **messages** in `log.db`; see [the guide](guide.md).")
     (claim,) = generate(desk(Script(), source, appetite=EMBEDDED), STORING).claims
     assert claim.text == "Lantern stores messages in log.db; see the guide."
+
+
+def test_a_small_model_is_shown_the_cause_for_one_task_and_the_remedy_for_the_other():
+    cause, remedy = "Log overflow comes from a 32-bit counter.", "To avoid this, compact the log."
+    source = passage(f"{cause} {remedy}", heading="Preventing log overflow")
+    topics = "What causes log overflow?", "How is log overflow prevented?"
+    llm = Script(note=lambda prompt: {"P1": [text for text in (cause, remedy) if text in prompt]})
+    drafts = [
+        generate(desk(llm, source, appetite=EMBEDDED), replace(question(topic), thread=topics))
+        for topic in topics
+    ]
+    assert [[claim.text for claim in draft.claims] for draft in drafts] == [
+        [cause],
+        ["To avoid log overflow, compact the log."],
+    ]

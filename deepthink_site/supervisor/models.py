@@ -1,0 +1,48 @@
+"""Starts the model process, where the set-up needs one."""
+
+import secrets
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from deepthink_site.supervisor.process import Child
+from sessions_app import configuration
+
+_TUNING = {
+    # By default a model's threads spin long for each other, and crawl when others want a core.
+    "GOMP_SPINCOUNT": "5000",
+    # And glibc hands each layer's buffers back to the kernel, only to fault them in again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 * 2**20),
+}
+
+
+@dataclass(frozen=True)
+class Models:
+    child: Child
+    url: str
+    key: str
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """How other children find it."""
+        return {"DEEPTHINK_MODEL_PROCESS_URL": self.url, "DEEPTHINK_MODEL_PROCESS_KEY": self.key}
+
+
+@contextmanager
+def model_process(restarted: bool = False) -> Iterator[Models | None]:
+    """If it will be `restarted` when it dies, requests wait for that. Otherwise they fail."""
+    if not configuration.current().needs_model_process:
+        yield None
+        return
+    key = secrets.token_urlsafe()
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        child = Child("models", {"DEEPTHINK_MODEL_PROCESS_KEY": key} | _TUNING, listener)
+        if not restarted:
+            listener.close()
+        try:
+            yield Models(child, url, key)
+        finally:
+            child.kill()

@@ -1,0 +1,100 @@
+"""Picks, from evidence of any length, the few sentences that a statement stands or falls by."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from engine.evidence import numbers
+from engine.evidence.passages import short_spans
+from engine.evidence.statements import points_back
+from engine.evidence.terms import terms
+from engine.language import estimate_tokens, is_chinese
+from engine.values import Passage
+
+_LONGEST_SENTENCE = 450  # characters; menus and tables have no full stops
+# What a word is still worth once a chosen sentence holds it. Sentences that repeat the statement's
+# words are where a paraphrase of the rest, or its denial, is most likely to be.
+_REPEATED = 0.25
+# A quarter of a Chinese statement's character pairs straddle two words, and are seldom found.
+_ENOUGH_PAIRS = 0.75
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    passage: Passage
+    start: int
+    end: int
+    shared: frozenset[str]
+
+    @property
+    def text(self) -> str:
+        return self.passage.text[self.start : self.end]
+
+
+def select(
+    statement: str, passages: Sequence[Passage], tokens: int, fill: bool = False
+) -> tuple[Passage, ...]:
+    """Runs of neighbouring sentences, in reading order, that fit in about `tokens`.
+
+    Each pick is the sentence that adds most of the statement's words, rare ones counting more, so
+    a statement of several parts gathers a sentence for each. It stops when the words are found,
+    unless asked to `fill` its room.
+    """
+    wanted = _content(statement, numbers.stated)
+    found = [
+        _Sentence(passage, start, end, wanted & _content(passage.text[start:end]))
+        for passage in passages
+        for start, end in short_spans(passage.text, _LONGEST_SENTENCE)
+    ]
+    enough = math.inf if fill else len(wanted) * (_ENOUGH_PAIRS if is_chinese(statement) else 1)
+    picked = sorted(_picks(found, tokens, enough))
+    return tuple(runs([(n, found[n].passage, found[n].start, found[n].end) for n in picked]))
+
+
+def overlap_of(statement: str, text: str) -> float:
+    """The share of the statement's words and figures that the text holds, in any spelling."""
+    wanted = _content(statement, numbers.stated)
+    return len(wanted & _content(text)) / len(wanted) if wanted else 0.0
+
+
+def _content(text: str, figures: Callable[[str], set[str]] = numbers.possible) -> frozenset[str]:
+    return terms(numbers.removed(text)) | figures(text)
+
+
+def _picks(found: Sequence[_Sentence], tokens: int, enough: float) -> set[int]:
+    counts = Counter(term for sentence in found for term in sentence.shared)
+    worth = {term: math.log(1 + len(found) / count) for term, count in counts.items()}
+    sizes = [estimate_tokens(sentence.text) for sentence in found]
+    picked: set[int] = set()
+    held: set[str] = set()
+
+    def gain(n: int) -> tuple[float, int]:
+        words = sum(worth[t] * (_REPEATED if t in held else 1) for t in sorted(found[n].shared))
+        beside = 1.2 if {n - 1, n + 1} & picked else 1
+        return words * beside, -sizes[n]
+
+    # In another language, the sentence that matters may share no word.
+    left = [n for n, sentence in enumerate(found) if sentence.shared or enough == math.inf]
+    left = left or list(range(len(found)))
+    while left:
+        best = max(left, key=gain)
+        if picked and len(held) >= enough:
+            if not (adding := [n for n in left if found[n].shared - held]):
+                break
+            best = max(adding, key=gain)
+        antecedent = best > 0 and found[best - 1].passage is found[best].passage
+        new = {best, best - 1} if antecedent and points_back(found[best].text) else {best}
+        tokens -= sum(sizes[n] for n in new - picked)
+        picked |= new
+        held.update(*(found[n].shared for n in new))
+        left = [n for n in left if n not in picked and sizes[n] <= tokens]
+    return picked
+
+
+def runs(picked: Sequence[tuple[int, Passage, int, int]]) -> list[Passage]:
+    """Joins sentences, each given by its number, passage and offsets, where they are neighbours."""
+    neighbours = groupby(enumerate(picked), key=lambda pair: (pair[1][1], pair[1][0] - pair[0]))
+    groups = [[sentence for _, sentence in run] for _, run in neighbours]
+    return [group[0][1].cut(group[0][2], group[-1][3]) for group in groups]

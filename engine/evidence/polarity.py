@@ -1,0 +1,40 @@
+"""Which way a statement points: up or down, yes or no."""
+
+import re
+
+from engine.evidence.terms import words
+
+NEGATION = re.compile(
+    r"\b(?:cannot|false that|never|no|not(?! only)|untrue that)\b|n['’]t\b"
+    r"|不(?![仅但同过断少])|[没未]|无法",
+    re.IGNORECASE,
+)
+
+_UP = """
+boost boosted boosts climbed faster gained grew grow growing grows growth higher increase increased
+increases increasing jumped larger raised raises rise risen rises rising rose surged
+上升 上涨 增加 增长 提升 提高 高于
+"""
+_DOWN = """
+decline declined declines declining decrease decreased decreases decreasing dropped fall fallen
+falling falls fell lower lowered lowers plunged reduce reduced reduces reducing shrank slower
+smaller 下滑 下跌 下降 低于 减少 降低
+"""
+_DIRECTIONS = frozenset(_UP.split()), frozenset(_DOWN.split())
+
+
+def direction(text: str) -> int:
+    """1 for up, -1 for down, and 0 for neither or both."""
+    up, down = (not signs.isdisjoint(words(text)) for signs in _DIRECTIONS)
+    return up - down
+
+
+def is_negated(text: str) -> bool:
+    return len(NEGATION.findall(text)) % 2 == 1
+
+
+def opposites(text: str) -> list[str]:
+    """Words for the other direction, to search for whoever disagrees."""
+    return {1: "fell decreased lower 下降", -1: "grew increased higher 增长", 0: ""}[
+        direction(text)
+    ].split()

@@ -1,0 +1,97 @@
+"""Starting an audit of a report from elsewhere."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from engine.audit import values
+from engine.audit.formats import read_report
+from engine.audit.paper import read_paper
+from engine.audit.values import Paper
+from engine.errors import BadInput, Unreadable
+from engine.evidence.claims import kind_of
+from engine.language import is_chinese
+from engine.rules.plan import even_groups
+from engine.values import Level, Phase, Verdict
+from sessions_app.actions.advance import advance
+from sessions_app.actions.library import new_collection
+from sessions_app.actions.references import gather_at_once
+from sessions_app.actions.sessions import new_session
+from sessions_app.models import Collection, Reference, Session
+
+MAX_SENTENCES = 1000
+MAX_REFERENCES = 300
+
+_SENTENCES_PER_TASK = 25
+
+
+@transaction.atomic
+def start_audit(
+    owner: User,
+    name: str,
+    content: bytes,
+    collections: Sequence[Collection],
+    queue: str,
+    *,
+    folder: Path | None = None,
+    fetch: bool = True,
+) -> Session:
+    """Files that the report cites are read from its `folder`, and from nowhere above it."""
+    paper = _read(name, content)
+    language = "zh" if is_chinese(" ".join(s.text for s in paper.statements)) else ""
+    session = new_session(owner, f"Audit of {name}", queue, language=language, is_audit=True)
+    copies = new_collection(owner, f"Cited by {name}", primary=False)
+    session.collections.set([*collections, copies])
+    rows = {
+        reference: session.references.create(
+            copies=copies,
+            label=reference.label,
+            text=reference.text,
+            location=reference.location,
+            standing=reference.standing,
+            cause=reference.cause,
+        )
+        for reference in paper.references
+    }
+    _save_statements(session, name, paper, rows)
+    for row in rows.values():
+        gather_at_once(row, folder, fetch)
+    advance(session)
+    return session
+
+
+def _read(name: str, content: bytes) -> Paper:
+    try:
+        paper = read_paper(read_report(name, content))
+    except Unreadable as problem:
+        raise BadInput(f"{name} cannot be audited: {problem}.") from problem
+    if not paper.statements:
+        raise BadInput(f"{name} holds no factual sentence to check.")
+    if len(paper.statements) > MAX_SENTENCES or len(paper.references) > MAX_REFERENCES:
+        raise BadInput(
+            f"{name} is over the limit of {MAX_SENTENCES:,} factual sentences or "
+            f"{MAX_REFERENCES} references. Audit it in parts."
+        )
+    return paper
+
+
+def _save_statements(
+    session: Session, name: str, paper: Paper, rows: dict[values.Reference, Reference]
+) -> None:
+    thread = session.threads.create(round_budget=1)
+    for heading, under in groupby(paper.statements, key=lambda statement: statement.heading):
+        groups = even_groups(list(under), _SENTENCES_PER_TASK)
+        for number, group in enumerate(groups, 1):
+            topic = (heading or name) + f" ({number})" * (len(groups) > 1)
+            task = thread.tasks.create(session=session, topic=topic, phase=Phase.GENERATED)
+            for statement in group:
+                claim = task.claims.create(
+                    text=statement.text,
+                    kind=kind_of(statement.text),
+                    verdict=Verdict.UNCHECKED,
+                    level=Level.SPECULATIVE,
+                )
+                claim.references.set([rows[reference] for reference in statement.references])

@@ -1,0 +1,48 @@
+"""A person decides between two sources that disagree."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from engine.errors import BadInput
+from engine.rules.verdicts import concluded
+from engine.values import ConflictState, Stance
+from sessions_app.actions.checkpoints import checked_text
+from sessions_app.actions.events import announce, locked
+from sessions_app.actions.findings import rescore, save_verdict
+from sessions_app.actions.reports import write_report
+from sessions_app.models import Conflict, EventKind, Session
+from sessions_app.selectors.findings import claim_rows, conflicts_of
+
+_OTHER = {Stance.SUPPORTS: Stance.CONTRADICTS, Stance.CONTRADICTS: Stance.SUPPORTS}
+
+
+@transaction.atomic
+def decide_conflict(session: Session, pk: int, user: User, prevails: Stance, reason: str) -> None:
+    """It may overrule what a rule decided. A report that is already written is written again."""
+    session = locked(session.pk)
+    conflicts = {conflict.pk: conflict for conflict in conflicts_of(session)}
+    if (chosen := conflicts.get(pk)) is None:
+        known = ", ".join(map(str, conflicts)) or "none"
+        raise BadInput(f"This session has no conflict {pk}. Its conflicts: {known}.")
+    if chosen.decided_at:
+        raise BadInput(f"Conflict {pk} has already been decided, by {chosen.decided_by}.")
+    reason = checked_text(reason, "The reason")
+    # Each side may have been drafted as a claim, and one decision settles both.
+    for conflict in conflicts.values():
+        if conflict.quotes.repeats(chosen.quotes):
+            _resolve(conflict, user, prevails, reason)
+        elif conflict.quotes.mirrors(chosen.quotes):
+            _resolve(conflict, user, _OTHER[prevails], reason)
+    announce(session.pk, EventKind.NOTICE, f"{user} decided conflict {pk}.", chosen.claim.task_id)
+    if session.report:
+        write_report(session)
+
+
+def _resolve(conflict: Conflict, user: User, prevails: Stance, reason: str) -> None:
+    conflict.state, conflict.prevails, conflict.reason = ConflictState.RESOLVED, prevails, reason
+    conflict.decided_by, conflict.decided_at = user, timezone.now()
+    conflict.save()
+    claim = claim_rows().get(pk=conflict.claim_id)
+    save_verdict(claim, concluded(claim.assessment))
+    rescore(claim.task)

@@ -1,0 +1,69 @@
+"""The source registry: who stands behind each source, and what its owner has had verified."""
+
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from engine.rules.independence import is_primary
+from engine.values import Assessment, Provenance, Ruling, Verdict
+from sessions_app.models import Claim, Session, Source
+from sessions_app.selectors.findings import claim_rows
+
+GOOD_FOR = timedelta(days=30)
+
+
+@dataclass(frozen=True)
+class SourceRegistry:
+    session: Session
+    judge: str
+    _provenance: dict[int, Provenance] = field(default_factory=dict)
+
+    def provenance(self, source: int) -> Provenance:
+        if source not in self._provenance:
+            columns = "publisher", "collection__primary", "published"
+            self._provenance[source] = Provenance(
+                *Source.objects.values_list(*columns).get(pk=source)
+            )
+        return self._provenance[source]
+
+    def recall(self, statement: str) -> Assessment | None:
+        earlier = self._verified().filter(text=statement).order_by("-judged_at").first()
+        if earlier is None:
+            return None
+        evidence = []
+        for row in earlier.evidence.all():
+            # By hash, so that a file which was moved or uploaded again is still the same source.
+            same = self._library().filter(digest=row.source.digest).values_list("pk", flat=True)
+            if (source := same.first()) is None:
+                return None
+            primary = is_primary(self.provenance(source), statement)
+            quote = replace(row.passage, source=source)
+            evidence.append(replace(row.value, quote=quote, primary=primary))
+        # A document that has joined the library since may disagree, so that is looked for again.
+        return replace(
+            earlier.assessment,
+            evidence=tuple(evidence),
+            cross_checked=not self._has_news(earlier),
+            recalled=earlier.pk,
+        )
+
+    def _verified(self) -> QuerySet[Claim]:
+        return (
+            claim_rows()
+            .filter(task__session__owner=self.session.owner_id, judge=self.judge, recalled=None)
+            .filter(verdict=Verdict.CONFIRMED, cross_checked=True, conflicts=None)
+            .filter(judged_at__gt=timezone.now() - GOOD_FOR)
+            .exclude(task__session=self.session)
+            .exclude(ruling=Ruling.REJECTED)
+        )
+
+    def _library(self) -> QuerySet[Source]:
+        return Source.objects.filter(collection__sessions=self.session, file__isnull=False)
+
+    def _has_news(self, earlier: Claim) -> bool:
+        searched = Source.objects.filter(
+            collection__sessions__tasks=earlier.task_id, read_at__lte=earlier.judged_at
+        )
+        return self._library().exclude(digest__in=searched.values("digest")).exists()
