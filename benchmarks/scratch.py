@@ -10,9 +10,9 @@ from deepthink_site.boot import boot
 
 
 @contextmanager
-def scratch_installation() -> Iterator[Path]:
+def scratch_installation(**variables: str) -> Iterator[Path]:
     """Models can be imported only inside this block."""
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["DEEPTHINK_HOME"] = str(Path(folder, "home"))
+        os.environ.update(variables, DEEPTHINK_HOME=str(Path(folder, "home")))
         boot()
         yield Path(folder)
