@@ -6,6 +6,7 @@ A link's target follows its words, between LINK_OPENS and LINK_CLOSES. A footnot
 
 import ctypes
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePath
 from typing import Any
@@ -31,10 +32,19 @@ IN_CODE = "\ue002"
 _MARKDOWN = MarkdownIt("commonmark").enable("table").enable("strikethrough")
 _FRONT_MATTER = re.compile(r"\A---\n\w[\w-]*:.*?\n---\n", re.DOTALL)
 # Left alone, Markdown would hide these lines and read "[1][2]" as one link.
-_DEFINITION = re.compile(r"^ {0,3}\[(\d+|\^[^\]\s]+)\]:? +", re.MULTILINE)
+_DEFINITION = re.compile(r"^ {0,3}\[(\d+|\^[^\]\s]+)\]: *", re.MULTILINE)
+_BY_DEFINITION = re.compile(r"\[([^\]\d^][^\]]*)\]\[(\d+)\]")
+_RAISED = re.compile("(?<=[a-z]{3})[¹²³⁴⁵⁶⁷⁸⁹][⁰¹²³⁴⁵⁶⁷⁸⁹]*|(?<=[.,。])[¹²³⁴⁵⁶⁷⁸⁹][⁰¹²³⁴⁵⁶⁷⁸⁹]*")
 _NUMBER = re.compile(r"\[?\^?(\d{1,3})\]?")
 _FIELD_LINK = re.compile(r'HYPERLINK +"([^"]+)"')
 _ENTRY = re.compile(r"\[\d+\]")
+_CUT_URL = re.compile(r"https?://\S+$")
+_REST_OF_URL = re.compile(r"(?!https?:)\S*[-/_=.]\S*\w\S*(?: |$)|[a-z0-9]+$")
+_LIST_HEADING = re.compile(
+    r"\b(?:bibliography|citations|(?:end|foot)?notes|references?|sources|works cited)\b"
+    r"|参考(?:文献|资料|链接)|来源|引用",
+    re.IGNORECASE,
+)
 _FULL_LINE = 0.75  # of a page's usual width
 _LONGEST_HEADING = 8  # words
 
@@ -45,7 +55,17 @@ def read_report(name: str, data: bytes) -> list[Paragraph]:
         raise Unreadable("its format is not supported; save it as Markdown, HTML, DOCX or PDF")
     if not data.strip():
         raise Unreadable("it is empty")
-    return [paragraph for paragraph in reader(data) if paragraph.text]
+    return [p._replace(text=_RAISED.sub(_lowered, p.text)) for p in reader(data) if p.text]
+
+
+def _lowered(raised: re.Match[str]) -> str:
+    return f"^{unicodedata.normalize('NFKC', raised[0])}"
+
+
+def is_list_heading(text: str) -> bool:
+    """Such as "VII. References" or "Sources and further reading"."""
+    is_label = len(text) <= 40 and len(text.split()) <= 4 and not re.search(r"[.。\]]$|://", text)
+    return is_label and bool(_LIST_HEADING.search(text))
 
 
 def _link(target: str) -> str:
@@ -53,7 +73,8 @@ def _link(target: str) -> str:
 
 
 def _from_markdown(data: bytes) -> Iterable[Paragraph]:
-    text = _DEFINITION.sub(r"\n\\[\1\\] ", _FRONT_MATTER.sub("", decode(data)))
+    text = _BY_DEFINITION.sub(r"\1 \\[\2\\]", _FRONT_MATTER.sub("", decode(data)))
+    text = _DEFINITION.sub(r"\n\\[\1\\] ", text)
     return _from_tree(parse_html(f"<body>{_MARKDOWN.render(text)}</body>"))
 
 
@@ -61,35 +82,60 @@ def _from_tree(root: etree._Element) -> Iterable[Paragraph]:
     etree.strip_elements(root, "pre", with_tail=False)
     for code in root.iter("code"):
         code.text = (code.text or "").replace("[", f"[{IN_CODE}")
-    for row in list(root.iter("tr")):
-        if row.find("td") is None:
-            row.tag = "nav"  # column headers state nothing
+    for table in root.iter("table"):
+        _label_cells(table)
+    for paragraph in root.iter("p"):
+        bold = len(paragraph) == 1 and paragraph[0].tag in ("b", "strong")
+        if bold and not f"{paragraph.text or ''}{paragraph[0].tail or ''}".strip(" \n:"):
+            paragraph.tag = "p" if _words(paragraph).endswith((".", "。")) else "h6"
+    for line_end in root.iter("br"):
+        if re.match(r"\s*(?:\d+\. |\[\d+\])", line_end.tail or ""):
+            line_end.tag = "hr"
     for numbered in root.iter("ol"):
         first = int(start) if (start := numbered.get("start", "")).isdecimal() else 1
         for number, item in enumerate(numbered.findall("li"), first):
             _prefix(item, f"{number}. ")
     targets = {element.get("id"): element for element in root.iter("li", "p", "div", "aside")}
-    for link in list(root.iter("a")):
-        _spell_out(link, targets)
+    links = list(root.iter("a"))
+    for link in links:
+        _spell_out(link, targets, len(links))
     for raised in root.iter("sup"):
         if re.fullmatch(r"\d+(?:[,–-] ?\d+)+", raised.text or ""):
             raised.text = f"[{raised.text}]"
     return html_paragraphs(root)
 
 
-def _spell_out(link: etree._Element, targets: dict[str | None, etree._Element]) -> None:
-    target, words = str(link.attrib.pop("href", "")), "".join(map(str, link.itertext())).strip()
+def _label_cells(table: etree._Element) -> None:
+    """A row is judged alone, so each cell takes its column's header along."""
+    headers: list[str] = []
+    for row in table.iter("tr"):
+        if row.find("td") is None:
+            headers, row.tag = [_words(cell) for cell in row], "nav"
+        elif len(row) == len(headers):
+            for header, cell in zip(headers, row, strict=True):
+                cell.text = f"{header}: " * bool(header) + (cell.text or "")
+
+
+def _spell_out(link: etree._Element, targets: dict[str | None, etree._Element], most: int) -> None:
+    target, words = str(link.attrib.pop("href", "")), _words(link)
     number = _NUMBER.fullmatch(words)
-    if number or words.startswith(("↩", "^")):
+    # In "employs 900 people" a linked number is part of the sentence, and no citation's.
+    in_sentence = words.isdecimal() and (int(words) > most or re.match(" ?[a-z%]", link.tail or ""))
+    is_mark = number and (target.startswith("#") or not in_sentence)
+    if is_mark or words.startswith(("↩", "^")):
         link.text = ""
         del link[:]
-    if target.startswith("#") and number:
+    if number and target.startswith("#"):
         note = targets.get(target[1:])
         link.text = f"[{number[1]}]"
-        if note is not None and not "".join(map(str, note.itertext())).lstrip().startswith("["):
+        if note is not None and not _words(note).startswith("["):
             _prefix(note, f"[{number[1]}] ")
     elif target and not target.startswith(("#", "mailto:", "javascript:")):
         link.tail = _link(target) + (link.tail or "")
+
+
+def _words(element: etree._Element) -> str:
+    return "".join(map(str, element.itertext())).strip()
 
 
 def _prefix(element: etree._Element, mark: str) -> None:
@@ -147,9 +193,14 @@ def _from_pdf(data: bytes) -> Iterator[Paragraph]:
     usual = sorted(widths)[len(widths) * 3 // 4]
     held: list[str] = []
     for line, width, following in zip(lines, widths, [*lines[1:], ""], strict=True):
-        held.append(line)
-        starts_item = LIST_MARK.match(following) or _ENTRY.match(following)
-        goes_on = following[:1].islower() or following.startswith("http")
+        if held and _CUT_URL.search(held[-1]) and _REST_OF_URL.match(line):
+            held[-1] += line
+        else:
+            held.append(line)
+        # A wrapped line of the body may start with a citation too.
+        is_entry = _ENTRY.match(following) and (_ENTRY.match(held[0]) or width < _FULL_LINE * usual)
+        starts_item = is_entry or LIST_MARK.match(following) or is_list_heading(following)
+        goes_on = following[:1].islower() or (_CUT_URL.search(line) and width >= _FULL_LINE * usual)
         if starts_item or not following or (width < _FULL_LINE * usual and not goes_on):
             text = one_line(" ".join(held))
             bare = len(held) == 1 and not re.search(rf"[.。!\]{LINK_CLOSES}]$|\.\d+$|://", text)

@@ -12,15 +12,17 @@ from engine.evidence.sentences import LIST_MARK, one_line, sentence_spans
 from engine.evidence.statements import is_transition
 from engine.evidence.terms import keywords
 
-_NUMBERS = r"\d{1,3}(?: ?[,，;–-] ?\d{1,3})*"
+_NUMBERS = r"\d{1,3}(?: ?[,，、;–-] ?\d{1,3})*"
 _CITATION = re.compile(
     rf" *(?:\((?:[^(){LINK_OPENS}]{{0,40}}{LINK.pattern})+\)"
     rf"|\((?:[Ss]ource:?|see)? *(?P<bracketed>{URL.pattern})\)"
     rf"|{LINK.pattern}|(?P<bare>{URL.pattern})"
-    rf"|[\[【](?P<keys>{_NUMBERS}|\^[^\]\s]+)[\]】]"
-    # Raised digits, but not those of 10^6, and their remains in a PDF: "grew.3 The".
-    rf"|(?<![\d ])\^(?P<raised>\d+)|(?<=[a-z%)][.,])(?P<flat>\d{{1,2}})(?= [A-Z]|$)"
-    r"|\((?P<authors>[A-Z][^()]{1,60}?),? (?P<year>(?:19|20)\d\d)[a-z]?\))"
+    rf"|\((?:[^()\[]{{1,40}} )\[(?P<labelled>\d+)\]\)"
+    rf"|[\[【［](?P<keys>{_NUMBERS}|\^[^\]\s]+)(?:†[^】]*)?[\]】］]"
+    # Raised digits, but not those of 10^6, and what is left of them in plain text: "grew.3 The".
+    rf"|(?<!\d)\^(?P<raised>\d+)"
+    r"|(?:(?<=[A-Za-z%)\"”][.,])|(?<=\d{4}\.))(?P<flat>\d\d?)(?= [A-Z]|$)"
+    r"|\((?P<authors>[A-Z][^()]{1,60}?,? (?:19|20)\d\d[^()]{0,200})\))"
 )
 _ADVICE = re.compile(
     r"(?:I|We) (?:advise|believe|propose|recommend|suggest|think)\b|In (?:my|our) (?:opinion|view)"
@@ -29,6 +31,7 @@ _ADVICE = re.compile(
 _FEWEST_WORDS = 3
 _WIDEST_RANGE = 20
 _NOT_LISTED = "the report cites it, but its list of references has no such entry"
+_NO_LIST = "no list of references was found in the report"
 
 
 def read_paper(paragraphs: Sequence[Paragraph]) -> Paper:
@@ -85,14 +88,22 @@ class _Citations:
     def _meant(self, found: re.Match[str]) -> list[Reference]:
         """Empty for what only looks like a citation."""
         if found["authors"]:
-            name = keywords(found["authors"])[:1]
-            return [e for e in self.entries if {*name, found["year"]} <= set(keywords(e.text))][:1]
+            return [entry for work in found["authors"].split(";") for entry in self._authored(work)]
         if number := found["raised"] or found["flat"]:
             return [entry for entry in self.entries if entry.label.lstrip("^") == number][:1]
-        if found["keys"]:
-            return [self._keyed(key) for key in _keys(found["keys"])]
+        if written := found["keys"] or found["labelled"]:
+            keys = list(_keys(written))
+            references = [self._keyed(key) for key in keys]
+            # An interval, [12, 18], or an index, rows[3].
+            glued = re.match(r"[a-z_]\[\d+\] [a-z]", found.string[max(0, found.start() - 1) :])
+            is_listed = any(reference in self.entries for reference in references)
+            return references * ("0" not in keys and (is_listed or not (len(keys) > 1 or glued)))
         targets = LINK.findall(found[0]) or [found["bracketed"] or found["bare"]]
         return [self._linked(clean_location(target)) for target in targets]
+
+    def _authored(self, work: str) -> list[Reference]:
+        wanted = {*keywords(work)[:1], *re.findall(r"(?:19|20)\d\d", work)[:1]}
+        return [entry for entry in self.entries if wanted <= set(keywords(entry.text))][:1]
 
     def _linked(self, location: str) -> Reference:
         listed = (entry for entry in self.entries if entry.location == location)
@@ -100,7 +111,11 @@ class _Citations:
 
     def _keyed(self, key: str) -> Reference:
         same = [entry for entry in self.entries if entry.label.lstrip("^") == key.lstrip("^")]
-        unlisted = Reference(key, standing=Standing.INVENTED, cause=_NOT_LISTED)
+        # Where no list was found at all, the fault may be ours.
+        standing, cause = (
+            (Standing.INVENTED, _NOT_LISTED) if self.entries else (Standing.UNCHECKED, _NO_LIST)
+        )
+        unlisted = Reference(key, standing=standing, cause=cause)
         return min(same, key=lambda entry: entry.label != key, default=unlisted)
 
 
@@ -108,7 +123,7 @@ def _keys(written: str) -> Iterator[str]:
     if written.startswith("^"):
         yield written
         return
-    for part in re.split(r"[,，;]", written):
+    for part in re.split(r"[,，、;]", written):
         first, *rest = map(int, re.split("[–-]", part))
         last = rest[-1] if rest else first
         yield from map(

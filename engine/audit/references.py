@@ -1,51 +1,73 @@
 """Finds a report's list of references, and works out what each entry points at."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 from urllib.parse import unquote, urldefrag
 
-from engine.audit.formats import LINK_CLOSES, LINK_OPENS
+from engine.audit.formats import LINK_CLOSES, LINK_OPENS, is_list_heading
 from engine.audit.values import Reference
 from engine.evidence.documents.document import Paragraph
 from engine.evidence.sentences import one_line
 from engine.evidence.terms import words
 
 LINK = re.compile(f"{LINK_OPENS}([^{LINK_CLOSES}]*){LINK_CLOSES}")
-URL = re.compile(r"https?://(?:[!#-'*-;=?-Z_a-z~]|\([^\s()]*\))*(?:[A-Za-z0-9/=]|\([^\s()]*\))")
+_IN_URL = r"[^\s\"()<>\[\]{}`\ue000-\ue002，。；：、！？（）【】《》“”]"
+URL = re.compile(rf"https?://(?:{_IN_URL}|\([^\s()]*\))+(?<![.,;:!?'*])")
 
-_LIST_HEADING = re.compile(
-    r"[\d. ]*(?:bibliography|citations|endnotes|footnotes|references|sources|works cited"
-    r"|参考文献|参考资料|资料来源|来源|引用)[:：]?",
-    re.IGNORECASE,
-)
-_KEYED = re.compile(r"[\[【](\d+|\^[^\]\s]+)[\]】]:? *")
+_KEYED = re.compile(r"[\[【［](\d+|\^[^\]\s]+)[\]】］]:? *")
+_CITES = re.compile(r"[\[【［](\d+)[\]】］,，、–-]")
 _NUMBERED = re.compile(r"\^?(\d{1,3})[.)、]? *(?=\D)")
 # Entries on neighbouring lines reach us as one paragraph.
-_NEXT_ENTRY = re.compile(r" (?=\[\d+\] )")
+_NEXT_ENTRY = re.compile(r" (?=\[\d+\] ?\w)|(?<=\S) (?=[A-Z][\w-]+, [A-Z]\. ?(?:[A-Z]\. )?\(\d{4})")
 _DOI = re.compile(r"\b10\.\d{4,}/[^\s]*[^\s.,;)]")
 _ARXIV = re.compile(r"arXiv: ?(\d{4}\.\d{4,5})", re.IGNORECASE)
-_PATH = re.compile(r"[^\s,(“\"]+\.(?:docx|html?|md|pdf|txt)\b", re.IGNORECASE)
+_PATH = re.compile(
+    r"(?:^|[,:] )([^\s,:“\"]+\.(?:docx|html?|md|pdf|txt))(?=$|,|\.$| \()", re.IGNORECASE
+)
+_WITHOUT_SCHEME = re.compile(r"\b(?:www\.[\w.-]+|[\w.-]+\.(?:cn|com|edu|gov|io|net|org)/)\S*[\w/]")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _FEWEST_TITLE_WORDS = 2
 
 
-def split_off(paragraphs: Iterable[Paragraph]) -> tuple[list[Paragraph], list[Reference]]:
-    """The body, and the entries: what stands under "References", and any note that starts "[1]"."""
+def split_off(paragraphs: Sequence[Paragraph]) -> tuple[list[Paragraph], list[Reference]]:
+    """The body, and the entries.
+
+    An entry stands under "References" or the like, or starts "[1]", or is a numbered link whose
+    number the text before it has cited.
+    """
     body: list[Paragraph] = []
     entries: list[Reference] = []
+    cited: set[str] = set()
     listing = False
     for paragraph in paragraphs:
-        if _LIST_HEADING.fullmatch(paragraph.text):
+        text = paragraph.text
+        if is_list_heading(text):
             listing = True
-        elif paragraph.is_heading:
+            body += [paragraph] * paragraph.is_heading
+        elif not paragraph.is_heading and _is_entry(text, listing, cited):
+            entries += map(_entry, _lines(text))
+        else:
             listing = False
             body.append(paragraph)
-        elif listing or _KEYED.match(paragraph.text):
-            entries += [_entry(line) for line in _NEXT_ENTRY.split(paragraph.text)]
-        else:
-            body.append(paragraph)
+            cited.update(_CITES.findall(text))
     return body, _numbered(_with_parents(entries))
+
+
+def _is_entry(text: str, listing: bool, cited: set[str]) -> bool:
+    if _KEYED.match(text):
+        return True
+    if _CITES.search(text):
+        return False  # it cites something itself
+    if number := _NUMBERED.match(text):
+        return listing or (number[1] in cited and bool(location_in(text)))
+    return listing and bool(location_in(text) or _YEAR.search(text) or not text.endswith("."))
+
+
+def _lines(text: str) -> list[str]:
+    only_links = not LINK.sub("", text).strip()
+    return [link[0] for link in LINK.finditer(text)] if only_links else _NEXT_ENTRY.split(text)
 
 
 def location_in(text: str) -> str:
@@ -57,8 +79,10 @@ def location_in(text: str) -> str:
         return f"https://doi.org/{doi[0]}"
     if paper := _ARXIV.search(text):
         return f"https://arxiv.org/abs/{paper[1]}"
+    if address := _WITHOUT_SCHEME.search(text):
+        return f"https://{address[0]}"
     path = _PATH.search(text)
-    return path[0] if path and not text.startswith("“") else ""
+    return path[1] if path and not text.startswith("“") else ""
 
 
 def clean_location(target: str) -> str:
@@ -89,13 +113,20 @@ def _with_parents(entries: Sequence[Reference]) -> list[Reference]:
     resolved: list[Reference] = []
     parent = None
     for entry in entries:
-        if not entry.label:
+        if not entry.label and entry.location and resolved and _lacks_link(resolved[-1]):
+            entry = replace(resolved.pop(), location=entry.location)
+        elif not entry.label:
             parent = entry
         elif parent and not entry.location and entry.text.startswith(("“", '"')):
             resolved = [earlier for earlier in resolved if earlier is not parent]
             entry = replace(entry, location=parent.location, text=parent.text)
         resolved.append(entry)
     return resolved
+
+
+def _lacks_link(entry: Reference) -> bool:
+    """Then it may stand on a line of its own below."""
+    return bool(entry.label) and not entry.location
 
 
 def _numbered(entries: list[Reference]) -> list[Reference]:

@@ -36,6 +36,11 @@ def cited(name, content):
         f"{ON_DISK}[^disk] {SPEED}[^2]\n\n[^disk]: See {A}\n[^2]: {B}",
         f"{ON_DISK}[1] {SPEED}[2]\n\n[1]: {A}\n[2]: {B}",
         f"- {ON_DISK.replace('on disk', f'[on disk]({A}#top)')}\n- {SPEED[:-1]} ({B}).",
+        f'{ON_DISK} ([One][1]) {SPEED} ([Two][2])\n\n[1]: {A} "Disk"\n[2]: {B} "Speed"',
+        f"{ON_DISK} [1] {SPEED} [2]\n\n---\n\n1. Disk. {A}\n2. Speed. {B}",
+        f"{ON_DISK}¹ {SPEED}²\n\n## VII. Reference List\n\n1. Disk\n   - URL: {A}\n2. {B}",
+        f"{ON_DISK}1 {SPEED}2\n\n## Works cited\n\n1. {A}\n2. {B}",
+        f"## Sources\n\n{ON_DISK}\n[1] {SPEED} [2]\n\n[1]Disk. {A}\n[2]Speed. {B}",
         f"{ON_DISK} [[1]]({A}) {SPEED} [2]({B})",
         f"{ON_DISK[:-1]} ([one.example]({A})). {SPEED} ([source]({B}))",
         f"{ON_DISK[:-1]} (Holt, 2020). {SPEED[:-1]} (Marsh et al. 2021).\n\n# Bibliography\n\n"
@@ -114,3 +119,35 @@ def test_an_index_in_code_is_no_citation():
 def test_chinese_numbered_references():
     text = f"销售额增长了12%[1]。成本保持不变【2】。\n\n## 参考文献\n\n1. {A}\n2. {B}"
     assert cited("r.md", text) == [("销售额增长了12%。", [A]), ("成本保持不变。", [B])]
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        (f"Acme employs [900]({A}) people.", "Acme employs 900 people."),
+        (
+            f"The interval was [12, 18] in trials [1].\n\n[1]: {A}",
+            "The interval was [12, 18] in trials.",
+        ),
+        (f"| Firm | Staff |\n|-|-|\n| Acme | 900 ({A}) |", "Firm: Acme | Staff: 900"),
+    ],
+)
+def test_a_sentence_keeps_its_figures(written, read):
+    assert cited("r.md", written) == [(read, [A])]
+
+
+@pytest.mark.parametrize(
+    ("entry", "location"),
+    [
+        (f"See {A}/Müller_AG_.", f"{A}/Müller_AG_"),
+        (f"{A}/柏林，2024年。", f"{A}/柏林"),
+        ("Holt, A. How README.md files are written. 2020.", ""),
+        ("Holt, A. Logs. doi:10.1234/abc.", "https://doi.org/10.1234/abc"),
+    ],
+)
+def test_an_entry_s_location_is_taken_whole_or_not_at_all(entry, location):
+    assert cited("r.md", f"{ON_DISK} [1]\n\n[1] {entry}") == [(ON_DISK, [location])]
+
+
+def test_without_any_list_nothing_is_called_invented():
+    assert [r.standing for r in paper("r.md", f"{ON_DISK} [1]").references] == [Standing.UNCHECKED]
