@@ -1,5 +1,6 @@
 """Has the LLM draw claims from passages, and judges each against the passage that it cites."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -27,6 +28,8 @@ _MAX_CLAIM_CHARACTERS = 350
 # What a small model may copy out. It writes each claim twice, here and in the report, slowly.
 _DRAFT_TOKENS = 370
 _LEAD_TOKENS = 100
+# A remark on its task, or a line of code.
+_NO_CLAIM = re.compile(r"^(?:The passage|It does not mention)\b|;\.$")
 _UNKNOWN_KEY = Assessment(Verdict.UNVERIFIED, reason="it cites a passage that was never given")
 _INVENTED = Assessment(Verdict.UNVERIFIED, reason="most of its words are not in the passage")
 _NAMELESS = Assessment(Verdict.UNVERIFIED, reason="it does not say what it is about")
@@ -146,7 +149,7 @@ def _neutral(question: Question) -> str:
 
 def _to_the_point(claims: Sequence[Claim], topic: str, keep_some: bool) -> list[Claim]:
     """A small model must fill its quota, and does so with whatever is there."""
-    whole = [claim for claim in claims if not is_signpost(claim.text)]
+    whole = [c for c in claims if not is_signpost(c.text) and not _NO_CLAIM.search(c.text)]
     telling = [claim for claim in whole if could_answer(topic, claim.text)]
     return whole if keep_some and not telling else telling
 

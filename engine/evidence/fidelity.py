@@ -14,7 +14,7 @@ from engine.values import Passage
 
 _FROM_THE_SOURCE = 0.5
 _KEEPS = 0.85
-_NEUTRAL_JOINT = re.compile(r"; |, (?:and|but|while|whereas) ")
+_NEUTRAL_JOINT = re.compile(r"[;:] |, (?:and|but|while|whereas) ")
 _ASIDE = re.compile(r" ?\([^)]*\)")
 _CONDITION = re.compile(r"\b(?:but|except|if|only|provided|unless|when)\b")
 # Small words that a restatement may neither add nor drop.

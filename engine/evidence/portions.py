@@ -24,8 +24,8 @@ MOST_FACTS = 3
 _FEWEST_WORDS = 4
 # Drawbacks are spread over many passages; an explanation is in the best few, and then drowns.
 _FOR_AN_EXPLANATION = 3
-# Its steps make no sense one at a time.
-_WORKED_EXAMPLE = re.compile(r"^(?:Consider|Imagine|Suppose)\b")
+# A worked example, a summing-up or an aside, none of which makes sense a sentence at a time.
+_DIGRESSION = re.compile(r"^(?:Consider|Imagine|In short|Suppose)\b|^\(")
 
 
 @dataclass(frozen=True)
@@ -36,21 +36,24 @@ class Portion:
     facts: int = MOST_FACTS
 
 
+def few_enough(passages: Sequence[Passage], topic: str) -> Sequence[Passage]:
+    """Those of a task's passages that a small model should be given."""
+    return passages if aspect_words(topic) else passages[:_FOR_AN_EXPLANATION]
+
+
 def by_paragraph(passages: Sequence[Passage], question: Question, tokens: int) -> list[Portion]:
     """For a small model, which reads only one paragraph however many it is given.
 
     `tokens` is what it may write in copying facts out.
     """
     topic = question.topic
-    if not aspect_words(topic):
-        passages = passages[:_FOR_AN_EXPLANATION]
     portions = [portion for passage in passages for portion in _on_subject(passage, topic)]
-    if wants_explanation(topic):
-        portions = _up_to(_WORKED_EXAMPLE, portions)
     if wants_remedy(topic):
         portions = [part for portion in portions for part in _remedies(portion)] or portions
-    elif any(map(wants_remedy, question.thread)):
-        portions = _up_to(REMEDY, portions)
+    elif wants_explanation(topic):
+        portions = _up_to(_DIGRESSION, portions)
+        if any(map(wants_remedy, question.thread)):
+            portions = _up_to(REMEDY, portions)
     # It copies a Markdown table's rows as they stand, so tables are its last resort.
     portions = [p for p in portions if not p.shown.text.startswith("|")] or portions
     telling = [portion for portion in portions if could_answer(topic, portion.shown.text)]

@@ -63,7 +63,7 @@ def as_claim(drafted: str) -> str:
     text = _MARKDOWN.sub(lambda found: found[1] or found[2] or found[3], drafted)
     text = without_opening(_BULLET.sub("", without_citations(text)))
     text = _LEAD_IN.sub(lambda found: found[1].upper(), text)
-    return f"{text}." if text[-1:].isascii() and text[-1:] not in ".!?:|" else text
+    return f"{text}." if text[-1:].isascii() and text.rstrip(")")[-1:] not in ".!?:|" else text
 
 
 def is_nameless(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 from engine.desk import Desk
 from engine.evidence.drafting import draft_claims
+from engine.evidence.portions import few_enough
 from engine.evidence.survey import survey, worth_reading
 from engine.rules.plan import interleaved
 from engine.values import Draft, Question, StepKind
@@ -14,6 +15,8 @@ def generate(desk: Desk, question: Question) -> Draft:
         for number, query in enumerate(question.anchor.queries, 1)
     ]
     passages = interleaved([share, *extra])[: desk.appetite.passages]
+    if not desk.appetite.discerning:
+        passages = list(few_enough(passages, question.topic))
     if not passages:
         desk.notebook.think(StepKind.OBSERVATION, "No passage bears on this question.")
         return Draft()
