@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -49,16 +50,18 @@ def _memory(pid: int) -> int:
 
 
 def _figures(result: dict[str, Any]) -> str:
-    from sessions_app.models import LLMCall
+    from sessions_app.models import LLMCall, Sentence
 
     prose = LLMCall.objects.filter(position__regex="^(section|answer)")
     confirmed = {claim["text"] for claim in result["claims"] if claim["verdict"] == "confirmed"}
-    usage = result["usage"]
+    usage, passing = result["usage"], Counter(Sentence.objects.values_list("passing", flat=True))
+    disputed = sum(claim["verdict"] == "disputed" for claim in result["claims"])
     return (
         f"{len(confirmed)} distinct confirmed of {len(result['claims'])} claims, "
         f"{usage['calls']} calls, {usage['prompt_tokens']:,} tokens read, "
         f"{usage['completion_tokens']:,} written "
-        f"({sum(call.completion_tokens for call in prose):,} for the report)"
+        f"({sum(call.completion_tokens for call in prose):,} for the report), "
+        f"{disputed} disputed, sentences at the gate: {dict(passing)}"
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic import BaseModel, Field, JsonValue, ValidationError, field_validator
 
 from engine.evidence.checking import check
 from engine.evidence.documents.document import tidy
@@ -21,13 +21,13 @@ _ROWS_AT_ONCE = 16
 
 
 class Text(BaseModel):
-    id: str | int | None = None
+    id: JsonValue = None
     title: str | None = None
     text: str
 
 
 class Row(BaseModel):
-    id: str | int
+    id: JsonValue
     claim: str = Field(max_length=MAX_CLAIM_CHARACTERS)
     evidence: list[Text]
 
@@ -73,7 +73,7 @@ def _parse(number: int, line: str) -> Row | Malformed:
         return Row.model_validate_json(line)
     except ValidationError as error:
         first = error.errors()[0]
-        where = ".".join(str(part) for part in first["loc"] if part not in ("str", "int"))
+        where = ".".join(map(str, first["loc"]))
         message = first["msg"].removeprefix("Value error, ").replace(" at line 1 ", " at ")
         return Malformed(number, f"{where}: {message}" if where else message)
 

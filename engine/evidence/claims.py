@@ -36,7 +36,7 @@ def kind_of(text: str) -> ClaimKind:
     if _WORK.search(text):
         return ClaimKind.REFERENCE
     measured = any(unit != (None, None) for _, unit in units.quantities(text))
-    counted = numbers.stated(_IDENTIFIER.sub(" ", without_marks(text)))
+    counted = numbers.with_places(_IDENTIFIER.sub(" ", without_marks(text)))
     return ClaimKind.FIGURE if measured or counted else ClaimKind.FACT
 
 

@@ -5,16 +5,20 @@ from collections.abc import Callable
 
 from engine.evidence import numbers, units
 from engine.evidence.names import MONTHS, absent_names, swapped_name
-from engine.evidence.polarity import NEGATION, direction, is_negated
+from engine.evidence.polarity import NEGATION, direction, is_negated, opposed
 from engine.evidence.sentences import sentences
 from engine.evidence.terms import coverage, keywords
 from engine.language import is_chinese
 
 _LINK = re.compile(r"(?:https?://|www\.|\b10\.\d{4,}/)[^\s)\]>,]*[\w/]")
-_HEDGE = re.compile(r"\b(?:may(?! not| only)|might|perhaps|possibly)\b|可能(?!性)|也许|或许")
+_HEDGE = re.compile(
+    r"\b(?:(?:could(?! not)|may)(?! only| (?:\w+ ){1,2}up to)|might|perhaps|possibly)\b"
+    r"|可能(?!性)|也许|或许"
+)
+# "May not" also forbids, so what forbids or allows is as good as a doubt.
 _ANY_DOUBT = re.compile(
-    r"\b(?:allow\w*|can|could|likely|may|might|perhaps|possibl[ey]|potential(?:ly)?|risks?"
-    r"|some(?:times)?)\b|可|能|也许|或许|有时",
+    r"\b(?:able|allow\w*|can|cannot|could|likely|may|might|must not|perhaps|permit\w*|possibl[ey]"
+    r"|potential(?:ly)?|sometimes)\b|可[能以]|能够|也许|或许|有时|有望|容易",
     re.IGNORECASE,
 )
 _HEARSAY = re.compile(
@@ -29,8 +33,11 @@ ATTRIBUTION = re.compile(
     re.IGNORECASE,
 )
 _DATED_MONTH = re.compile(rf"(?<=[\w,] )({'|'.join(MONTHS)})\b(?! [A-Z])")
+_MONTH_IN_DIGITS = re.compile(r"(?<=\d{4}[-/])\d\d?|\d\d?(?= ?月)")
+_JOINT = re.compile(r" (?:after|although|and|as|because|but|while) |, ")
 _CLAUSE_END = re.compile(r"[;；，]|, (?:and|but|while) ")
 _NEARLY_THE_SAME = 0.8
+_RELATED = 0.3
 
 
 def objection(statement: str, evidence: str) -> str:
@@ -53,6 +60,8 @@ def _link(statement: str, evidence: str) -> str:
 def _number(statement: str, evidence: str) -> str:
     changed = numbers.stated(statement) - numbers.possible(evidence)
     if changed:
+        named = {str(number) for number, month in enumerate(MONTHS, 1) if month in evidence}
+        changed -= named & {month.lstrip("0") for month in _MONTH_IN_DIGITS.findall(statement)}
         changed -= units.converted(statement, evidence) | numbers.rounded(statement, evidence)
     return f"the source does not give the number {min(changed)}" if changed else ""
 
@@ -82,29 +91,38 @@ def _month(statement: str, evidence: str) -> str:
 def _certainty(statement: str, evidence: str) -> str:
     if _ANY_DOUBT.search(statement):
         return ""
-    for clause in _sources_of(statement, evidence):
-        # A "may" that comes after all that the statement says is about something else.
-        hedge = _HEDGE.search(clause)
-        if hedge and coverage(statement, clause[: hedge.start()]) < coverage(statement, clause):
-            return f"the source only says “{hedge[0]}”"
-    return ""
+    # A "may" that comes after all that the statement says is about something else.
+    hedges = [
+        hedge[0]
+        if (hedge := _HEDGE.search(clause))
+        and coverage(statement, clause[: hedge.start()]) < coverage(statement, clause)
+        else ""
+        for clause in _closest(statement, _clauses(evidence))
+    ]
+    return f"the source only says “{hedges[0]}”" if hedges and all(hedges) else ""
 
 
 def _hearsay(statement: str, evidence: str) -> str:
     if ATTRIBUTION.search(statement):
         return ""
-    passed_on = any(map(_HEARSAY.search, _sources_of(statement, evidence)))
+    clauses = _closest(statement, _clauses(evidence))
+    passed_on = clauses and all(map(_HEARSAY.search, clauses))
     return "the source only reports that someone says so" if passed_on else ""
 
 
 def _direction(statement: str, evidence: str) -> str:
-    for part in (part for whole in _clauses(statement) for part in whole.split(" and ")):
-        for clause in _sources_of(part, evidence):
-            # "A is faster than B" is "B is slower than A", which is for the judge to see.
-            mirrored = _than(part) != _than(clause)
-            if direction(part) * direction(clause) < 0 and not mirrored:
-                return "the source gives the opposite direction"
+    phrases = _phrases(evidence)
+    for part in _phrases(statement):
+        if (sources := _closest(part, phrases)) and all(_reverses(part, one) for one in sources):
+            return "the source gives the opposite direction"
     return ""
+
+
+def _reverses(one: str, other: str) -> bool:
+    # "A is faster than B" is "B is slower than A", which is for the judge to see.
+    mirrored = _than(one) != _than(other)
+    reversed_ = direction(one) * direction(other) < 0 or opposed(one, other)
+    return reversed_ and not mirrored and coverage(one, other) >= _RELATED
 
 
 def _negation(statement: str, evidence: str) -> str:
@@ -118,11 +136,15 @@ _GUARDS: tuple[Callable[[str, str], str], ...] = (
 )
 
 
-def _sources_of(statement: str, evidence: str) -> list[str]:
-    """The clause that the statement is drawn from. None where several match it equally well."""
-    shares = {clause: coverage(statement, clause) for clause in _clauses(evidence)}
-    best = [clause for clause, share in shares.items() if share == max(shares.values()) > 0]
-    return best if len(best) == 1 else []
+def _closest(statement: str, texts: list[str]) -> list[str]:
+    """Those that the statement is most likely drawn from."""
+    shares = {text: coverage(statement, text) for text in texts}
+    best = max(shares.values(), default=0)
+    return [text for text, share in shares.items() if share == best > 0]
+
+
+def _phrases(text: str) -> list[str]:
+    return [phrase for clause in _clauses(text) for phrase in _JOINT.split(clause)]
 
 
 def _than(text: str) -> list[str]:
@@ -138,7 +160,7 @@ def _flips(clause: str, evidence: str) -> bool:
     bare = NEGATION.sub("", clause)
     twins = [
         other
-        for other in _clauses(evidence)
+        for other in (*_clauses(evidence), *_phrases(evidence))
         if min(coverage(bare, stripped := NEGATION.sub("", other)), coverage(stripped, bare))
         >= _NEARLY_THE_SAME
     ]

@@ -14,7 +14,7 @@ _WORD = re.compile(r"(?<![A-Za-zÀ-ɏ0-9_])[A-Za-zÀ-ɏ][A-Za-zÀ-ɏ0-9_]+")
 _RUN = re.compile(r"[A-ZÀ-Þ][A-Za-zÀ-ɏ0-9]*(?:[ -][A-ZÀ-Þ][A-Za-zÀ-ɏ0-9]*)*")
 _TOKEN = re.compile(r"[A-Za-zÀ-ɏ0-9_]+|\w")
 _LONGEST_NAME = 3  # words
-_SHORTEST_STEM = 4
+_ENDINGS = ("an", "db", "ese", "i", "ian", "ish", "n", "ql")
 _PRONOUNS = ("He", "Her", "His", "She")
 
 
@@ -78,5 +78,5 @@ def _is_mentioned(name: str, evidence: str) -> bool:
 
 
 def _shortens(short: str, long: str) -> bool:
-    """As "Postgres" does "PostgreSQL", and "America" "American"."""
-    return len(short) >= _SHORTEST_STEM and long.startswith(short) and long.isalpha()
+    """As "Postgres" does "PostgreSQL", and "America" "American", but not "Java" "JavaScript"."""
+    return long.startswith(short) and len(short) > 3 and long[len(short) :] in _ENDINGS

@@ -12,14 +12,28 @@ NEGATION = re.compile(
 
 _UP = """
 boost boosted boosts climbed faster gained grew grow growing grows growth higher increase increased
-increases increasing jumped larger raised raises rise risen rises rising rose surged
+increases increasing jumped larger raised raises rise risen rises rising rose soared surged
 上升 上涨 增加 增长 提升 提高 高于
 """
 _DOWN = """
 decline declined declines declining decrease decreased decreases decreasing dropped fall fallen
 falling falls fell lower lowered lowers plunged reduce reduced reduces reducing shrank slower
-smaller 下滑 下跌 下降 低于 减少 降低
+slumped smaller 下滑 下跌 下降 低于 减少 降低
 """
+_OPPOSITES = [
+    tuple(
+        re.compile(rf"(?<![a-z])(?:{side})(?![a-z])", re.IGNORECASE) for side in line.split(" / ")
+    )
+    for line in (
+        r"up(?= (?:by )?\d) / down(?= (?:by )?\d)",
+        r"(?:at least|more than|over)(?= \W?\d) / (?:at most|(?:fewer|less) than|under)(?= \W?\d)",
+        "maximum|最大 / minimum|最小",
+        "improve[ds]? / worsen(?:ed|s)?",
+        "profits?|盈利 / loss(?:es)?|亏损",
+        "enabled|启用 / disabled|禁用",
+        "include[ds]? / exclude[ds]?",
+    )
+]
 _DIRECTIONS = frozenset(_UP.split()), frozenset(_DOWN.split())
 
 
@@ -27,6 +41,15 @@ def direction(text: str) -> int:
     """1 for up, -1 for down, and 0 for neither or both."""
     up, down = (not signs.isdisjoint(words(text)) for signs in _DIRECTIONS)
     return up - down
+
+
+def opposed(one: str, other: str) -> bool:
+    """Whether one has a word, such as "profit", and the other only its opposite."""
+    return any(
+        ours.search(one) and theirs.search(other) and not (theirs.search(one) or ours.search(other))
+        for pair in _OPPOSITES
+        for ours, theirs in (pair, reversed(pair))
+    )
 
 
 def is_negated(text: str) -> bool:

@@ -9,12 +9,15 @@ from typing import NamedTuple
 
 from engine.evidence import numbers
 from engine.evidence.names import MONTHS, absent_names, names
-from engine.evidence.polarity import direction, is_negated
+from engine.evidence.polarity import direction, is_negated, opposed
 from engine.evidence.terms import coverage, keywords, terms
 from engine.language import is_chinese
 from engine.values import Passage
 
-_YEAR = re.compile(r"(?<![\d.,$€£¥])(?:1[6-9]|20)\d\d(?![\d%]|[.,]\d)")
+_YEAR = re.compile(
+    r"(?<![\d.,$€£¥])(?:1[6-9]|20)\d\d(?![\d%]|[.,]\d| (?:bytes|[KMG]i?B|ms|pages|rows)\b)"
+    r"|(?<=FY)\d\d\b"
+)
 _PART_OF_YEAR = re.compile(
     rf"\b(?:[QH][1-4]|(?:first|second|third|fourth) (?:quarter|half)|{'|'.join(MONTHS)})\b"
     r"|第?[一二三四]季度|[上下]半年|\d{1,2}月"
@@ -23,17 +26,23 @@ _QUARTERS = {"first": "1", "second": "2", "third": "3", "fourth": "4"}
 _VERSION = re.compile(
     r"(?:\b(?:[Vv]ersions?|[Rr]elease|[Ee]dition) |\bv|版本 ?)(\d+(?:\.\d+)*)|(\d+(?:\.\d+)*) ?版"
     r"|\b(?!About|After|Almost|Around|At|By|For|From|In|Nearly|On|Only|Over|Some|The|Under)"
-    r"[A-Z][A-Za-z]+ (\d{1,3}(?:\.\d+)*)(?![\d%]|[.,]\d)"
+    r"[a-z]?[A-Z][A-Za-z]+[ -](\d{1,3}(?:\.\d+)*)(?![\d%]|[.,]\d)"
 )
 _BYGONE = re.compile(
-    r"\b(?:formerly|historically|no longer true|originally|previously|used to be"
-    r"|(?:earlier|legacy|older|previous) (?:releases|versions))\b|以前|此前|旧版|曾经",
+    r"\b(?:formerly|historically|no longer true|originally|previously(?! called| known| named)"
+    r"|used to be|(?:earlier|legacy|older|previous) (?:releases|versions))\b|以前|此前|旧版|曾经",
     re.IGNORECASE,
 )
 _SUBJECT_ENDS = re.compile(
     r"\b(?:are|can|cannot|could|did|do|does|had|has|have|is|may|might|must|should|was|were|will)\b"
 )
 _OPENING_PHRASE = re.compile(r"^(?:As of|At|By|For|From|In|On|Since)\b[^,]{0,30}, ")
+# What happens only once, so that two dates for it disagree.
+_EVENT = re.compile(
+    r"\b(?:acquired|added|began|born|built|died|ended|established|founded|introduced|invented"
+    r"|launched|opened|published|release date|released|removed|signed|started)\b"
+    r"|成立|创立|出生|去世|发布|建成"
+)
 _SUBJECT_WORDS = 3
 _SAME_EVENT = 0.8
 
@@ -54,7 +63,9 @@ def same_scope(statement: str, quote: Passage) -> bool:
 
 def comparable(statement: str, supporting: Passage, opposing: Passage) -> bool:
     """Whether two sources disagree, which takes more: the claim may have lost its context."""
-    if supporting.overlaps(opposing):
+    # Within one section, an author is setting out cases or examples.
+    same_section = (supporting.source, supporting.heading) == (opposing.source, opposing.heading)
+    if supporting.overlaps(opposing) or (same_section and supporting.heading):
         return False
     if not _has_subject(opposing.text, f"{statement} {supporting.in_context}"):
         return False
@@ -77,7 +88,7 @@ def _marks(*texts: str) -> _Marks:
     """Each kind from the first text that has any: a sentence's own year outranks its title's."""
     found = [
         (
-            frozenset(_YEAR.findall(text)),
+            frozenset(year[-2:] for year in _YEAR.findall(text)),
             frozenset(map(_part, _PART_OF_YEAR.findall(text))),
             frozenset("".join(v) for v in _VERSION.findall(_PART_OF_YEAR.sub("", text))),
         )
@@ -99,7 +110,7 @@ def _apart(one: _Marks, other: _Marks) -> bool:
         for b in other.versions
     )
     return bool(one.versions and other.versions and not related) or any(
-        ours and theirs and ours.isdisjoint(theirs)
+        not (ours <= theirs or theirs <= ours)
         for ours, theirs in ((one.years, other.years), (one.parts, other.parts))
     )
 
@@ -110,11 +121,15 @@ def _dates_one_event(statement: str, text: str) -> bool:
     return (
         ours != statement
         and not numbers.stated(ours)
-        and not direction(ours)
-        and not re.search(r"\b(?:are|has|have|is)\b", ours)
         and is_negated(ours) == is_negated(theirs)
-        and coverage(ours, theirs) >= _SAME_EVENT
+        and coverage(_EVENT.sub("", ours), theirs) >= _SAME_EVENT
+        and _is_one_event(ours, theirs)
     )
+
+
+def _is_one_event(one: str, other: str) -> bool:
+    ours, theirs = (set(_EVENT.findall(t.replace("established", "founded"))) for t in (one, other))
+    return not ours.isdisjoint(theirs)
 
 
 def without_marks(text: str) -> str:
@@ -132,6 +147,8 @@ def _has_subject(statement: str, context: str) -> bool:
         return coverage(" ".join(subject[:2]), context) == 1
     subject = [word for word in subject if not direction(word)][:_SUBJECT_WORDS]
     named = [name for name in names(f"a {opening}") if terms(name) & terms(" ".join(subject))]
+    if opposed(opening, context) and _SUBJECT_ENDS.search(statement):
+        return False  # the maximum and the minimum are two things
     if any(coverage(name, context) < 1 for name in named):
         return False
     return not subject or coverage(" ".join(subject), context) > 0.5

@@ -5,6 +5,7 @@ import unicodedata
 from decimal import Decimal
 
 from engine.evidence import numbers
+from engine.evidence.numerals import in_digits
 
 # Each row is one unit, in its spellings. Case matters: Mb is not MB.
 _SPELLINGS = r"""
@@ -23,10 +24,10 @@ months?|个月
 years?|yrs?|年
 bits?|比特
 bytes?|字节
-[Kk]i?B|[Kk]ilobytes?|kibibytes?
-Mi?B|[Mm]egabytes?|mebibytes?
-Gi?B|[Gg]igabytes?|gibibytes?
-Ti?B|[Tt]erabytes?
+[Kk]i?B|kb|[Kk]ilobytes?|kibibytes?
+Mi?B|mb|[Mm]egabytes?|mebibytes?
+Gi?B|gb|[Gg]igabytes?|gibibytes?
+Ti?B|tb|[Tt]erabytes?
 Mbps|Mbit|Mb
 Gbps|Gbit|Gb
 mm|millimet(?:er|re)s?|毫米
@@ -55,6 +56,8 @@ GHz
 \$|USD|(?:US )?dollars?|美元
 €|EUR|euros?|欧元
 £|GBP|英镑
+JPY|yen|日元
+HKD|港[元币]
 ¥|CNY|RMB|yuan|元
 """
 _UNITS = _SPELLINGS.strip().splitlines()
@@ -98,7 +101,7 @@ def converted(statement: str, evidence: str) -> set[str]:
 
 
 def quantities(text: str) -> list[tuple[str, Unit]]:
-    text = unicodedata.normalize("NFKC", text)
+    text = in_digits(unicodedata.normalize("NFKC", text), surely=True)
     found = []
     for figure, number in numbers.with_places(text):
         after = _AFTER.match(text, number.end())

@@ -19,13 +19,13 @@ _OTHER = {Stance.SUPPORTS: Stance.CONTRADICTS, Stance.CONTRADICTS: Stance.SUPPOR
 
 @transaction.atomic
 def decide_conflict(session: Session, pk: int, user: User, prevails: Stance, reason: str) -> None:
-    """It may overrule what a rule decided. A report that is already written is written again."""
+    """It may overrule a rule, or their own earlier word. A finished report is written again."""
     session = locked(session.pk)
     conflicts = {conflict.pk: conflict for conflict in conflicts_of(session)}
     if (chosen := conflicts.get(pk)) is None:
         known = ", ".join(map(str, conflicts)) or "none"
         raise BadInput(f"This session has no conflict {pk}. Its conflicts: {known}.")
-    if chosen.decided_at:
+    if chosen.decided_at and chosen.decided_by != user:
         raise BadInput(f"Conflict {pk} has already been decided, by {chosen.decided_by}.")
     reason = checked_text(reason, "The reason")
     # Each side may have been drafted as a claim, and one decision settles both.

@@ -2,6 +2,7 @@
 
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import User
+from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, URLResolver
 from ninja import NinjaAPI
@@ -25,6 +26,11 @@ api.add_router("", checks.router)
 @api.exception_handler(BadInput)
 def _refused(request: HttpRequest, problem: BadInput) -> HttpResponse:
     return api.create_response(request, {"detail": str(problem)}, status=400)
+
+
+@api.exception_handler(RequestDataTooBig)
+def _too_big(request: HttpRequest, problem: RequestDataTooBig) -> HttpResponse:
+    return api.create_response(request, {"detail": "The body is over 2.5 MB."}, status=413)
 
 
 @api.exception_handler(Outage)

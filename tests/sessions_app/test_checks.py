@@ -54,3 +54,4 @@ def test_a_judge_that_is_down_is_no_verdict(post, llm):
 def test_it_needs_a_token_and_has_a_limit(post):
     assert post(row(ON_DISK), token="guess").status_code == 401
     assert "at most 200" in post(*[row(ON_DISK)] * 201).json()["detail"]
+    assert "2.5 MB" in post(row(ON_DISK, "x" * 3_000_000)).json()["detail"]

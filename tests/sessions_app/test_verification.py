@@ -75,8 +75,9 @@ def test_deciding_afterwards_settles_both_sides_and_rewrites_the_report(
     assert [verdicts(session)[text] for text in (RETENTION, LONGER)] == ["disputed", "confirmed"]
     assert LONGER in prose(session)
     assert "which source is right?" not in client.get(session.get_absolute_url()).text
+    other = type(user).objects.create_user("other")
     with pytest.raises(BadInput, match="already been decided, by analyst"):
-        decide_conflict(session, conflict_on(RETENTION).pk, user, Stance.SUPPORTS, "No.")
+        decide_conflict(session, conflict_on(RETENTION).pk, other, Stance.SUPPORTS, "No.")
 
 
 def test_a_second_hand_collection_does_not_verify(user, docs, work):

@@ -1,6 +1,7 @@
 import pytest
 
 from engine.evidence.guards import objection
+from engine.evidence.numbers import stated
 
 
 @pytest.mark.parametrize(
@@ -105,3 +106,63 @@ def test_what_an_entailment_model_reads_past_is_an_objection(statement, evidence
 )
 def test_a_fair_paraphrase_meets_no_objection(statement, evidence):
     assert objection(statement, evidence) == ""
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("$5 billion", "$5B"),
+        ("£5 million", "£5m"),
+        ("50,000", "50K"),
+        ("2.5%", "2.50%"),
+        ("1,000,000", "a million"),
+        ("250", "two hundred and fifty"),
+        ("10 million to 20 million", "10 to 20 million"),
+        ("1,200,000", "1 200 000"),
+        ("1.2万", "一万二千"),
+        ("1.2亿", "1亿2000万"),
+        ("2万亿", "2 trillion"),
+        ("3000", "3千"),
+        ("30%", "三成"),
+        ("3.5%", "百分之三点五"),
+        ("100万", "100多万"),
+        ("2024年", "二〇二四年"),
+    ],
+)
+def test_a_value_has_one_spelling(one, other):
+    assert stated(one) == stated(other) != set()
+
+
+@pytest.mark.parametrize(
+    "text", ["千万不要", "十分重要", "万一", "one of them", "ſix gates", "FİVE"]
+)
+def test_what_only_looks_like_a_number_is_none(text):
+    assert stated(text) == set()
+
+
+@pytest.mark.parametrize(
+    ("statement", "evidence"),
+    [
+        ("Sales grew 12% in 2024.", "Sales grew 30% in December 2024."),
+        ("It cost $5b.", "It cost $5m."),
+        ("它有三家工厂。", "它有五家工厂。"),
+        ("It was founded around 1850.", "It was founded in 1999."),
+        ("It has more than 500 staff.", "It has 460 staff."),
+        ("It needs at least 8 GB.", "It needs at most 8 GB."),
+        ("The drug reduces the risk of stroke.", "The drug may reduce the risk of stroke."),
+        ("The drug causes headaches.", "The drug could cause headaches."),
+        ("The old driver does not work.", "The old driver may not work."),
+        ("该药提高性能。", "该药可能提高性能。"),
+        ("Sales fell 12%.", "Sales grew 12% as costs fell."),
+        ("Sales fell 12%.", "Sales grew 12%. Sales grew 12% overall."),
+        ("Sales were down 12%.", "Sales were up 12%."),
+        ("Acme made a loss.", "Acme made a profit."),
+        (
+            "It supports triggers.",
+            "Unlike most other database engines, it does not support triggers.",
+        ),
+        ("It is written in Java.", "It is written in JavaScript."),
+    ],
+)
+def test_a_distortion_is_caught_among_other_words(statement, evidence):
+    assert objection(statement, evidence)
