@@ -25,13 +25,41 @@ def page():
     assert errors == []
 
 
-def test_a_whole_session_in_the_browser(deepthink, docs, page):
-    _, _, link = deepthink.serve()
+def create_admin(page, link):
     page.goto(link)
     page.get_by_label("Username").fill("admin")
     for field in page.get_by_label("Password").all():
         field.fill("a-long-phrase")
     page.get_by_role("button", name="Create account").click()
+
+
+def test_a_conflict_is_decided_on_the_report_s_page(deepthink, docs, page):
+    longer = RETENTION.replace("7", "30")
+    (docs / "notes.md").write_text(longer)
+    session = deepthink.json(GOAL, "--docs", docs, "--auto")["id"]
+    _, address, link = deepthink.serve()
+    create_admin(page, link)
+    page.goto(f"{address}/sessions/{session}/")
+    expect(page.locator(".report table")).to_contain_text(longer)
+    page.locator(".sides > div", has_text=longer).get_by_label("This one").check()
+    page.get_by_label("Why?").fill("The notes are newer")
+    page.get_by_role("button", name="Decide").click()
+    expect(page.locator(".report")).to_contain_text("by admin: The notes are newer.")
+
+
+def test_a_report_is_audited_from_the_home_page(deepthink, docs, page):
+    create_admin(page, deepthink.serve()[2])
+    page.get_by_text("Or check a report").click()
+    (docs / "r.md").write_text(f"{ON_DISK} [1] {BACKUPS} [2]\n\n[1]: storage.md")
+    page.get_by_label("The report").set_input_files(docs / "r.md")
+    page.get_by_label("Other documents").set_input_files(docs / "storage.md")
+    page.get_by_role("button", name="Audit it").click()
+    expect(page.locator(".report")).to_contain_text("Invented references")
+
+
+def test_a_whole_session_in_the_browser(deepthink, docs, page):
+    _, _, link = deepthink.serve()
+    create_admin(page, link)
     page.get_by_role("button", name="Log out").click()
     page.get_by_label("Username").fill("admin")
     page.get_by_label("Password").fill("a-long-phrase")

@@ -77,7 +77,12 @@ def _rewrite(desk: Desk, position: str, failed: Sentence) -> str:
 
 
 def in_reading_order(claims: Sequence[Claim]) -> list[Claim]:
-    """Each source's claims as its author ordered them, since one step explains the next."""
-    quotes = {claim: claim.support[0] for claim in claims}
-    sources = [quote.source for quote in quotes.values()]
-    return sorted(claims, key=lambda c: (sources.index(quotes[c].source), quotes[c].start))
+    """Each section's claims as its author ordered them, since one step explains the next."""
+    quotes = {claim: claim.cited or claim.support[0] for claim in claims}
+    sections = [(quote.source, quote.heading) for quote in quotes.values()]
+
+    def place(claim: Claim) -> tuple[int, int, int]:
+        cited = quotes[claim]
+        return sections.index((cited.source, cited.heading)), cited.start, claim.support[0].start
+
+    return sorted(claims, key=place)
