@@ -56,6 +56,22 @@ def rounded(statement: str, evidence: str) -> set[str]:
     return fitting
 
 
+def respelled(statement: str, evidence: str) -> str:
+    """With each amount as the evidence spells it. Models do not know that 120万 is 1.2 million."""
+    theirs = dict(with_places(evidence))
+
+    def as_theirs(ours: re.Match[str]) -> str:
+        same = theirs.get(_spelling(ours))
+        if same is None or same["scale"] == ours["scale"]:
+            return ours[0]
+        return (
+            statement[ours.start() : ours.start("whole")]
+            + evidence[same.start("whole") : same.end()]
+        )
+
+    return _NUMBER.sub(as_theirs, statement)
+
+
 def removed(text: str) -> str:
     return _NUMBER.sub(" ", SPELLED.sub(" ", text))
 

@@ -8,6 +8,7 @@ from engine.evidence.guards import objection
 from engine.evidence.judges.calibration import Signs, calibration, signs
 from engine.evidence.judges.quotes import OBJECTED, contradicted, supported
 from engine.evidence.judges.selection import overlap_of, select
+from engine.evidence.numbers import respelled
 from engine.evidence.scope import same_scope
 from engine.evidence.sentences import one_line
 from engine.evidence.statements import without_opening
@@ -71,7 +72,7 @@ class EntailmentJudge:
                 r for r in dict.fromkeys(readings) if r.worth_asking and (model or r.model) == name
             ]
             if own:
-                pairs = [(reading.premise, reading.statement) for reading in own]
+                pairs = [(r.premise, respelled(r.statement, r.premise)) for r in own]
                 scores |= zip(own, self.entailer.entail(name, pairs), strict=True)
         return [scores.get(reading) for reading in readings]
 

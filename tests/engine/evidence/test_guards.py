@@ -1,7 +1,7 @@
 import pytest
 
 from engine.evidence.guards import objection
-from engine.evidence.numbers import stated
+from engine.evidence.numbers import respelled, stated
 
 
 @pytest.mark.parametrize(
@@ -166,3 +166,9 @@ def test_what_only_looks_like_a_number_is_none(text):
 )
 def test_a_distortion_is_caught_among_other_words(statement, evidence):
     assert objection(statement, evidence)
+
+
+def test_a_model_is_shown_an_amount_in_the_evidence_s_own_spelling():
+    assert (
+        respelled("It cost $1,200,000 in 2024.", "2024年花了120万。") == "It cost $120万 in 2024."
+    )
