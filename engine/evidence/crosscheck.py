@@ -51,7 +51,7 @@ def _leads(desk: Desk, number: int, claim: Claim, read: Sequence[Passage]) -> li
     found = [
         passage
         for passage in dict.fromkeys([*agreeing, *opposing, *read])
-        if passage != claim.cited and not _repeats(passage, quotes)
+        if passage != claim.cited and not any(map(passage.overlaps, quotes))
     ]
     closeness = {passage: _closeness(bare, passage) for passage in found}
     close = sorted(
@@ -59,11 +59,6 @@ def _leads(desk: Desk, number: int, claim: Claim, read: Sequence[Passage]) -> li
     )
     others = _independent(desk, close, claim.support)
     return others + [passage for passage in close if passage not in others][:_MOST_OPPOSING]
-
-
-def _repeats(passage: Passage, quotes: Sequence[Passage]) -> bool:
-    """A reprint, word for word, neither adds to the support nor can it oppose."""
-    return bool(quotes) and all(quote.text in passage.text for quote in quotes)
 
 
 def _closeness(bare: str, passage: Passage) -> float:

@@ -21,12 +21,13 @@ MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 
 _PREMISE_TOKENS = 300
 _CONFIRMS = 0.7
-# Shared words lift the confidence, but never confirm what the model itself does not believe.
+# Shared words lift the confidence, but cannot confirm alone. The multilingual model doubts many
+# true statements that have several clauses, so less is asked of it.
 _LEAST_ENTAILMENT = {ENGLISH: 0.5, MULTILINGUAL: 0.1}
 # Entailment models often call unrelated text a contradiction, so a dispute needs more.
 _DISPUTES = 0.95
 _SAME_MATTER = 0.5
-# Below this overlap none can be confirmed and few are supported, so the model is spared.
+# Below this overlap few statements are supported, so the model is spared.
 _WORTH_ASKING = 0.25
 # Words cannot be compared across languages, so they count as much as in a usual paraphrase.
 _USUAL_OVERLAP = 0.65

@@ -1,6 +1,7 @@
 """Picks, from evidence of any length, the few sentences that a statement stands or falls by."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,11 @@ _LONGEST_SENTENCE = 450  # characters; menus and tables have no full stops
 _REPEATED = 0.25
 # A quarter of a Chinese statement's character pairs straddle two words, and are seldom found.
 _ENOUGH_PAIRS = 0.75
+_RETRACTION = re.compile(
+    r"(?:(?:But|However,|In fact,) )?(?:[Tt]his|[Tt]hat|[Ii]t)(?: \w+)? (?:is|was|proved) "
+    r"(?:a myth|false|incorrect|mistaken|not true|untrue|wrong)|Correction"
+    r"|更正|(?:但|然而)?这.{0,6}(?:错误|不实|谣言)"
+)
 
 
 @dataclass(frozen=True)
@@ -84,13 +90,22 @@ def _picks(found: Sequence[_Sentence], tokens: int, enough: float) -> set[int]:
             if not (adding := [n for n in left if found[n].shared - held]):
                 break
             best = max(adding, key=gain)
-        antecedent = best > 0 and found[best - 1].passage is found[best].passage
-        new = {best, best - 1} if antecedent and points_back(found[best].text) else {best}
+        new = _with_companions(found, best)
         tokens -= sum(sizes[n] for n in new - picked)
         picked |= new
         held.update(*(found[n].shared for n in new))
         left = [n for n in left if n not in picked and sizes[n] <= tokens]
     return picked
+
+
+def _with_companions(found: Sequence[_Sentence], n: int) -> set[int]:
+    """With the sentence that it points back to, and any that takes it back."""
+    beside = {
+        m for m in (n - 1, n + 1) if 0 <= m < len(found) and found[m].passage is found[n].passage
+    }
+    before = {n - 1} if n - 1 in beside and points_back(found[n].text) else set()
+    after = {n + 1} if n + 1 in beside and _RETRACTION.match(found[n + 1].text) else set()
+    return {n} | before | after
 
 
 def runs(picked: Sequence[tuple[int, Passage, int, int]]) -> list[Passage]:

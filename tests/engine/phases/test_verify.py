@@ -125,3 +125,8 @@ def test_a_judgement_names_its_claims_and_brings_in_no_fact(text, rests_on, kept
     sentences = answer(desk(llm), "How does Lantern store messages?", "", {"Storage": claims})
     judged = [(s.text, s.claims) for s in sentences if s.is_judgement]
     assert judged == [(text, (claims[1],))] * kept
+
+
+def test_a_primary_source_stands_in_for_its_reprint():
+    assessment = verified(KEPT, sources={1: Provenance("news.example")})
+    assert [(e.quote.source, e.primary) for e in assessment.evidence] == [(2, True)]
