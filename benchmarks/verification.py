@@ -30,15 +30,16 @@ _COLUMNS = ("balanced", "AUROC", "precision", "recall", "disputed", " calibratio
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--split", default="report", show_default=True)
-@click.option("--every", default=1, help="Take every nth row, for a quick look.")
-def main(data: Path, split: str, every: int) -> None:
-    sets = {name: rows[::every] for name, rows in labelled_sets(data, split).items()}
+@click.option("--baseline-every", default=1, help="Give the baseline every nth row, to save time.")
+def main(data: Path, split: str, baseline_every: int) -> None:
+    sets = labelled_sets(data, split)
     scores: dict[str, list[tuple[Measures, float]]] = {"baseline": [], "deepthink": []}
     judged: list[Outcome] = []
     click.echo(" " * 28 + "".join(f"{column:>11}" for column in _COLUMNS))
     with scratch_installation(DEEPTHINK_JUDGE="nli"):
         for name, rows in sets.items():
-            plain, plain_seconds = _timed(_baseline, rows)
+            plain, plain_seconds = _timed(_baseline, rows[::baseline_every])
+            plain_seconds *= len(rows) / len(plain)
             outcomes, seconds, memory = _deepthink(rows)
             judged += outcomes
             scores["baseline"].append((measure(plain), plain_seconds))

@@ -29,6 +29,8 @@ from sessions_app.models import ACTIVE, UNFINISHED, Collection, Session, Status
 from sessions_app.selectors.sessions import has_runner, session_named
 
 _POLL_SECONDS = 0.1
+# The embedded model answers one call at a time, so more would only wait and take memory.
+_WORKERS_FOR_EMBEDDED = 3
 _STOPPED = "It was stopped in the terminal."
 
 
@@ -112,10 +114,12 @@ def resume(user: User, session_id: str, auto: bool, as_json: bool) -> int:
 
 
 def _run(session: Session, timeline: Timeline, as_json: bool) -> int:
-    if (notice := configuration.current().notice) and not session.is_audit:
-        output.tell(notice, "dim")
+    set_up = configuration.current()
+    if set_up.notice and not session.is_audit:
+        output.tell(set_up.notice, "dim")
+    workers = _WORKERS_FOR_EMBEDDED if set_up.embedded else None
     try:
-        with supervised(session.queue, _STOPPED) as supervisor:
+        with supervised(session.queue, _STOPPED, workers) as supervisor:
             _follow(session, timeline, supervisor.check)
     except KeyboardInterrupt:
         session.refresh_from_db()

@@ -14,7 +14,7 @@ _TUNING = {
     "GOMP_SPINCOUNT": "5000",
     # And glibc hands each layer's buffers back to the kernel, only to fault them in again.
     "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
-    "MALLOC_TRIM_THRESHOLD_": str(128 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20),
 }
 
 

@@ -98,9 +98,10 @@ def _up_to(stop: re.Pattern[str], portions: Sequence[Portion]) -> list[Portion]:
         shown = portion.shown
         spans = sentence_spans(shown.text)
         kept = next((n for n, s in enumerate(spans) if stop.search(shown.cut(*s).text)), len(spans))
-        if kept:
-            facts = min(portion.facts, kept)
-            shortened.append(Portion(shown.cut(0, spans[kept - 1][1]), portion.whole, facts))
+        if kept > portion.facts:
+            shortened.append(replace(portion, shown=shown.cut(0, spans[kept - 1][1])))
+        else:  # asked for every sentence at once, it gives the first one twice
+            shortened += [Portion(shown.cut(*span), portion.whole, 1) for span in spans[:kept]]
     return shortened or list(portions)
 
 

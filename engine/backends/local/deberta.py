@@ -2,9 +2,10 @@
 
 The library's own version projects all 512 relative positions again in every layer of every call,
 and pads. Here the positions are projected once, the pairs of a batch lie end to end, and the dense
-layers are 8-bit. That makes the large model about as fast as the base one was.
+layers are 8-bit. A large model then keeps pace with a base one in the library.
 """
 
+import ctypes
 import json
 import math
 from collections.abc import Iterator, Sequence
@@ -106,10 +107,10 @@ class Deberta:
         positions = stored.mapped("deberta.encoder.rel_embeddings.weight").float()
         positions = stored.norm("deberta.encoder")(positions)
         self._distances = _distances(stored.config["position_buckets"])
-        self._blocks = [
-            _Block(stored, f"deberta.encoder.layer.{number}", positions)
-            for number in range(stored.config["num_hidden_layers"])
-        ]
+        self._blocks = []
+        for number in range(stored.config["num_hidden_layers"]):
+            self._blocks.append(_Block(stored, f"deberta.encoder.layer.{number}", positions))
+            _return_freed_memory()
         self._pool = exact(*stored.pair("pooler.dense"))
         self._classify = exact(*stored.pair("classifier"))
 
@@ -133,6 +134,12 @@ class Deberta:
 
 def is_one(folder: Path) -> bool:
     return bool(_Checkpoint(folder).config["model_type"] == "deberta-v2")
+
+
+def _return_freed_memory() -> None:
+    """glibc would keep the 0.3 GB of floats that the weights pass through."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def _distances(buckets: int) -> Tensor:

@@ -1,6 +1,5 @@
 """Loads each local model when it is first asked for, in the background, and keeps it."""
 
-import ctypes
 import logging
 import os
 import threading
@@ -50,7 +49,6 @@ class Shelf:
         try:
             with self._one_at_a_time:
                 self._loaded[name] = self._open(name, is_llm)
-            _return_freed_memory()
             self._states[name] = Loading(ready=True)
         except Outage as error:
             self._states[name] = Loading(error=str(error))
@@ -78,12 +76,6 @@ class Shelf:
 
     def _report(self, name: str, message: str, fraction: float | None) -> None:
         self._states[name] = replace(self._states[name], message=message, fraction=fraction)
-
-
-def _return_freed_memory() -> None:
-    """glibc would keep the 0.3 GB that loading a model uses in passing."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
 
 
 def cores() -> int:
