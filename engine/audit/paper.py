@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from engine.audit.formats import IN_CODE, LINK_OPENS
+from engine.audit.formats.marks import IN_CODE, LINK_OPENS
 from engine.audit.references import LINK, URL, clean_location, split_off
 from engine.audit.values import Paper, Reference, Standing, Statement
 from engine.evidence.documents.document import Paragraph

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePath
 from urllib.parse import unquote, urldefrag
 
-from engine.audit.formats import LINK_CLOSES, LINK_OPENS, is_list_heading
+from engine.audit.formats.marks import LINK_CLOSES, LINK_OPENS, is_list_heading
 from engine.audit.values import Reference
 from engine.evidence.documents.document import Paragraph
 from engine.evidence.sentences import one_line

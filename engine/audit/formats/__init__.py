@@ -1,0 +1,33 @@
+"""Reads a report in any format as paragraphs in which every citation is plain text."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from pathlib import PurePath
+
+from engine.audit.formats.markup import from_html, from_markdown
+from engine.audit.formats.pdf import from_pdf
+from engine.audit.formats.word import from_word
+from engine.errors import Unreadable
+from engine.evidence.documents.document import Paragraph
+
+_READERS: dict[str, Callable[[bytes], Iterable[Paragraph]]] = {
+    **dict.fromkeys((".md", ".markdown", ".txt"), from_markdown),
+    **dict.fromkeys((".html", ".htm"), from_html),
+    ".docx": from_word,
+    ".pdf": from_pdf,
+}
+_RAISED = re.compile("(?<=[a-z]{3})[¹²³⁴⁵⁶⁷⁸⁹][⁰¹²³⁴⁵⁶⁷⁸⁹]*|(?<=[.,。])[¹²³⁴⁵⁶⁷⁸⁹][⁰¹²³⁴⁵⁶⁷⁸⁹]*")
+
+
+def read_report(name: str, data: bytes) -> list[Paragraph]:
+    reader = _READERS.get(PurePath(name).suffix.lower())
+    if reader is None:
+        raise Unreadable("its format is not supported; save it as Markdown, HTML, DOCX or PDF")
+    if not data.strip():
+        raise Unreadable("it is empty")
+    return [p._replace(text=_RAISED.sub(_lowered, p.text)) for p in reader(data) if p.text]
+
+
+def _lowered(raised: re.Match[str]) -> str:
+    return f"^{unicodedata.normalize('NFKC', raised[0])}"

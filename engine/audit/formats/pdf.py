@@ -1,0 +1,68 @@
+"""Reports in PDF files, with their links."""
+
+import ctypes
+import re
+from collections.abc import Iterator
+
+import pypdfium2
+
+from engine.audit.formats.marks import (
+    LINK_CLOSES,
+    LINK_OPENS,
+    is_list_heading,
+    marked_link,
+)
+from engine.evidence.documents.document import Paragraph
+from engine.evidence.documents.pdf import read_pdf
+from engine.evidence.sentences import LIST_MARK, one_line
+
+_ENTRY = re.compile(r"\[\d+\]")
+_CUT_URL = re.compile(r"https?://\S+$")
+_REST_OF_URL = re.compile(r"(?!https?:)\S*[-/_=.]\S*\w\S*(?: |$)|[a-z0-9]+$")
+_FULL_LINE = 0.75  # of a page's usual width
+_LONGEST_HEADING = 8  # words
+
+
+def from_pdf(data: bytes) -> Iterator[Paragraph]:
+    """A PDF has only lines. One that stops short of the margin ends its paragraph."""
+    lines = [line.strip() for line in read_pdf(data, _with_links).text.split("\n")]
+    widths = [len(re.sub(f"{LINK_OPENS}.*?{LINK_CLOSES}", "", line)) for line in lines]
+    usual = sorted(widths)[len(widths) * 3 // 4]
+    held: list[str] = []
+    for line, width, following in zip(lines, widths, [*lines[1:], ""], strict=True):
+        if held and _CUT_URL.search(held[-1]) and _REST_OF_URL.match(line):
+            held[-1] += line
+        else:
+            held.append(line)
+        # A wrapped line of the body may start with a citation too.
+        is_entry = _ENTRY.match(following) and (_ENTRY.match(held[0]) or width < _FULL_LINE * usual)
+        starts_item = is_entry or LIST_MARK.match(following) or is_list_heading(following)
+        goes_on = following[:1].islower() or (_CUT_URL.search(line) and width >= _FULL_LINE * usual)
+        if starts_item or not following or (width < _FULL_LINE * usual and not goes_on):
+            text = one_line(" ".join(held))
+            bare = len(held) == 1 and not re.search(rf"[.。!\]{LINK_CLOSES}]$|\.\d+$|://", text)
+            short = len(text.split()) <= _LONGEST_HEADING and not _ENTRY.match(text)
+            yield Paragraph(text, is_heading=bare and short and not LIST_MARK.match(text))
+            held = []
+
+
+def _with_links(page: pypdfium2.PdfPage) -> str:
+    raw, words = pypdfium2.raw, page.get_textpage()
+    text = str(words.get_text_bounded())
+    position, link, area = ctypes.c_int(0), raw.FPDF_LINK(), raw.FS_RECTF()
+    done = 0
+    while raw.FPDFLink_Enumerate(page, position, link):
+        action = raw.FPDFLink_GetAction(link)
+        size = raw.FPDFAction_GetURIPath(page.pdf, action, None, 0) if action else 0
+        if size and raw.FPDFLink_GetAnnotRect(link, area):
+            target = ctypes.create_string_buffer(size)
+            raw.FPDFAction_GetURIPath(page.pdf, action, target, size)
+            bottom, top = sorted((area.bottom, area.top))
+            under = words.get_text_bounded(area.left, bottom, area.right, top).strip()
+            start = text.find(under, done) if under in text[done:] else text.find(under)
+            if under and start >= 0:
+                done = start + len(under)
+                text = (
+                    text[:done] + marked_link(target.value.decode(errors="replace")) + text[done:]
+                )
+    return text
