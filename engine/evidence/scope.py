@@ -109,7 +109,9 @@ def _apart(one: _Marks, other: _Marks) -> bool:
         for a in one.versions
         for b in other.versions
     )
-    return bool(one.versions and other.versions and not related) or any(
+    other_version = one.versions and other.versions and not related
+    part_and_whole = one.years and other.years and bool(one.parts) != bool(other.parts)
+    return bool(other_version or part_and_whole) or any(
         not (ours <= theirs or theirs <= ours)
         for ours, theirs in ((one.years, other.years), (one.parts, other.parts))
     )

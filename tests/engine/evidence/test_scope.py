@@ -37,6 +37,7 @@ def test_the_same_subject_version_and_period_can_disagree(one, other):
         ("Sales grew 12% in 2023 from 2022.", "Sales grew 5% in 2024 from 2023."),
         ("The iPhone 14 weighs 172 g.", "The iPhone 15 weighs 171 g."),
         ("The maximum page size is 65536.", "The minimum page size is 512."),
+        ("Sales grew 12% in Q1 2024.", "Sales grew 30% in 2024."),
         ("Sales grew in 2024.", "Sales fell in 2023."),
         ("Lantern 2.0 keeps messages for 7 days.", "Lantern 3.0 keeps messages for 30 days."),
         ("Version 2 does not support encryption.", "Version 3 supports encryption."),
