@@ -28,8 +28,8 @@ _MAX_CLAIM_CHARACTERS = 350
 # What a small model may copy out. It writes each claim twice, here and in the report, slowly.
 _DRAFT_TOKENS = 370
 _LEAD_TOKENS = 100
-# A remark on its task, or a line of code.
-_NO_CLAIM = re.compile(r"^(?:The passage|It does not mention)\b|;\.$")
+# A remark on its task, or a line of code or of a log.
+_NO_CLAIM = re.compile(r"^(?:The passage|It does not mention)\b|^[A-Z]{4,}: |;\.$")
 _UNKNOWN_KEY = Assessment(Verdict.UNVERIFIED, reason="it cites a passage that was never given")
 _INVENTED = Assessment(Verdict.UNVERIFIED, reason="most of its words are not in the passage")
 _NAMELESS = Assessment(Verdict.UNVERIFIED, reason="it does not say what it is about")

@@ -10,13 +10,14 @@ _OWN_CITATION = re.compile(r"\s*(?:\[[PS]?\d+(?:,\s*[PS]?\d+)*\]|\(P\d+\))(?=[\s
 _BULLET = re.compile(f"^{LIST_MARK.pattern}")
 _MARKDOWN = re.compile(r"!?\[([^\]]+)\]\([^)\s]+\)|`([^`]+)`|\*\*(\w[^*]*)\*\*")
 _CONNECTIVE = re.compile(
-    r"^(?:Additionally|Also|Finally|Furthermore|However|In addition|Lastly|Moreover"
+    r"^(?:Additionally|Also|Finally|Furthermore|However|In addition|Moreover"
     r"|On the other hand), (.)"
     r"|^(?:首先|其次|再次|最后|此外|另外|同时|然而|但是|不过|总之|总的来说)[，,](.)"
 )
 _LEAD_IN = re.compile(r"^(?:And|But|Note(?: also)? that|In fact,|In general terms,) (.)")
 _INFERENCE = re.compile(
-    r"^(?:As a result|Because of this|Consequently|Hence|So|Therefore|Thus), (.)"
+    r"^(?:As a result|Because of this|Consequently|Hence|So|Therefore|Thus"
+    r"|Firstly|Secondly|Thirdly|Lastly), (.)"
     r"|^(?:因此|所以)[，,](.)"
 )
 # "It is not possible to" and "It is best that" point at nothing earlier.
@@ -46,7 +47,7 @@ def without_citations(text: str) -> str:
 
 
 def without_inference(text: str) -> str:
-    """An opening "As a result" asserts a link to the sentence before, which nothing confirmed."""
+    """An opening "As a result" asserts a link that nothing confirmed, and "Lastly" an order."""
     return _INFERENCE.sub(lambda found: found[0][-1].upper(), text)
 
 

@@ -35,12 +35,16 @@ _EXPLANATION = re.compile(
 )
 # "How do I avoid deadlocks?" asks for a remedy, and "When should I avoid WAL?" for drawbacks.
 REMEDY = re.compile(
-    r"\b(?:avoid|defen[cds]|fix(?:e[sd])?\b|mitigat|prevent|protect|(?:re)?solv)\w*", re.IGNORECASE
+    r"\b(?:avoid|defen[cds]|fix(?:e[sd])?\b|mitigat|prevent|protect|resolution|(?:re)?solv)\w*",
+    re.IGNORECASE,
 )
+_TROUBLE = re.compile(r"\b(?:conflict|crash|deadlock|error|failure)")
 
 
 def wants_remedy(question: str) -> bool:
-    return question.lower().startswith("how ") and bool(REMEDY.search(question))
+    asked = question.lower()
+    handled = "handle" in asked and _TROUBLE.search(asked)
+    return asked.startswith("how ") and bool(handled or REMEDY.search(asked))
 
 
 def wants_explanation(question: str) -> bool:

@@ -1,6 +1,7 @@
 import pytest
 
 from engine.rules.plan import MAX_TASKS, deal, threads_of, topics_for
+from engine.rules.queries import wants_remedy
 
 
 def test_repeated_and_empty_topics_are_dropped():
@@ -70,3 +71,16 @@ def test_each_stands_for_both_sides_of_a_comparison():
 def test_a_later_clause_is_labelled_with_a_name_and_not_with_a_verb():
     goal = "How does Lantern store a message, and what happens when a disk fills?"
     assert topics_for(goal, "", [], 2, False)[1] == "What happens when a disk fills? (Lantern)"
+
+
+@pytest.mark.parametrize(
+    ("question", "remedy"),
+    [
+        ("How can deadlocks be avoided?", True),
+        ("How are conflicts handled?", True),
+        ("How does Lantern handle Unicode?", False),
+        ("When should I avoid Lantern?", False),
+    ],
+)
+def test_a_remedy_is_told_from_a_mechanism_and_a_drawback(question, remedy):
+    assert wants_remedy(question) is remedy
