@@ -83,11 +83,13 @@ def _rule(task: Task, user: User, decision: Decision) -> None:
         raise BadInput(f"Claim {strangers[0]} is not at this checkpoint. Its claims: {known}.")
     for pk, ruling in decision.rulings.items():
         claims[pk].ruling, claims[pk].ruled_by = ruling, user
+        claims[pk].relevant |= ruling is Ruling.ACCEPTED
         claims[pk].save()
     for pk, edit in decision.edits.items():
         claim, text = claims[pk], checked_text(edit, f"Claim {pk}")
         if text != claim.text:
             claim.drafted_text, claim.text, claim.ruled_by = claim.text, text, user
+            claim.relevant = True  # the person knows better than a count of words
             save_assessment(
                 claim, Assessment(Verdict.UNCHECKED, reason="edited; to be judged again")
             )

@@ -151,3 +151,10 @@ def test_an_entry_s_location_is_taken_whole_or_not_at_all(entry, location):
 
 def test_without_any_list_nothing_is_called_invented():
     assert [r.standing for r in paper("r.md", f"{ON_DISK} [1]").references] == [Standing.UNCHECKED]
+
+
+@pytest.mark.parametrize("heading", ["Revenue sources", "Sources of error", "Release notes"])
+def test_a_section_about_sources_is_no_list_of_references(heading):
+    assert cited("r.md", f"## {heading}\n\n- Sales grew 12% in 2024") == [
+        ("Sales grew 12% in 2024", [])
+    ]

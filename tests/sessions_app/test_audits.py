@@ -28,7 +28,7 @@ def column(rows, name):
 
 
 def test_each_sentence_gets_a_verdict_and_a_quote_from_the_page_that_it_cites(audit, site):
-    page = site.add("/storage", f"<title>Storage</title><p>{ON_DISK} {RETENTION}</p>")
+    page = site.add("/storage/", f"<title>Storage</title><p>{ON_DISK} {RETENTION}</p>")
     paper = site.add("/paper/123", pdf([SPEED]), "application/pdf")
     wrong = RETENTION.replace("7", "30")
     result = audit(
@@ -43,7 +43,7 @@ def test_each_sentence_gets_a_verdict_and_a_quote_from_the_page_that_it_cites(au
     quotes = [column(claim["evidence"], "quote") for claim in result["claims"]]
     assert quotes == [[ON_DISK], [RETENTION], [SPEED], []]
     assert column(result["sources"], "location") == [page, paper]
-    assert site.asked.count("/storage") == 1
+    assert site.asked.count("/storage/") == 1
 
 
 def test_dead_invented_and_unreadable_references_are_told_apart(audit, site):

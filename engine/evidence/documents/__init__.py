@@ -37,7 +37,7 @@ def is_document(name: str) -> bool:
 
 def read_document(name: str, data: bytes, ending: str = "") -> Document:
     """`ending` stands in for the name's own, which says little about a web page."""
-    reader = _reader(name + ending)
+    reader = _reader(f"page{ending}" if ending else name)
     if reader is None:
         raise Unreadable("its format is not supported; save it as PDF, DOCX, HTML or text")
     if not data:
