@@ -49,7 +49,7 @@ def by_paragraph(passages: Sequence[Passage], question: Question, tokens: int) -
     topic = question.topic
     portions = [portion for passage in passages for portion in _on_subject(passage, topic)]
     if wants_remedy(topic):
-        portions = [part for portion in portions for part in _remedies(portion)] or portions
+        portions = [part for passage in passages for part in _remedies(passage)] or portions
     elif wants_explanation(topic):
         portions = _up_to(_DIGRESSION, portions)
         if any(map(wants_remedy, question.thread)):
@@ -84,11 +84,10 @@ def _portion(paragraph: Passage, passage: Passage, topic: str) -> Portion:
     )
 
 
-def _remedies(portion: Portion) -> list[Portion]:
+def _remedies(passage: Passage) -> list[Portion]:
     """Authors give a cause and its cure in one breath, and a small model takes the cause."""
-    shown = portion.shown
-    cuts = (shown.cut(*span) for span in sentence_spans(shown.text))
-    return [Portion(cut, portion.whole, 1) for cut in cuts if REMEDY.search(cut.text)]
+    cuts = (passage.cut(*span) for span in sentence_spans(passage.text))
+    return [Portion(cut, passage, 1) for cut in cuts if REMEDY.search(cut.text)]
 
 
 def _up_to(stop: re.Pattern[str], portions: Sequence[Portion]) -> list[Portion]:

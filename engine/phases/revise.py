@@ -10,7 +10,7 @@ from engine.evidence.drafting import draft_claims
 from engine.evidence.retrieval import find
 from engine.evidence.statements import points_back
 from engine.evidence.survey import Survey, survey, worth_reading
-from engine.rules.queries import subject_of, wants_explanation
+from engine.rules.queries import REMEDY, subject_of, wants_explanation, wants_remedy
 from engine.values import Draft, Passage, Question, StepKind, Weakness
 
 
@@ -68,6 +68,8 @@ def _for_critic(
         reserve = [p for p in reserve if p.source in {passage.source for passage in read}]
         if wants_explanation(question.topic):  # further off lie special cases, which only confuse
             reserve = [p for p in reserve if any(_follows(p, passage) for passage in read)]
+        if wants_remedy(question.topic):
+            reserve = [p for p in reserve if REMEDY.search(p.text)]
         leads = [passage for passage in leads if passage in reserve] + reserve
     return [passage for passage in dict.fromkeys(leads) if passage not in taken]
 
