@@ -72,12 +72,16 @@ def test_the_entailment_judge_confirms_paraphrases_and_no_distortion(
     assert [row["id"] for row in results if row["verdict"] == "confirmed"] == true
 
 
-def test_our_deberta_scores_as_the_library_s_does(tmp_path):
+def test_our_deberta_scores_as_the_library_s_does(tmp_path, settings):
     from engine.backends.local import weights
     from engine.backends.local.classifier import PairClassifier
     from engine.backends.local.deberta import Deberta
 
-    folder = weights.checkpoint(ENGLISH, tmp_path, lambda *_: None)
+    # The command fetches the model, which a test's own process may not.
+    row = {"id": 1, "claim": ON_DISK, "evidence": [{"text": ON_DISK}]}
+    (tmp_path / "row.jsonl").write_text(json.dumps(row))
+    Installation(tmp_path / "home").run("check", tmp_path / "row.jsonl", seconds=900)
+    folder = weights.checkpoint(ENGLISH, settings.LOCAL_CACHE, lambda *_: None)
     far = f"{SPEED} {'The weather was mild that day. ' * 30}"
     pairs = [(ON_DISK, "Lantern keeps a log."), (far, "Lantern is slow."), (BACKUPS, SPEED)]
     ours, theirs = (runner(folder, 2).logits(pairs) for runner in (Deberta, PairClassifier))
