@@ -72,10 +72,9 @@ def test_the_entailment_judge_confirms_paraphrases_and_no_distortion(
     assert [row["id"] for row in results if row["verdict"] == "confirmed"] == true
 
 
-def test_our_deberta_scores_as_the_library_s_does(tmp_path, settings):
-    from engine.backends.local import weights
+def test_our_deberta_scores_as_the_library_s_does(tmp_path, settings, monkeypatch):
+    from engine.backends.local import deberta, dense, weights
     from engine.backends.local.classifier import PairClassifier
-    from engine.backends.local.deberta import Deberta
 
     # The command fetches the model, which a test's own process may not.
     row = {"id": 1, "claim": ON_DISK, "evidence": [{"text": ON_DISK}]}
@@ -84,5 +83,9 @@ def test_our_deberta_scores_as_the_library_s_does(tmp_path, settings):
     folder = weights.checkpoint(ENGLISH, settings.LOCAL_CACHE, lambda *_: None)
     far = f"{SPEED} {'The weather was mild that day. ' * 30}"
     pairs = [(ON_DISK, "Lantern keeps a log."), (far, "Lantern is slow."), (BACKUPS, SPEED)]
-    ours, theirs = (runner(folder, 2).logits(pairs) for runner in (Deberta, PairClassifier))
-    assert ours == [pytest.approx(row, abs=0.7) for row in theirs]
+    theirs = PairClassifier(folder, 2).logits(pairs)
+    rounded = deberta.Deberta(folder, 2).logits(pairs)
+    assert [max(row, key=row.get) for row in rounded] == [max(row, key=row.get) for row in theirs]
+    monkeypatch.setattr(deberta, "fast", dense.exact)
+    exact = deberta.Deberta(folder, 2).logits(pairs)
+    assert exact == [pytest.approx(row, abs=0.05) for row in theirs]
