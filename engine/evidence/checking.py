@@ -26,7 +26,7 @@ def check(
     pooled = {
         number: case
         for number, (case, result) in enumerate(zip(cases, results, strict=True))
-        if result.verdict is Verdict.UNVERIFIED and _needs_several(case)
+        if result.verdict is Verdict.UNVERIFIED and _needs_several(case, apart[number])
     }
     together = judge.judge(f"{position}/together", list(pooled.values()))
     for number, view in zip(pooled, together, strict=True):
@@ -54,11 +54,10 @@ def _weighed(case: Case, views: list[Assessment], provenance: Provenances) -> As
     return weigh(case.statement, sorted(views, key=lambda view: -view.confidence), provenance)
 
 
-def _needs_several(case: Case) -> bool:
-    if len({passage.source for passage in case.passages}) < 2:
+def _needs_several(case: Case, parts: Sequence[Case]) -> bool:
+    if len(parts) < 2:
         return False
-    alone = _share(case.statement, _by_source(case)[0].passages)
-    return _share(case.statement, case.passages) > alone
+    return _share(case.statement, case.passages) > _share(case.statement, parts[0].passages)
 
 
 def _share(statement: str, passages: Sequence[Passage]) -> float:

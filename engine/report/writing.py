@@ -9,6 +9,7 @@ from pathlib import Path
 from engine.evidence.passages import page_range
 from engine.evidence.sentences import one_line
 from engine.report.findings import Origin
+from engine.rules.verdicts import distinct_conflicts
 from engine.values import Claim, Conflict, ConflictState, Passage, Stance
 
 _PHRASES = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
@@ -57,13 +58,7 @@ class Pen:
             yield "\n".join(lines)
 
     def conflicts(self, claims: Iterable[Claim]) -> Iterator[str]:
-        """Each disagreement once, although both of its sides may have been drafted as claims."""
-        distinct: list[Conflict] = []
-        for conflict in (c for claim in claims for c in claim.assessment.conflicts):
-            if not any(
-                conflict.mirrors(earlier) or conflict.repeats(earlier) for earlier in distinct
-            ):
-                distinct.append(conflict)
+        distinct = distinct_conflicts(c for claim in claims for c in claim.assessment.conflicts)
         if distinct:
             yield f"## {self.say('conflicts')}"
         for conflict in distinct:

@@ -1,6 +1,6 @@
 """Weighs what several sources say about one claim. docs/verification.md has it in words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from engine.evidence.scope import comparable
@@ -71,6 +71,15 @@ def level(assessment: Assessment) -> Level:
         return Level.VERIFIED
     stages = {evidence.quote.source: evidence.stage for evidence in support}
     return Level.CORROBORATED if len(set(stages.values())) > 1 else Level.SUPPORTED
+
+
+def distinct_conflicts(conflicts: Iterable[Conflict]) -> list[Conflict]:
+    """Each disagreement once, although both of its sides may have been drafted as claims."""
+    distinct: list[Conflict] = []
+    for conflict in conflicts:
+        if not any(conflict.repeats(other) or conflict.mirrors(other) for other in distinct):
+            distinct.append(conflict)
+    return distinct
 
 
 def _sides(view: Assessment) -> list[Assessment]:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from engine import values
 from engine.evidence.gate import with_upheld, without_withdrawn
 from engine.report.findings import Findings, Origin, Section
+from engine.rules.verdicts import distinct_conflicts
 from engine.values import ClaimKind, Passing, Ruling
 from sessions_app.models import (
     Claim,
@@ -41,13 +42,9 @@ def conflicts_of(session: Session) -> QuerySet[Conflict]:
 
 
 def undecided_conflicts(session: Session) -> list[Conflict]:
-    """Each disagreement once, although both of its sides may have been drafted as claims."""
-    distinct: dict[values.Conflict, Conflict] = {}
-    for row in conflicts_of(session).filter(prevails="").exclude(claim__ruling=Ruling.REJECTED):
-        conflict = row.quotes
-        if not any(conflict.repeats(other) or conflict.mirrors(other) for other in distinct):
-            distinct[conflict] = row
-    return list(distinct.values())
+    undecided = conflicts_of(session).filter(prevails="").exclude(claim__ruling=Ruling.REJECTED)
+    rows = {replace(row.quotes, id=row.pk): row for row in undecided}
+    return [rows[conflict] for conflict in distinct_conflicts(rows)]
 
 
 def claims_of(task: Task) -> tuple[values.Claim, ...]:
