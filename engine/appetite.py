@@ -11,6 +11,7 @@ class Appetite:
     window: int
     reply_tokens: int
     calls_at_once: int
+    """For each job."""
     tasks: Mapping[Depth, int]
     default_depth: Depth
     discerning: bool
@@ -20,6 +21,8 @@ class Appetite:
     """
     passages: int
     """Read for a task's first draft."""
+    later_passages: int
+    """Read for a task in each round after that."""
     worth_reading: float
     """The share of the best passage's score below which a passage is left unread."""
     passages_per_call: int
@@ -38,6 +41,7 @@ EMBEDDED = Appetite(
     default_depth=Depth.QUICK,
     discerning=False,
     passages=6,
+    later_passages=1,
     worth_reading=0.6,
     passages_per_call=1,
     weaknesses=1,
@@ -50,11 +54,12 @@ EMBEDDED = Appetite(
 _HOSTED = Appetite(
     window=32_000,
     reply_tokens=8000,  # a reasoning model's hidden tokens count against this too
-    calls_at_once=4,
+    calls_at_once=6,
     tasks={Depth.QUICK: 3, Depth.BALANCED: 6, Depth.COMPREHENSIVE: 12},
     default_depth=Depth.BALANCED,
     discerning=True,
     passages=12,
+    later_passages=6,
     worth_reading=0.1,
     passages_per_call=6,
     weaknesses=3,

@@ -1,16 +1,11 @@
 """Everything that a phase works with."""
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, replace
 
 from engine.appetite import Appetite
 from engine.ask import Asker
 from engine.ports import Judge, Notebook, Ranker, Registry, Search
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from engine.values import Question, Round, Strategy
 
 
 @dataclass(frozen=True)
@@ -26,8 +21,10 @@ class Desk:
     def appetite(self) -> Appetite:
         return self.ask.appetite
 
+    def for_task(self, question: Question) -> "Desk":
+        return replace(self, notebook=self.notebook.about(question.id))
 
-def overlap(work: Callable[[int, Item], Result], items: Iterable[Item], width: int) -> list[Result]:
-    """Runs `work(number, item)` on up to `width` items at once. Results keep the items' order."""
-    with ThreadPoolExecutor(width) as pool:
-        return list(pool.map(lambda numbered: work(*numbered), enumerate(items, 1)))
+    def for_round(self, this: Round) -> "Desk":
+        if this.strategy is Strategy.REWORD:
+            return self
+        return replace(self, search=self.search.among(this.source_types))

@@ -1,5 +1,8 @@
 """Every failure that we can name. Each message is one line and ends with the fix, if any."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 
 class DeepthinkError(Exception):
     pass
@@ -7,6 +10,22 @@ class DeepthinkError(Exception):
 
 class BadInput(DeepthinkError):
     """The user asked for something that cannot be done as asked."""
+
+
+class Problem(NamedTuple):
+    field: str
+    """Its path in the plan's JSON, such as "threads.0.aspect"."""
+    message: str
+
+    @property
+    def name(self) -> str:
+        return self.field.rpartition(".")[2]
+
+
+class BadPlan(BadInput):
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__(" ".join(f"{field or 'plan'}: {message}" for field, message in problems))
+        self.problems = problems
 
 
 class Unreadable(DeepthinkError):
@@ -36,6 +55,10 @@ class Hiccup(Outage):
 class BadReply(DeepthinkError):
     """The LLM answered, but never in the shape that was asked for."""
 
-    def __init__(self, message: str, position: str) -> None:
+    def __init__(self, message: str, *positions: str) -> None:
         super().__init__(message)
-        self.position = position
+        self.positions = positions
+
+
+class CapReached(DeepthinkError):
+    """A call would take the session past its cap on tokens, money or time."""

@@ -1,15 +1,19 @@
 """Given what is done, what happens next. The whole story of a session is in this file.
 
-    index -> plan* -> the tasks, side by side -> report
-                      each: anchor -> generate -> critique* -> revise -> verify* -> synthesize
+    index -> plan* -> the threads, side by side -> report
+
+    a thread:  anchor its tasks -> generate, round after round -> its tasks, side by side
+    a task:    critique* -> revise -> verify, round after round* -> synthesize
 
 A star is a checkpoint. A task that waits at one holds no worker and blocks no other task.
-An audit of a report that was written elsewhere is shorter, and waits for nobody:
+`rules/convergence.py` decides how many rounds there are. An audit of a report that was written
+elsewhere is shorter, and waits for nobody:
 
     gather -> audit each part, side by side -> report
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -23,6 +27,7 @@ class Work(StrEnum):
     VERIFY = "verify"
     SYNTHESIZE = "synthesize"
     REPORT = "report"
+    SALVAGE = "salvage"
     GATHER = "gather"
     AUDIT = "audit"
 
@@ -40,6 +45,7 @@ class Run:
     work: Work
     task: int | None = None
     turn: int = 0
+    thread: int | None = None
 
 
 @dataclass(frozen=True)
@@ -55,22 +61,38 @@ Move = Run | Wait
 
 
 @dataclass(frozen=True)
+class Strand:
+    """A thread, as far as the order of work goes."""
+
+    id: int
+    tasks: tuple[int, ...]
+    """Without those that have failed or been skipped: the report names them, and goes on."""
+    rounds: int = 1
+    """Of searching, called for so far."""
+    verify_rounds: Mapping[int, int] = field(default_factory=dict)
+    """By task. There is always one."""
+
+
+@dataclass(frozen=True)
 class State:
     done: frozenset[Move] = frozenset()
-    tasks: tuple[int, ...] = ()
-    failed_tasks: frozenset[int] = frozenset()
+    threads: tuple[Strand, ...] = ()
+    """By priority."""
     plans_sent_back: int = 0
+    reopened: int = 0
+    """How often it has gone on after a report."""
+    at_cap: bool = False
     is_audit: bool = False
 
 
 def next_moves(state: State) -> list[Move]:
     """Every move that can be under way now. Empty once the report is written."""
+    if state.at_cap:
+        return _first_undone([Run(Work.SALVAGE, turn=state.reopened)], state)
     if opening := _first_undone(_opening(state), state):
         return opening
-    # A failed task does not sink the others: the report names it as a gap.
-    alive = (task for task in state.tasks if task not in state.failed_tasks)
-    research = [move for task in alive for move in _first_undone(_steps(task, state), state)]
-    return research or _first_undone([Run(Work.REPORT)], state)
+    research = [move for thread in state.threads for move in _research(thread, state)]
+    return research or _first_undone([Run(Work.REPORT, turn=state.reopened)], state)
 
 
 def _opening(state: State) -> list[Move]:
@@ -80,16 +102,27 @@ def _opening(state: State) -> list[Move]:
     return [Run(Work.INDEX), Run(Work.PLAN, turn=turn), Wait(Gate.PLAN, turn=turn)]
 
 
-def _steps(task: int, state: State) -> list[Move]:
-    if state.is_audit:
-        return [Run(Work.AUDIT, task)]
+def _research(thread: Strand, state: State) -> list[Move]:
+    opening = Work.AUDIT if state.is_audit else Work.ANCHOR
+    first: list[Move] = [Run(opening, task) for task in thread.tasks]
+    if (
+        (undone := [move for move in first if move not in state.done])
+        or state.is_audit
+        or not first
+    ):
+        return undone
+    rounds: list[Move] = [Run(Work.GENERATE, None, n, thread.id) for n in range(thread.rounds)]
+    return _first_undone(rounds, state) or [
+        move for task in thread.tasks for move in _first_undone(_steps(task, thread), state)
+    ]
+
+
+def _steps(task: int, thread: Strand) -> list[Move]:
     return [
-        Run(Work.ANCHOR, task),
-        Run(Work.GENERATE, task),
         Run(Work.CRITIQUE, task),
         Wait(Gate.CRITIQUE, task),
         Run(Work.REVISE, task),
-        Run(Work.VERIFY, task),
+        *(Run(Work.VERIFY, task, turn) for turn in range(thread.verify_rounds.get(task, 1))),
         Wait(Gate.VERIFICATION, task),
         Run(Work.SYNTHESIZE, task),
     ]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from engine.values import Assessment, Passage, Provenance, StepKind
+from engine.values import Assessment, Claim, Passage, Provenance, StepKind
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class Reply:
     finish_reason: str
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    waited: float = 0.0
+    """Seconds that went on loading the model, and say nothing of its pace."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,9 @@ class Search(Protocol):
     ) -> list[Passage]:
         """Best first, from all sources or `within` one. Empty means none; a failure raises."""
 
+    def among(self, source_types: Sequence[str]) -> "Search":
+        """With only the back ends that serve such sources. A library serves every type."""
+
 
 class Ranker(Protocol):
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
@@ -79,6 +84,9 @@ class Registry(Protocol):
     def recall(self, statement: str) -> Assessment | None:
         """An earlier confirmation that is still good."""
 
+    def inherited(self) -> list[Claim]:
+        """The findings of the session that this one follows up, as far as they are still good."""
+
 
 class PageReader(Protocol):
     def read(self, url: str) -> Page:
@@ -91,3 +99,9 @@ class Notebook(Protocol):
 
     def gap(self, text: str) -> None:
         """Notes something that could not be done, for the report to list."""
+
+    def park(self, question: str) -> None:
+        """Keeps a question that the plan does not cover, for a later session."""
+
+    def about(self, task: int) -> "Notebook":
+        """The same notebook, with its entries filed under one task."""

@@ -57,6 +57,24 @@ class Stage(StrEnum):
     VERIFY = "verify"
 
 
+class Strategy(StrEnum):
+    FOLLOW_GAPS = "follow_gaps"
+    REWORD = "reword"
+    """Other words, every type of source, and a lower bar for what is worth reading."""
+
+
+class Stop(StrEnum):
+    """Why a thread stopped."""
+
+    TARGETS_MET = "targets_met"
+    SUBJECTS_ANSWERED = "subjects_answered"
+    BUDGET = "budget"
+    PLATEAU = "plateau"
+    BY_PERSON = "stopped"
+    SKIPPED = "skipped"
+    FAILED = "failed"
+
+
 class ConflictState(StrEnum):
     OPEN = "open"
     RESOLVED = "resolved"
@@ -196,6 +214,9 @@ class Assessment:
     recalled: int | None = None
     """The earlier claim whose verification this is."""
 
+    def found_in(self, stage: Stage) -> "Assessment":
+        return replace(self, evidence=tuple(replace(e, stage=stage) for e in self.evidence))
+
     def quotes(self, stance: Stance) -> list[Passage]:
         return [evidence.quote for evidence in self.evidence if evidence.stance is stance]
 
@@ -243,9 +264,11 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class Brief:
-    subject: str
-    topics: tuple[str, ...]
+class Round:
+    stage: Stage = Stage.SURVEY
+    source_types: tuple[str, ...] = ()
+    strategy: Strategy = Strategy.FOLLOW_GAPS
+    opens_stage: bool = True
 
 
 @dataclass(frozen=True)
@@ -266,6 +289,13 @@ class Question:
     anchor: Anchor
     thread: tuple[str, ...] = ()
     """The topics of its thread, its own included."""
+    id: int = 0
+    target: Level = Level.SUPPORTED
+    subjects: tuple[str, ...] = ()
+    """Those of its thread's subjects that it asks about."""
+    told_apart: tuple[str, ...] = ()
+    """For each of them that has a namesake, which one is meant."""
+    out_of_scope: tuple[str, ...] = ()
 
     @property
     def authority(self) -> str:
@@ -276,9 +306,22 @@ class Question:
 class Draft:
     read: tuple[Passage, ...] = ()
     claims: tuple[Claim, ...] = ()
+    gaps: tuple[str, ...] = ()
+    """Questions that the claims leave open."""
 
     def __add__(self, more: "Draft") -> "Draft":
-        return Draft(self.read + more.read, self.claims + more.claims)
+        read = tuple(dict.fromkeys(self.read + more.read))
+        return Draft(read, self.claims + more.claims, self.gaps + more.gaps)
+
+
+@dataclass(frozen=True)
+class Namesake:
+    """A source that is about something else of the same name as a subject."""
+
+    source: int
+    subject: str
+    sign: str
+    """The words in it that show this."""
 
 
 @dataclass(frozen=True)

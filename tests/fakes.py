@@ -4,25 +4,47 @@ import json
 import re
 from datetime import date
 
+from domains.kinds import BUILTIN
+from domains.models import ResearchKind
 from engine.appetite import hosted
 from engine.ask import Asker
 from engine.desk import Desk
 from engine.evidence.judges.llm import LLMJudge
 from engine.evidence.sentences import sentences
 from engine.evidence.terms import coverage, terms
+from engine.phases.generate import generate
+from engine.phases.verify import verify
+from engine.plans import Brief, Remit, Subject
 from engine.ports import Entailment, Reply
 from engine.rules.relevance import WordRanker
 from engine.values import (
     Anchor,
     Assessment,
     Claim,
+    Depth,
     Evidence,
     Passage,
     Provenance,
     Question,
+    Round,
     Stance,
     Verdict,
 )
+from tests.samples import GOAL
+
+
+def thread(*keys, need="facts", **fields):
+    """As the LLM proposes one."""
+    return {
+        "tasks": [{"key": key, "need": need} for key in keys],
+        "aspect": "",
+        "kind": "technology",
+        "depends_on": [],
+        "sources": "plentiful",
+        "ambiguity": "none",
+        "familiarity": "common",
+        "time_span": "now",
+    } | fields
 
 
 def careful_reader(name, prompt, schema):
@@ -30,6 +52,18 @@ def careful_reader(name, prompt, schema):
     if name == "brief":
         goal = re.search(r"Goal: (.*)", prompt)[1]
         return {"questions": re.split(r", and |，", goal), "product_or_organisation": "Lantern"}
+    if name == "scope":
+        lists = ("subjects", "in_scope", "out_of_scope", "givens", "criteria", "unclear")
+        return {"question": ""} | {key: [] for key in lists}
+    if name == "plan":
+        keys = re.findall(r"^(T\d+):", prompt, re.MULTILINE)
+        return {"threads": [thread(*keys[n : n + 2]) for n in range(0, len(keys), 2)]}
+    if name == "identity":
+        return {"sources": []}
+    if name == "gaps":
+        return {"gaps": [], "new_questions": []}
+    if name == "reword":
+        return {"queries": []}
     if name == "anchor":
         return {"authorities": ["the Lantern manual"], "queries": []}
     if name in ("draft", "note"):
@@ -55,6 +89,18 @@ def careful_reader(name, prompt, schema):
     if name == "rewrite":
         return {"sentence": re.search(r"do not: (.*)", prompt)[1]}
     return {"paragraph": " ".join(re.findall(r"^- (.*)", prompt, re.MULTILINE))}
+
+
+def nonsense(schema, rng):
+    if "enum" in schema:
+        return rng.choice(schema["enum"])
+    if schema["type"] == "object":
+        return {name: nonsense(field, rng) for name, field in schema["properties"].items()}
+    if schema["type"] == "array":
+        return [nonsense(schema["items"], rng) for _ in range(rng.randrange(4))]
+    return rng.choice(
+        ["", "?", "[1]", "Lantern", "Lantern eats 5 cats.", "<b>猫", GOAL, "\0\ud800"]
+    )
 
 
 class Script:
@@ -101,17 +147,28 @@ class Shelf:
         hits.sort(key=lambda hit: -coverage(query, hit.in_context))
         return [hit for hit in hits if within in (None, hit.source)][:limit]
 
+    def among(self, source_types):
+        self.source_types = source_types
+        return self
+
 
 class Notes:
     def __init__(self):
         self.steps = []
         self.gaps = []
+        self.parked = []
 
     def think(self, kind, text):
         self.steps.append((kind, text))
 
     def gap(self, text):
         self.gaps.append(text)
+
+    def park(self, question):
+        self.parked.append(question)
+
+    def about(self, task):
+        return self
 
 
 class Registry:
@@ -125,6 +182,9 @@ class Registry:
 
     def recall(self, statement):
         return None
+
+    def inherited(self):
+        return []
 
 
 class Gullible:
@@ -152,6 +212,25 @@ def passage(text, source=1, **fields):
 
 def question(topic):
     return Question(topic, topic, Anchor(("the manual",), f"According to the manual, {topic}"))
+
+
+def brief(question="How does Lantern store messages?", *names, **fields):
+    subjects = [Subject(name=name, distinction="a message queue") for name in names or ["Lantern"]]
+    scope = {"in_scope": ["Storage"], "out_of_scope": ["Prices"]}
+    return Brief(**{"question": question, "subjects": subjects} | scope | fields)
+
+
+def remit(depth=Depth.BALANCED, language=""):
+    kinds = {name: ResearchKind(name=name, **columns).value for name, columns in BUILTIN.items()}
+    return Remit(depth, language, kinds)
+
+
+def first_draft(bench, asked):
+    return generate(bench, {asked: None}, Round())[asked]
+
+
+def cross_checked(bench, draft):
+    return list(verify(bench, question(""), draft, None).claims)
 
 
 def confirmed(text, source=1, confidence=0.9, **fields):

@@ -10,9 +10,10 @@ from engine.evidence.polarity import NEGATION, opposites
 from engine.evidence.sentences import sentences
 from engine.evidence.terms import coverage
 from engine.language import is_chinese
+from engine.overlap import SEARCHES_AT_ONCE, overlap
 from engine.ports import Case
 from engine.rules.verdicts import MOST_OTHER_SOURCES, weigh
-from engine.values import Assessment, Claim, Passage, Stage, Verdict
+from engine.values import Assessment, Claim, Draft, Passage, Round, Stage, Verdict
 
 _HITS = 8
 _MOST_OPPOSING = 2
@@ -26,14 +27,42 @@ def cross_check(
 ) -> list[Claim]:
     """Unless support is sought `anywhere`, a claim that cites nothing gets no citation from us."""
     due = [c for c in claims if _is_due(c) and (anywhere or c.cited or c.assessment.evidence)]
-    leads = {claim: _leads(desk, number, claim, read) for number, claim in enumerate(due, 1)}
+    found = overlap(lambda n, claim: _leads(desk, n, claim, read), due, SEARCHES_AT_ONCE)
+    leads = dict(zip(due, found, strict=True))
     cases = [Case(claim.text, (lead,)) for claim in due for lead in leads[claim]]
     views = iter(desk.judge.judge("cross", cases))
     checked = {
-        claim: _weighed(desk, claim, [_found_at_verify(next(views)) for _ in leads[claim]])
+        claim: _weighed(desk, claim, [next(views).found_in(Stage.VERIFY) for _ in leads[claim]])
         for claim in due
     }
     return [replace(claim, assessment=checked.get(claim, claim.assessment)) for claim in claims]
+
+
+def corroborate(
+    desk: Desk, position: str, draft: Draft, weak: Sequence[Claim], this: Round
+) -> Draft:
+    """Seeks further sources for the `weak` claims. Opposition is left to the cross-check."""
+
+    def look(number: int, claim: Claim) -> list[Passage]:
+        query = " ".join([claim.text, *this.source_types])
+        found = desk.search.search(f"{position}/{number}", query, _HITS)
+        unread = _close(claim, [passage for passage in found if passage not in draft.read])
+        return _independent(desk, unread, claim.support)
+
+    leads = dict(zip(weak, overlap(look, weak, SEARCHES_AT_ONCE), strict=True))
+    cases = [Case(claim.text, (lead,)) for claim in weak for lead in leads[claim]]
+    views = iter(desk.judge.judge(position, cases))
+
+    def backed(claim: Claim) -> Claim:
+        own = [next(views).found_in(this.stage) for _ in leads[claim]]
+        agreeing = [view for view in own if view.verdict is Verdict.CONFIRMED]
+        weighed = weigh(claim.text, [claim.assessment, *agreeing], desk.registry.provenance)
+        weighed = replace(weighed, cross_checked=claim.assessment.cross_checked)
+        return replace(claim, assessment=weighed) if agreeing else claim
+
+    changed = {claim: backed(claim) for claim in weak}
+    judged = Draft(read=tuple(case.passages[0] for case in cases))
+    return replace(draft, claims=tuple(changed.get(c, c) for c in draft.claims)) + judged
 
 
 def _is_due(claim: Claim) -> bool:
@@ -43,7 +72,7 @@ def _is_due(claim: Claim) -> bool:
 
 def _leads(desk: Desk, number: int, claim: Claim, read: Sequence[Passage]) -> list[Passage]:
     # Without its figures, or the search would favour whoever gives the same ones.
-    bare = NEGATION.sub(" ", numbers.removed(claim.text))
+    bare = _bare(claim)
     against = " ".join([bare, *opposites(claim.text), _CORRECTIONS[is_chinese(claim.text)]])
     agreeing = desk.search.search(f"cross/{number}", claim.text, _HITS)
     opposing = desk.search.search(f"against/{number}", against, _HITS)
@@ -53,12 +82,21 @@ def _leads(desk: Desk, number: int, claim: Claim, read: Sequence[Passage]) -> li
         for passage in dict.fromkeys([*agreeing, *opposing, *read])
         if passage != claim.cited and not any(map(passage.overlaps, quotes))
     ]
-    closeness = {passage: _closeness(bare, passage) for passage in found}
-    close = sorted(
-        (p for p in found if closeness[p] >= _WORTH_JUDGING), key=lambda p: -closeness[p]
-    )
+    close = _close(claim, found)
     others = _independent(desk, close, claim.support)
     return others + [passage for passage in close if passage not in others][:_MOST_OPPOSING]
+
+
+def _bare(claim: Claim) -> str:
+    return NEGATION.sub(" ", numbers.removed(claim.text))
+
+
+def _close(claim: Claim, passages: Sequence[Passage]) -> list[Passage]:
+    """Those that are worth judging, closest first."""
+    bare = _bare(claim)
+    closeness = {passage: _closeness(bare, passage) for passage in passages}
+    near = (passage for passage in passages if closeness[passage] >= _WORTH_JUDGING)
+    return sorted(near, key=lambda passage: -closeness[passage])
 
 
 def _closeness(bare: str, passage: Passage) -> float:
@@ -76,10 +114,6 @@ def _independent(desk: Desk, leads: Sequence[Passage], known: Sequence[Passage])
     for lead in leads:
         first.setdefault(desk.registry.provenance(lead.source).publisher, lead)
     return [lead for name, lead in first.items() if name not in publishers][:MOST_OTHER_SOURCES]
-
-
-def _found_at_verify(view: Assessment) -> Assessment:
-    return replace(view, evidence=tuple(replace(e, stage=Stage.VERIFY) for e in view.evidence))
 
 
 def _weighed(desk: Desk, claim: Claim, views: Sequence[Assessment]) -> Assessment:

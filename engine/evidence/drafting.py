@@ -6,13 +6,15 @@ from dataclasses import replace
 
 from pydantic import Field, RootModel
 
-from engine.desk import Desk, overlap
+from engine.desk import Desk
+from engine.errors import BadReply, CapReached
 from engine.evidence import guards
 from engine.evidence.claims import atoms, loses_context, with_trouble_named
 from engine.evidence.fidelity import in_source_wording
 from engine.evidence.portions import MOST_FACTS, Portion, by_paragraph
 from engine.evidence.statements import as_claim, is_nameless, is_signpost, says_the_same
 from engine.evidence.terms import keywords
+from engine.overlap import overlap
 from engine.ports import Case
 from engine.rules.queries import (
     aspect_words,
@@ -22,7 +24,8 @@ from engine.rules.queries import (
     without_authority,
 )
 from engine.rules.relevance import is_on_topic
-from engine.values import Assessment, Claim, Passage, Question, StepKind, Verdict
+from engine.rules.verdicts import weigh
+from engine.values import Assessment, Claim, Draft, Passage, Question, Stage, StepKind, Verdict
 
 _MAX_CLAIM_CHARACTERS = 350
 # What a small model may copy out. It writes each claim twice, here and in the report, slowly.
@@ -46,42 +49,62 @@ def draft_claims(
     position: str,
     question: Question,
     passages: Sequence[Passage],
-    known: Iterable[Claim] = (),
+    known: Draft,
+    *,
+    stage: Stage = Stage.SURVEY,
+    is_first: bool = False,
     objection: str = "",
-) -> list[Claim]:
-    """The new claims, judged. Any that repeats a `known` one is left out."""
+) -> Draft:
+    """What was read, and the new claims, judged. Any that repeats a `known` one is left out."""
     appetite, size = desk.appetite, desk.appetite.passages_per_call
     if appetite.discerning:
         portions = [Portion(passage, passage) for passage in passages]
     else:
-        portions = by_paragraph(passages, question, _LEAD_TOKENS if objection else _DRAFT_TOKENS)
+        portions = by_paragraph(passages, question, _DRAFT_TOKENS if is_first else _LEAD_TOKENS)
+    batches = [portions[start : start + size] for start in range(0, len(portions), size)]
+    unusable: list[tuple[str, BadReply]] = []
 
-    def read(number: int, start: int) -> list[Claim]:
-        batch = portions[start : start + size]
-        places = dict.fromkeys(portion.whole.place for portion in batch)
-        desk.notebook.think(StepKind.OBSERVATION, f"Reading {'; '.join(places)}")
-        return _propose(desk, f"{position}/{number}", question, batch, objection)
+    def read(number: int, batch: Sequence[Portion]) -> list[Claim]:
+        places = "; ".join(dict.fromkeys(portion.whole.place for portion in batch))
+        desk.notebook.think(StepKind.OBSERVATION, f"Reading {places}")
+        try:
+            return _propose(desk, f"{position}/{number}", question, batch, objection, known.gaps)
+        except BadReply as failure:
+            unusable.append((places, failure))
+        except CapReached:
+            pass  # what has been drafted by now is still judged, and the job runs again later
+        return []
 
-    batches = overlap(read, range(0, len(portions), size), appetite.calls_at_once)
-    claims = _new([claim for batch in batches for claim in batch], known)
+    drafted = overlap(read, batches, appetite.calls_at_once)
+    if batches and len(unusable) == len(batches):
+        raise BadReply(str(unusable[0][1]), *(p for _, one in unusable for p in one.positions))
+    for places, failure in unusable:
+        desk.notebook.gap(f"No claims were drawn from {places}. {failure}")
+    claims = _new([claim for batch in drafted for claim in batch], known.claims)
     if not appetite.discerning:
-        claims = _to_the_point(claims, question.topic, keep_some=not objection)
-    judged = _judged(desk, position, claims)
+        claims = _to_the_point(claims, question.topic, keep_some=is_first)
+    judged = _judged(desk, position, claims, stage)
     for claim in judged:
         desk.notebook.think(StepKind.HYPOTHESIS, f"{claim.text} ({claim.assessment.verdict})")
-    return judged
+    return Draft(tuple(passages), tuple(judged))
 
 
-def _judged(desk: Desk, position: str, claims: Sequence[Claim]) -> list[Claim]:
+def _judged(desk: Desk, position: str, claims: Sequence[Claim], stage: Stage) -> list[Claim]:
     citing = {claim: claim.cited for claim in claims if claim.cited}
     known = {claim: found for claim in citing if (found := desk.registry.recall(claim.text))}
     cases = {c: Case(c.text, (cited,)) for c, cited in citing.items() if c not in known}
-    known |= zip(cases, desk.judge.judge(position, list(cases.values())), strict=True)
+    for claim, view in zip(cases, desk.judge.judge(position, list(cases.values())), strict=True):
+        known[claim] = weigh(claim.text, [view.found_in(stage)], desk.registry.provenance)
     return [replace(claim, assessment=known.get(claim, claim.assessment)) for claim in claims]
 
 
 def _propose(
-    desk: Desk, position: str, question: Question, portions: Sequence[Portion], objection: str
+    desk: Desk,
+    position: str,
+    question: Question,
+    portions: Sequence[Portion],
+    objection: str,
+    gaps: Sequence[str],
 ) -> list[Claim]:
     keyed = {f"P{number}": portion for number, portion in enumerate(portions, 1)}
     most = portions[0].facts
@@ -107,6 +130,9 @@ def _propose(
         question=asked,
         passages={key: portion.shown for key, portion in keyed.items()},
         objection=objection,
+        gaps=gaps,
+        told_apart=question.told_apart,
+        out_of_scope=question.out_of_scope,
         most=most,
     )
     discerning = desk.appetite.discerning

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from engine.evidence.terms import terms
+from engine.overlap import SEARCHES_AT_ONCE, overlap
 from engine.ports import Ranker, Search
 from engine.rules.queries import (
     aspect_words,
@@ -43,15 +44,23 @@ class Hit:
     """The ranker is sure of it, or the best document files it under what was asked."""
 
 
-def find(search: Search, ranker: Ranker, position: str, question: str, authority: str) -> list[Hit]:
+def find(
+    search: Search,
+    ranker: Ranker,
+    position: str,
+    question: str,
+    authority: str,
+    source_types: Sequence[str] = (),
+) -> list[Hit]:
     """Best first. Like a person, it looks widely and then reads on in the best document."""
     subject, aspects = subject_of(without_authority(question, authority)), aspect_words(question)
     queries = dict.fromkeys([subject, subject_of(question)], _HITS)
-    queries |= {f"{subject} {word}": _HITS_PER_ASPECT_WORD for word in aspects}
-    results = [
-        search.search(f"{position}/{number}", query, limit)
-        for number, (query, limit) in enumerate(queries.items(), 1)
-    ]
+    queries |= {f"{subject} {word}": _HITS_PER_ASPECT_WORD for word in [*aspects, *source_types]}
+    results = overlap(
+        lambda number, query: search.search(f"{position}/{number}", query, queries[query]),
+        queries,
+        SEARCHES_AT_ONCE,
+    )
     weigh = _Scales(
         ranker,
         for_ranking(question, authority),

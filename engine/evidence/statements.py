@@ -69,7 +69,8 @@ def as_claim(drafted: str) -> str:
 
 def is_nameless(text: str) -> bool:
     """Whether it does not say at all what it is about, unlike "This library needs Java"."""
-    return points_back(text) and bool(_NAMELESS.match(without_opening(text)))
+    bare = without_opening(text)
+    return bool((points_back(text) and _NAMELESS.match(bare)) or re.match(r"To \w+ this,", bare))
 
 
 def is_transition(text: str) -> bool:

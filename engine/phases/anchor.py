@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from engine.desk import Desk
 from engine.evidence.sentences import one_line
 from engine.evidence.terms import coverage, keywords
-from engine.rules.plan import distinct_topics
+from engine.rules.planning.topics import distinct_topics
 from engine.values import Anchor, Domain, StepKind
 
 _GENERIC = {"docs", "documentation", "documents", "manual", "official"}

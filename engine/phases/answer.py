@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from engine.desk import Desk
+from engine.evidence.gate import verbatim
 from engine.evidence.judgements import judgements
 from engine.evidence.prose import in_reading_order, write
 from engine.evidence.terms import keywords
-from engine.rules.plan import MAX_TOPIC_CHARACTERS, interleaved
+from engine.plans import MAX_TOPIC_CHARACTERS, Brief
+from engine.rules.planning.clauses import asked_in, own_questions
 from engine.rules.queries import (
     aspect_words,
     for_ranking,
@@ -15,28 +17,44 @@ from engine.rules.queries import (
     without_authority,
 )
 from engine.rules.relevance import bears_on
+from engine.rules.sharing import interleaved
 from engine.values import Claim, Sentence, StepKind
 
 _SHORT_GOAL = 12  # words
 
 
 def answer(
-    desk: Desk, goal: str, subject: str, sections: Mapping[str, Sequence[Claim]]
+    desk: Desk, brief: Brief, sections: Mapping[str, Sequence[Claim]], may_ask: bool = True
 ) -> list[Sentence]:
     """`sections` are by topic. Empty where the claims, true as they may be, are no answer."""
+    goal, subject, most = brief.question, brief.authority, desk.appetite.answer_sentences
     ranked = {t: _best_first(desk, t, subject, claims) for t, claims in sections.items()}
-    claims = _leading(ranked, desk.appetite.claims_in_answer)
-    sentences = (
-        write(desk, "answer", goal, claims, desk.appetite.answer_sentences) if claims else []
-    )
+    claims = _leading(ranked, desk.appetite.claims_in_answer if may_ask else most)
+    if claims and may_ask:
+        sentences = write(desk, "answer", goal, claims, most)
+    else:
+        sentences = [verbatim(claim) for claim in claims]
     quotes = [quote.in_context for claim in claims for quote in claim.support]
     texts = [*(sentence.text for sentence in sentences), *quotes]
-    relevance = desk.ranker.relevance(for_ranking(goal, subject)[: 2 * MAX_TOPIC_CHARACTERS], texts)
-    if not sentences or not bears_on(without_authority(goal, subject), texts, relevance):
+    if not sentences or not _answers(desk, goal, subject, texts):
         desk.notebook.think(StepKind.SYNTHESIS, "Nothing that was confirmed answers the goal.")
         return []
     desk.notebook.think(StepKind.SYNTHESIS, " ".join(sentence.text for sentence in sentences))
-    return sentences + (judgements(desk, goal, claims) if desk.appetite.discerning else [])
+    if not (may_ask and desk.appetite.discerning):
+        return sentences
+    unsaid = [said for said in brief.circumstances if said not in goal]
+    return sentences + judgements(desk, " ".join([goal, *unsaid]), claims)
+
+
+def _answers(desk: Desk, goal: str, subject: str, texts: Sequence[str]) -> bool:
+    """No one passage answers a goal of several parts, so a part is enough."""
+
+    def bears(asked: str) -> bool:
+        for_ranker = for_ranking(asked, subject)[: 2 * MAX_TOPIC_CHARACTERS]
+        relevance = desk.ranker.relevance(for_ranker, texts)
+        return bears_on(without_authority(asked, subject), texts, relevance)
+
+    return any(map(bears, dict.fromkeys([asked_in(goal), *own_questions(goal, subject)])))
 
 
 def _best_first(desk: Desk, topic: str, subject: str, claims: Sequence[Claim]) -> list[Claim]:
@@ -60,7 +78,7 @@ def _leading(sections: Mapping[str, Sequence[Claim]], most: int) -> list[Claim]:
 
 def absent_words(desk: Desk, goal: str) -> list[str]:
     """The goal's words that no document holds: the plainest sign that a part is unanswered."""
-    asked = [word for word in keywords(subject_of(goal)) if word.isascii()]
+    asked = [word for word in keywords(subject_of(asked_in(goal))) if word.isascii()]
     if len(asked) > _SHORT_GOAL:  # a long goal tells the user's own story, in the user's own words
         return []
     return [word for word in asked if not desk.search.search("absent", word, 1)]

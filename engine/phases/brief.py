@@ -1,39 +1,136 @@
-"""Sharpens the goal into sub-questions, and names what it is about."""
+"""Sharpens the goal: its sub-questions, its subjects, and what the user has said or left open."""
+
+from collections.abc import Callable, Sequence
 
 from pydantic import BaseModel
 
+from engine.ask import Hints
 from engine.desk import Desk
+from engine.errors import BadReply
 from engine.evidence.sentences import one_line
-from engine.rules.plan import MAX_TOPIC_CHARACTERS, topics_for
-from engine.values import Brief, Depth, StepKind
+from engine.overlap import overlap
+from engine.plans import (
+    MAX_CLARIFICATIONS,
+    MAX_TOPIC_CHARACTERS,
+    Brief,
+    Clarification,
+    Earlier,
+    Remit,
+    Subject,
+    SubQuestion,
+)
+from engine.rules.planning import briefing
+from engine.rules.planning.topics import FEWEST_TASKS, distinct_topics, sub_questions, topics_for
+from engine.values import Depth, StepKind
+
+_MOST_LINES = 5
+_SPARE = 3
 
 
-class _Reply(BaseModel):
+class _Questions(BaseModel):
     questions: list[str]
     product_or_organisation: str
 
 
-def brief(
-    desk: Desk, goal: str, depth: Depth, sent_back: tuple[str, ...] = (), feedback: str = ""
-) -> Brief:
-    """`sent_back` are the topics of a plan that a person refused, and `feedback` says why."""
-    count = desk.appetite.tasks[depth]
-    hints = {
-        "questions": {"minItems": count, "maxItems": count},
-        "questions[]": {"maxLength": MAX_TOPIC_CHARACTERS},
-        "product_or_organisation": {"maxLength": 80},
-    }
-    reply = desk.ask(
-        "brief",
-        _Reply,
-        hints,
-        goal=goal,
-        count=count,
-        sent_back=sent_back,
-        feedback=feedback,
+class _Subject(BaseModel):
+    name: str
+    what_it_is: str
+    namesakes: list[str]
+
+
+class _Unclear(BaseModel):
+    question: str
+    assumption: str
+
+
+class _Scope(BaseModel):
+    question: str
+    subjects: list[_Subject]
+    in_scope: list[str]
+    out_of_scope: list[str]
+    givens: list[str]
+    criteria: list[str]
+    unclear: list[_Unclear]
+
+
+def brief(desk: Desk, goal: str, remit: Remit, earlier: Earlier) -> tuple[Brief, list[SubQuestion]]:
+    calls: list[Callable[[], _Questions | Brief]] = [
+        lambda: _questions(desk, goal, remit, earlier),
+        lambda: _scope(desk, goal, earlier),
+    ]
+    asked, scope = overlap(lambda _, call: call(), calls, desk.appetite.calls_at_once)
+    assert isinstance(asked, _Questions) and isinstance(scope, Brief)
+    said = [earlier.feedback, *(one.answer for one in earlier.answered)]
+    authority = one_line(asked.product_or_organisation)[: briefing.MAX_NAME_CHARACTERS]
+    trusted = desk.appetite.discerning or any(said)  # what a person says may change the subject
+    count = desk.appetite.tasks[remit.depth]
+    topics = topics_for(goal, authority, asked.questions, count, trusted)
+    result = briefing.completed(
+        scope.but(authority=authority),
+        goal,
+        " ".join([goal, *said]),
+        topics,
+        earlier.answered,
+        remit.language,
     )
-    subject = one_line(reply.product_or_organisation)[:80]
-    trusted = desk.appetite.discerning or bool(feedback)  # feedback may change the subject
-    topics = topics_for(goal, subject, reply.questions, count, trusted)
-    desk.notebook.think(StepKind.REASONING, f"The goal splits into: {' '.join(topics)}")
-    return Brief(subject, topics)
+    tasks = sub_questions(topics, goal, result.names, remit)[:count]
+    desk.notebook.think(
+        StepKind.REASONING, f"The goal splits into: {' '.join(task.topic for task in tasks)}"
+    )
+    return result, tasks
+
+
+def _questions(desk: Desk, goal: str, remit: Remit, earlier: Earlier) -> _Questions:
+    def ask(position: str, have: Sequence[str]) -> _Questions:
+        count = desk.appetite.tasks[remit.depth] - len(have)
+        if not desk.appetite.discerning and remit.depth is not Depth.QUICK:
+            count += _SPARE  # some of a small model's questions only repeat the goal's own
+        hints: Hints = {
+            "questions": {"minItems": count, "maxItems": count},
+            "questions[]": {"maxLength": MAX_TOPIC_CHARACTERS},
+            "product_or_organisation": {"maxLength": briefing.MAX_NAME_CHARACTERS},
+        }
+        return desk.ask(
+            position,
+            _Questions,
+            hints,
+            goal=goal,
+            count=count,
+            earlier=earlier,
+            have=have,
+            discerning=desk.appetite.discerning,
+        )
+
+    reply, fewest = ask("brief", ()), FEWEST_TASKS[remit.depth]
+    have = distinct_topics(reply.questions, fewest)
+    if desk.appetite.discerning and len(have) < fewest:
+        reply.questions += ask("brief/again", have).questions
+    return reply
+
+
+def _scope(desk: Desk, goal: str, earlier: Earlier) -> Brief:
+    plain = briefing.from_goal(goal, desk.ask.today, desk.ask.language)
+    if not desk.appetite.discerning:
+        return plain
+    lists = ("namesakes", "in_scope", "out_of_scope", "givens", "criteria")
+    hints = {name: {"maxItems": _MOST_LINES} for name in lists} | {
+        "subjects": {"minItems": 1, "maxItems": briefing.MOST_SUBJECTS},
+        "unclear": {"maxItems": MAX_CLARIFICATIONS},
+    }
+    try:
+        reply = desk.ask("scope", _Scope, hints, goal=goal, earlier=earlier)
+    except BadReply as failure:
+        desk.notebook.think(StepKind.OBSERVATION, f"The scope is read from the goal. {failure}")
+        return plain
+    return Brief(
+        question=reply.question,
+        subjects=tuple(
+            Subject(name=one.name, distinction=one.what_it_is, namesakes=tuple(one.namesakes))
+            for one in reply.subjects
+        ),
+        in_scope=tuple(reply.in_scope),
+        out_of_scope=tuple(reply.out_of_scope) or plain.out_of_scope,
+        givens=tuple(reply.givens) or plain.givens,
+        criteria=tuple(reply.criteria) or plain.criteria,
+        clarifications=tuple(Clarification(**one.model_dump()) for one in reply.unclear),
+    )

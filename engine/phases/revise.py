@@ -16,8 +16,8 @@ from engine.values import Draft, Passage, Question, StepKind, Weakness
 
 def revise(desk: Desk, question: Question, draft: Draft, weaknesses: Sequence[Weakness]) -> Draft:
     """Only the additions: passages newly read and claims newly made."""
-    added = Draft()
-    surveyed = cache(partial(survey, desk, question))
+    added, thread = Draft(), question.thread or [question.topic]
+    surveyed = cache(partial(survey, desk, [replace(question, topic=topic) for topic in thread]))
     for number, weakness in enumerate(weaknesses, 1):
         position, so_far = f"lead/{number}", draft + added
         if weakness.from_person:
@@ -32,11 +32,13 @@ def revise(desk: Desk, question: Question, draft: Draft, weaknesses: Sequence[We
             asked = question
         passages = passages[: desk.appetite.passages_per_weakness]
         try:
-            claims = draft_claims(desk, position, asked, passages, so_far.claims, weakness.text)
+            claims = draft_claims(
+                desk, position, asked, passages, so_far, objection=weakness.text
+            ).claims
         except BadReply as failure:
             desk.notebook.gap(f"“{weakness.text}” was not followed up. {failure}")
             continue
-        added += Draft(tuple(p for p in passages if p not in so_far.read), tuple(claims))
+        added += Draft(tuple(p for p in passages if p not in so_far.read), claims)
         if not any(claim.confirmed for claim in claims):
             _report_nothing_new(desk, weakness)
     return added
@@ -60,7 +62,7 @@ def _for_critic(
     read: Sequence[Passage],
     surveyed: Survey,
 ) -> list[Passage]:
-    shares, reserve = surveyed
+    shares, reserve = surveyed.shares, surveyed.reserves[question.topic]
     taken = {*read, *(passage for share in shares.values() for passage in share)}
     leads = worth_reading(desk, position, _query(question, weakness), question)
     if not desk.appetite.discerning:
@@ -90,3 +92,4 @@ def _report_nothing_new(desk: Desk, weakness: Weakness) -> None:
         desk.notebook.gap(f"The documents gave nothing new on the challenge “{weakness.text}”")
     else:
         desk.notebook.think(StepKind.OBSERVATION, f"Nothing new on: {weakness.query}")
+        desk.notebook.park(weakness.query)

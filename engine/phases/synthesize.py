@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from engine.desk import Desk, overlap
+from engine.desk import Desk
 from engine.evidence.prose import in_reading_order, write
-from engine.rules.plan import even_groups
+from engine.overlap import overlap
 from engine.rules.queries import wants_explanation
+from engine.rules.sharing import even_groups
 from engine.values import Claim, Question, Sentence, StepKind
 
 

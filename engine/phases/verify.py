@@ -6,13 +6,17 @@ from dataclasses import replace
 from engine.desk import Desk
 from engine.errors import Outage
 from engine.evidence.crosscheck import cross_check
+from engine.evidence.exploring import explore
 from engine.ports import Case
-from engine.values import Assessment, Claim, Draft, Passage, StepKind, Verdict
+from engine.values import Assessment, Claim, Draft, Passage, Question, Round, StepKind, Verdict
 
 
-def verify(desk: Desk, draft: Draft) -> list[Claim]:
+def verify(desk: Desk, question: Question, draft: Draft, this: Round | None) -> Draft:
+    """A task's share of a verify round. Without one, its claims are checked all the same."""
+    if this and (draft.gaps or not this.opens_stage):
+        draft = explore(desk.for_round(this), "verify", question, draft, this)
     claims = _checked(desk, draft)
-    for claim in claims:
+    for claim in (claim for claim in claims if claim not in draft.claims):
         for conflict in claim.assessment.conflicts:
             other = conflict.opposing
             desk.notebook.think(
@@ -22,7 +26,7 @@ def verify(desk: Desk, draft: Draft) -> list[Claim]:
     if claims:
         confirmed = sum(claim.confirmed for claim in claims)
         desk.notebook.think(StepKind.OBSERVATION, f"{confirmed} of {len(claims)} claims hold.")
-    return claims
+    return replace(draft, claims=tuple(claims))
 
 
 def settle(desk: Desk, draft: Draft) -> list[Claim]:
@@ -31,6 +35,12 @@ def settle(desk: Desk, draft: Draft) -> list[Claim]:
     if causes := [claim.assessment.reason for claim in settled if claim.assessment.outage]:
         raise Outage(causes[0])
     return settled
+
+
+def salvage(desk: Desk, draft: Draft) -> list[Claim]:
+    """At a cap: a claim whose check cannot be finished stays as it was."""
+    pairs = zip(draft.claims, _checked(desk, draft), strict=True)
+    return [before if after.assessment.outage else after for before, after in pairs]
 
 
 def _checked(desk: Desk, draft: Draft) -> list[Claim]:

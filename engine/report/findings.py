@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
+from engine.plans import Clarification
+from engine.rules.convergence import Standing
 from engine.values import Claim, Sentence
 
 
@@ -15,6 +17,10 @@ class Section:
     sentences: tuple[Sentence, ...]
     claims: tuple[Claim, ...]
     error: str = ""
+    standing: Standing | None = None
+    meets_target: bool = True
+    finished: bool = True
+    skipped_by: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,16 @@ class Findings:
     llm: str = ""
     automatic: tuple[bool, ...] = ()
     """For each checkpoint, whether auto mode passed it."""
+    assumptions: tuple[Clarification, ...] = ()
+    unanswered_subjects: tuple[str, ...] = ()
+    namesakes: tuple[tuple[str, str, str], ...] = ()
+    """Each source's title, the subject whose name it shares, and the words that show it."""
+    cap: tuple[str, float] | None = None
+    """The unit and the size of the cap that cut the session short."""
+
+    @property
+    def missed(self) -> list[Section]:
+        return [s for s in self.sections if not s.meets_target and not s.skipped_by]
 
     @property
     def claims(self) -> list[Claim]:

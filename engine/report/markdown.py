@@ -5,10 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from engine.evidence.statements import without_opening
+from engine.plans import Clarification
 from engine.report.findings import Findings, Section
 from engine.report.writing import Pen, Report, plain
-from engine.rules.plan import even_groups
+from engine.rules.convergence import at_least
+from engine.rules.planning.clauses import asked_in
 from engine.rules.relevance import missing_words
+from engine.rules.sharing import even_groups
 from engine.values import Claim, Passage, Ruling, Sentence, Verdict
 
 _LOW_CONFIDENCE = 0.5
@@ -30,21 +33,38 @@ class _Writer:
     def blocks(self) -> Iterator[str]:
         pen = self._pen
         yield f"## {self._say('answer')}"
-        yield from self._answer() or [self._no_answer()]
+        first, *rest = self._answer() or [self._no_answer()]
+        yield " ".join([first, *(f"**{warning}**" for warning in self._shortfalls())])
+        yield from rest
         for judgement in (s for s in self.findings.answer if s.is_judgement):
             basis = pen.cite(_quotes(judgement.claims))
             yield self._say("judgement", text=plain(judgement.text), basis=basis)
+        yield from pen.listed("assumptions", map(self._assumption, self.findings.assumptions))
         yield from pen.listed("doubts", self._doubts())
         for section in self.findings.sections:
             yield from self._section(section)
         yield from pen.conflicts(claim for claim in self.findings.claims if not claim.rejected)
         yield from pen.listed("doubtful", self._doubtful())
         yield from pen.listed("unfinished", self._unfinished())
+        yield from pen.listed("namesakes", self._namesakes())
         yield from pen.sources()
-        yield f"*{' '.join(self._colophon())}*"
+        if colophon := " ".join(self._colophon()):
+            yield f"*{colophon}*"
+
+    def _shortfalls(self) -> Iterator[str]:
+        findings = self.findings
+        if findings.cap:
+            unit, size = findings.cap
+            yield self._say("cut_short", cap=self._say(f"cap_{unit}", size=size))
+        if findings.missed:
+            yield self._say("missed", missed=len(findings.missed), tasks=len(findings.sections))
+
+    def _assumption(self, one: Clarification) -> str:
+        return self._say("assumed", question=plain(one.question), assumption=plain(one.assumption))
 
     def _colophon(self) -> Iterator[str]:
-        yield self._say("written_by", llm=plain(self.findings.llm))
+        if self.findings.llm:
+            yield self._say("written_by", llm=plain(self.findings.llm))
         if confirmed := [claim for claim in self.findings.claims if claim.confirmed]:
             calibrated = all(claim.assessment.calibrated for claim in confirmed)
             yield self._say("calibrated" if calibrated else "uncalibrated")
@@ -66,7 +86,8 @@ class _Writer:
         """A failure is not a finding."""
         findings = self.findings
         unchecked = any(c.assessment.verdict is Verdict.UNCHECKED for c in findings.doubtful)
-        if unchecked or not findings.documents or any(s.error for s in findings.sections):
+        unfinished = findings.cap or any(s.error or not s.finished for s in findings.sections)
+        if unchecked or unfinished or not findings.documents:
             return self._say("no_answer_with_gaps")
         if findings.conflicted:
             return self._say("only_conflicts")
@@ -79,10 +100,9 @@ class _Writer:
         if findings.conflicted:
             yield self._say("has_conflicts")
         for section in findings.sections:
-            if not section.sentences:
-                yield self._say("open", topic=plain(section.topic))
-            elif section.confidence < _LOW_CONFIDENCE:
-                yield self._say("weak", topic=plain(section.topic), confidence=section.confidence)
+            yield from self._doubts_on(section)
+        if findings.unanswered_subjects and any(s.sentences for s in findings.sections):
+            yield self._say("no_subject", names=plain(", ".join(findings.unanswered_subjects)))
         if findings.absent_words:
             yield self._say("absent", words=plain(", ".join(findings.absent_words)))
         stated = [s for section in findings.sections for s in section.sentences]
@@ -99,18 +119,41 @@ class _Writer:
         if any(self._unfinished()):
             yield self._say("has_gaps")
 
+    def _doubts_on(self, section: Section) -> Iterator[str]:
+        topic, standing = plain(section.topic), section.standing
+        if not section.sentences:
+            yield self._say("open", topic=topic)
+            return
+        if section.confidence < _LOW_CONFIDENCE:
+            yield self._say("weak", topic=topic, confidence=section.confidence)
+        if standing and not at_least(standing.level, standing.target):
+            level, target = (self._say(f"level_{one}") for one in (standing.level, standing.target))
+            yield self._say("below_target", topic=topic, level=level, target=target)
+        elif standing and not section.meets_target and not standing.gaps:
+            yield self._say("stopped_early", topic=topic)
+        for gap in standing.gaps if standing else ():
+            yield self._say("gap", gap=plain(gap))
+
     def _section(self, section: Section) -> Iterator[str]:
         yield f"## {plain(section.topic)}"
         # Tasks work apart, and may both have come upon the same passage.
         new = [s for s in section.sentences if not self._is_told(s)]
         new = new if any(sentence.claims for sentence in new) else []
         self._told.update(_quotes(claim for sentence in new for claim in sentence.claims))
+        if section.skipped_by:
+            yield self._say("skipped", name=plain(section.skipped_by))
+            return
         if not section.sentences:
-            yield self._say("section_failed" if section.error else "no_section")
+            yield self._say(
+                "no_section" if section.finished and not section.error else "section_failed"
+            )
             return
         yield from self._paragraphs(new) or [self._say("only_repeats")]
         authorities = plain(self._say("and").join(section.authorities))
         note = self._say("section_note", authorities=authorities, confidence=section.confidence)
+        if not section.finished:
+            checked = all(c.assessment.cross_checked for s in new for c in s.claims)
+            note = f"{self._say('partial' if checked else 'partial_unchecked')} {note}"
         yield f"*{note}*"
 
     def _is_told(self, sentence: Sentence) -> bool:
@@ -136,6 +179,12 @@ class _Writer:
             if section.error:
                 yield f"{plain(section.topic)} {plain(section.error)}"
         yield from map(plain, self.findings.gaps)
+        if self.findings.cap:
+            yield self._say("rest_after_cap")
+
+    def _namesakes(self) -> Iterator[str]:
+        for title, name, sign in self.findings.namesakes:
+            yield self._say("namesake", title=plain(title), name=plain(name), sign=plain(sign))
 
     def _paragraphs(self, sentences: Sequence[Sentence]) -> list[str]:
         return [self._prose(group) for group in even_groups(sentences, _SENTENCES_PER_PARAGRAPH)]
@@ -156,7 +205,7 @@ def _quotes(claims: Iterable[Claim]) -> list[Passage]:
 
 def _unmentioned_names(findings: Findings, quotes: list[Passage]) -> list[str]:
     """Names and years in the goal that the evidence is silent on. Plain words have synonyms."""
-    names = re.findall(r"(?<=[a-z,] )[A-Z]\w+|\b(?:19|20)\d\d\b", findings.goal)
+    names = re.findall(r"(?<=[a-z,] )[A-Z]\w+|\b(?:19|20)\d\d\b", asked_in(findings.goal))
     authorities = [name for section in findings.sections for name in section.authorities]
     texts = [*authorities, *(quote.in_context for quote in quotes)]
     return [

@@ -1,18 +1,18 @@
 """What every kind of report needs: safe text, numbered citations and the list of sources."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from engine.evidence.passages import page_range
 from engine.evidence.sentences import one_line
+from engine.phrases import Phrasebook
 from engine.report.findings import Origin
 from engine.rules.verdicts import distinct_conflicts
 from engine.values import Claim, Conflict, ConflictState, Passage, Stance
 
-_PHRASES = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
+_PHRASES = Phrasebook(Path(__file__).with_name("phrases.toml"))
 _MAX_TITLE_CHARACTERS = 300
 # An underscore inside a word, as in page_size, is plain text already.
 _MARKUP = re.compile(r"[\\`*\[\]~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#>+=-]|(?<=\s)#+$")
@@ -34,7 +34,7 @@ def plain(text: str) -> str:
 
 class Pen:
     def __init__(self, language: str, origins: Mapping[int, Origin]) -> None:
-        self._phrases: dict[str, str] = _PHRASES.get(language, _PHRASES["en"])
+        self._language = language
         self._origins = origins
         self._numbers: dict[Passage, int] = {}
 
@@ -45,7 +45,7 @@ class Pen:
         return Report(f"{text}\n", tuple(self._numbers))
 
     def say(self, phrase: str, **values: object) -> str:
-        return self._phrases[phrase].format(**values)
+        return _PHRASES(self._language, phrase, **values)
 
     def cite(self, quotes: Iterable[Passage]) -> str:
         numbers = {self._numbers.setdefault(quote, len(self._numbers) + 1) for quote in quotes}

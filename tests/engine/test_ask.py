@@ -7,9 +7,8 @@ from pydantic import BaseModel
 from engine.appetite import hosted
 from engine.errors import BadReply
 from engine.language import estimate_tokens
-from engine.phases.generate import generate
 from engine.ports import Reply
-from tests.fakes import Script, asker, desk, passage, question
+from tests.fakes import Script, asker, desk, first_draft, passage, question
 
 GOOD = '{"paragraph": "Fine."}'
 
@@ -97,6 +96,6 @@ def test_the_schema_is_closed_and_has_no_references():
 def test_prompts_leave_a_small_window_room_for_the_reply(window):
     passages = [passage(f"Lantern stores message {n}. " * 32, source=n) for n in range(12)]
     llm = Script()
-    generate(desk(llm, *passages, appetite=hosted(window)), question("How does Lantern store?"))
+    first_draft(desk(llm, *passages, appetite=hosted(window)), question("How does Lantern store?"))
     assert llm.asked("draft")
     assert max(estimate_tokens(prompt) for _, prompt in llm.prompts) < window * 0.6

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import httpx
@@ -58,8 +58,10 @@ class EmbeddedLLM:
         )
 
     def complete(self, request: Request) -> Reply:
+        started = time.monotonic()
         self._process.wait_for(self._name, is_llm=True)
-        return self._client.complete(request)
+        waited = time.monotonic() - started
+        return replace(self._client.complete(request), waited=waited)
 
 
 @dataclass(frozen=True)

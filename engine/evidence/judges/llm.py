@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import groupby
 from typing import Literal
 
 from pydantic import BaseModel
 
 from engine.ask import Asker
-from engine.desk import overlap
-from engine.errors import BadReply, Hiccup
+from engine.errors import BadReply, CapReached, Hiccup
 from engine.evidence.guards import objection
 from engine.evidence.judges.quotes import contradicted, supported
 from engine.evidence.judges.selection import runs, select
@@ -18,6 +16,7 @@ from engine.evidence.scope import same_scope
 from engine.evidence.sentences import one_line, sentence_spans
 from engine.evidence.terms import shares_words
 from engine.language import estimate_tokens
+from engine.overlap import overlap
 from engine.ports import Case
 from engine.values import Assessment, Passage, Verdict
 
@@ -38,9 +37,11 @@ class LLMJudge:
     ask: Asker
 
     def judge(self, position: str, cases: Sequence[Case]) -> list[Assessment]:
-        return overlap(partial(self._one, position), cases, self.ask.appetite.calls_at_once)
+        # Without a number in its position, a case is replayed whichever others come with it.
+        width = self.ask.appetite.calls_at_once
+        return overlap(lambda _, case: self._one(position, case), cases, width)
 
-    def _one(self, position: str, number: int, case: Case) -> Assessment:
+    def _one(self, position: str, case: Case) -> Assessment:
         passages = self._fitting(case)
         spans = [(p, span) for p in passages for span in sentence_spans(p.text)]
         keyed = {f"S{n}": pair for n, pair in enumerate(spans, 1)}
@@ -52,14 +53,14 @@ class LLMJudge:
         ]
         try:
             reply = self.ask(
-                f"judge/{position}/{number}",
+                f"judge/{position}",
                 _Reply,
                 {"sentences": {"maxItems": 4}, "sentences[]": {"enum": list(keyed)}},
                 statement=case.statement,
                 passages=shown,
             )
-        except (BadReply, Hiccup) as failure:
-            outage = isinstance(failure, Hiccup)
+        except (BadReply, CapReached, Hiccup) as failure:
+            outage = not isinstance(failure, BadReply)
             return Assessment(Verdict.UNCHECKED, reason=str(failure), outage=outage)
         picked = [
             (n, pair) for n, (key, pair) in enumerate(keyed.items()) if key in reply.sentences

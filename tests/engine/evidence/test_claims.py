@@ -1,8 +1,7 @@
 import pytest
 
 from engine.evidence.claims import atoms, kind_of
-from engine.phases.generate import generate
-from tests.fakes import Script, desk, passage, question
+from tests.fakes import Script, desk, first_draft, passage, question
 from tests.samples import ON_DISK, RETENTION, SPEED
 
 
@@ -38,5 +37,5 @@ def test_two_facts_become_two_claims_unless_one_leans_on_the_other():
 )
 def test_a_claim_gets_back_the_period_version_condition_or_speaker_that_it_shed(source):
     llm = Script(draft={"P1": ["Lantern stores messages in memory."]})
-    draft = generate(desk(llm, passage(source)), question("How does Lantern store messages?"))
+    draft = first_draft(desk(llm, passage(source)), question("How does Lantern store messages?"))
     assert [claim.text for claim in draft.claims] == [source]

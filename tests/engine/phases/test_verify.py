@@ -4,9 +4,8 @@ import pytest
 
 from engine.errors import Hiccup, Outage
 from engine.phases.answer import answer
-from engine.phases.generate import generate
 from engine.phases.synthesize import synthesize
-from engine.phases.verify import settle, verify
+from engine.phases.verify import settle
 from engine.rules.verdicts import level
 from engine.values import (
     Assessment,
@@ -18,7 +17,16 @@ from engine.values import (
     Stance,
     Verdict,
 )
-from tests.fakes import Script, confirmed, desk, passage, question
+from tests.fakes import (
+    Script,
+    brief,
+    confirmed,
+    cross_checked,
+    desk,
+    first_draft,
+    passage,
+    question,
+)
 from tests.samples import BACKUPS, ON_DISK, RETENTION
 
 KEPT = "Lantern stores messages for 7 days."
@@ -36,7 +44,9 @@ def verified(*others, sources=(), llm=None):
     own = passage(KEPT)
     bench = desk(llm or Script(), own, *(passage(text, n) for n, text in enumerate(others, 2)))
     bench.registry.sources.update(sources)
-    (claim,) = verify(bench, Draft((own,), (Claim(KEPT, own, Assessment(Verdict.UNCHECKED)),)))
+    (claim,) = cross_checked(
+        bench, Draft((own,), (Claim(KEPT, own, Assessment(Verdict.UNCHECKED)),))
+    )
     return claim.assessment
 
 
@@ -99,13 +109,13 @@ def test_a_claim_is_unchecked_while_its_opposition_cannot_be_judged():
 def test_a_judge_that_stays_down_pauses_the_session():
     bench = desk(Script(judge=Hiccup("Slow down.")), passage(KEPT))
     with pytest.raises(Outage):
-        settle(bench, generate(bench, question("How does Lantern store messages?")))
+        settle(bench, first_draft(bench, question("How does Lantern store messages?")))
 
 
 def test_a_true_claim_that_is_beside_the_point_stays_out_of_the_prose():
     asked = question("How are messages stored?")
     bench = desk(Script(draft={"P1": [ON_DISK, BACKUPS]}), passage(f"{ON_DISK}\n\n{BACKUPS}"))
-    claims = generate(bench, asked).claims
+    claims = first_draft(bench, asked).claims
     assert [claim.confirmed for claim in claims] == [True, True]
     assert [sentence.text for sentence in synthesize(bench, asked, claims)] == [ON_DISK]
 
@@ -122,7 +132,7 @@ def test_a_true_claim_that_is_beside_the_point_stays_out_of_the_prose():
 def test_a_judgement_names_its_claims_and_brings_in_no_fact(text, rests_on, kept):
     claims = [confirmed(ON_DISK), confirmed(RETENTION)]
     llm = Script(judgement={"judgements": [{"text": text, "rests_on": rests_on}]})
-    sentences = answer(desk(llm), "How does Lantern store messages?", "", {"Storage": claims})
+    sentences = answer(desk(llm), brief(), {"Storage": claims})
     judged = [(s.text, s.claims) for s in sentences if s.is_judgement]
     assert judged == [(text, (claims[1],))] * kept
 

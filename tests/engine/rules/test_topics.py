@@ -1,7 +1,8 @@
 import pytest
 
-from engine.rules.plan import MAX_TASKS, deal, threads_of, topics_for
+from engine.rules.planning.topics import topics_for
 from engine.rules.queries import wants_remedy
+from engine.rules.sharing import deal
 
 
 def test_repeated_and_empty_topics_are_dropped():
@@ -30,15 +31,6 @@ def test_a_small_model_s_plan_keeps_to_the_goal_s_own_clauses(ending, proposed, 
 
 def test_a_useless_proposal_falls_back_on_the_goal():
     assert topics_for("Lantern", "", [""], 5, trusted=True) == ("Lantern?",)
-
-
-@pytest.mark.parametrize("count", range(1, MAX_TASKS + 1))
-def test_every_task_is_in_one_of_at_most_five_threads_of_at_most_three(count):
-    topics = [str(n) for n in range(count)]
-    threads = threads_of(topics)
-    assert [topic for thread in threads for topic in thread] == topics
-    assert len(threads) <= 5
-    assert {len(thread) for thread in threads} <= {1, 2, 3}
 
 
 def test_the_task_with_no_good_second_choice_gets_the_contested_passage():

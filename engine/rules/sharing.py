@@ -1,53 +1,13 @@
-"""Makes a plan that can run out of whatever the LLM proposed."""
+"""Divides things fairly: into groups, among tasks, and in turns."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import TypeVar
 
-from engine.evidence.sentences import one_line
-from engine.evidence.terms import keywords, terms
-from engine.rules.clauses import own_questions
-
-MAX_TASKS = 15
-MAX_TOPIC_CHARACTERS = 400
-ROUNDS_PER_THREAD = 2  # one to survey, one to verify
-_TASKS_PER_THREAD = 3
 _GOOD_ENOUGH = 0.7
 
 Item = TypeVar("Item")
-
-
-def distinct_topics(proposed: Iterable[str], most: int) -> tuple[str, ...]:
-    by_text: dict[str, str] = {}
-    for topic in proposed:
-        if keywords(topic):
-            by_text.setdefault(
-                one_line(topic).casefold().rstrip("?？"), one_line(topic)[:MAX_TOPIC_CHARACTERS]
-            )
-    return tuple(by_text.values())[:most]
-
-
-def topics_for(
-    goal: str, subject: str, proposed: Sequence[str], most: int, trusted: bool
-) -> tuple[str, ...]:
-    """Never empty. The user's own clauses come before a proposal that is useless or not trusted."""
-    own = own_questions(goal, subject, proposed)
-    if not trusted:
-        # A small model's question that hardly shares a word with the goal is noise, not breadth.
-        related = [topic for topic in proposed if len(terms(topic) & terms(goal)) > 1]
-        proposed = [*own, *related] if len(own) > 1 else related
-    elif not terms(" ".join(proposed)) & terms(goal):
-        proposed = [*own, *proposed]  # or the goal itself might never be researched
-    return (
-        distinct_topics(proposed, most)
-        or distinct_topics(own, most)
-        or (one_line(goal)[:MAX_TOPIC_CHARACTERS],)
-    )
-
-
-def threads_of(topics: Sequence[str]) -> list[Sequence[str]]:
-    return even_groups(topics, _TASKS_PER_THREAD)
 
 
 def even_groups(items: Sequence[Item], most: int) -> list[Sequence[Item]]:

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class DomainsConfig(AppConfig):
+    name = "domains"
+
+    def ready(self) -> None:
+        from domains.kinds import add_builtin_kinds
+
+        post_migrate.connect(add_builtin_kinds, sender=self)

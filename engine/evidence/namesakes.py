@@ -1,0 +1,34 @@
+"""Keeps what is about a namesake out of every search, so that it can never become evidence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from engine.plans import Subject
+from engine.ports import Search
+from engine.rules.identity import known_namesake
+from engine.values import Namesake, Passage
+
+
+@dataclass(frozen=True)
+class WithoutNamesakes:
+    back_end: Search
+    subjects: Sequence[Subject]
+    set_aside: Sequence[Namesake]
+
+    def search(
+        self, position: str, query: str, limit: int, within: int | None = None
+    ) -> list[Passage]:
+        # Or a namesake with much written about it could fill every place.
+        found = self.back_end.search(
+            position, query, limit * (1 + 2 * bool(self.set_aside)), within
+        )
+        others = {namesake.source for namesake in self.set_aside}
+        return [
+            passage
+            for passage in found
+            if passage.source not in others
+            and not any(known_namesake(subject, passage) for subject in self.subjects)
+        ][:limit]
+
+    def among(self, source_types: Sequence[str]) -> Search:
+        return replace(self, back_end=self.back_end.among(source_types))

@@ -1,0 +1,164 @@
+"""Makes a whole brief of what the LLM proposed, and reads the rest from the goal itself."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from engine.evidence.sentences import one_line, sentences
+from engine.evidence.terms import coverage, keywords, terms
+from engine.plans import (
+    MAX_CLARIFICATIONS,
+    MAX_TASKS,
+    MAX_TOPIC_CHARACTERS,
+    Brief,
+    Clarification,
+    Subject,
+)
+from engine.rules.planning import say
+from engine.rules.planning.clauses import is_circumstance
+from engine.rules.planning.topics import distinct_topics
+from engine.rules.queries import subject_phrase
+
+MAX_NAME_CHARACTERS = 80
+MOST_SUBJECTS = 12
+
+_MOST_LINES = 8
+_OWN_WORDS = 0.6
+_NAME = r"[A-Z][\w+#-]*(?:\.\w+)*(?: [A-Z][\w+#-]*)*"
+_RIVALS = re.compile(rf"{_NAME}(?:(?:, |,? (?:vs\.?|versus|or|and) | ?[和与或、] ?){_NAME})+", re.A)
+_GIVEN = re.compile(r"\b(?:for (?=an? |my |our )|given (?:that )?)([^?.]+)")
+_CRITERION = re.compile(
+    r"\b(?:cares? (?:most )?about|in terms of|matters? most is|priorit(?:y is|ies are)) ([^?.]+)"
+    r"|(?:看重|关心|在意)([^。？，]+)"
+)
+_EXCLUDED = re.compile(r"\b(?:[Ee]xclud(?:e|ing)|[Ii]gnor(?:e|ing)|[Ll]eave out) ([^?.,]+)")
+_CHOICE = re.compile(r"\b(?:best|better)\b|\b[Ww]hich\b.* should\b|哪.{0,3}更|最好")
+_VAGUE_TIME = re.compile(r"\b(?:lately|latest|recent(?:ly)?)\b|最近|最新|近年")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+
+
+def from_goal(goal: str, today: date, language: str) -> Brief:
+    """What the goal says in so many words. It stands in for a model that is too small to ask."""
+    told = [s for s in sentences(goal) if is_circumstance(s)]
+    criteria = ["".join(found) for found in _CRITERION.findall(goal)]
+    unclear = {
+        "criteria": _CHOICE.search(goal) and not criteria,
+        "period": _VAGUE_TIME.search(goal) and not _YEAR.search(goal),
+    }
+    return Brief(
+        question=goal,
+        subjects=(),
+        in_scope=(),
+        out_of_scope=tuple(_EXCLUDED.findall(goal)),
+        givens=(*told, *(part for part in _GIVEN.findall(goal) if part not in " ".join(told))),
+        criteria=tuple(criteria),
+        clarifications=tuple(
+            Clarification(
+                question=say(language, f"ask_{name}"),
+                assumption=say(language, f"assume_{name}", today=today),
+            )
+            for name in unclear
+            if unclear[name]
+        ),
+    )
+
+
+def completed(
+    proposed: Brief,
+    goal: str,
+    told: str,
+    topics: Sequence[str],
+    answered: Sequence[Clarification],
+    language: str,
+) -> Brief:
+    """`told` is all that the user has said, and a given or a criterion must come from there."""
+    subjects = _grounded(proposed.subjects, " ".join([told, *topics]), language)
+    keeps_the_goal = len(proposed.question) <= 2 * len(goal) + MAX_TOPIC_CHARACTERS and (
+        coverage(goal, proposed.question) >= _OWN_WORDS
+    )
+    return Brief(
+        question=proposed.question if keeps_the_goal else goal,
+        subjects=subjects or _subjects_in(goal, proposed.authority, language),
+        in_scope=_lines(proposed.in_scope) or (say(language, "in_scope"),),
+        out_of_scope=_lines(proposed.out_of_scope) or (say(language, "out_of_scope"),),
+        givens=_lines(line for line in proposed.givens if coverage(line, told) >= _OWN_WORDS),
+        criteria=_lines(line for line in proposed.criteria if coverage(line, told) >= _OWN_WORDS),
+        clarifications=_clarifications(proposed.clarifications, answered),
+        authority=proposed.authority[:MAX_NAME_CHARACTERS],
+    )
+
+
+def is_distinguished(subject: Subject) -> bool:
+    """False where nobody has said what it is, so that nothing could tell it from a namesake."""
+    return bool(subject.namesakes) or subject.distinction not in say.all_of("no_namesake")
+
+
+def to_be_named(brief: Brief) -> list[str]:
+    """The subjects that evidence has to name. A manual does not name its product on every page."""
+    own = named_in(brief.authority, brief.names)
+    return [name for name in brief.names if own != (name,)]
+
+
+def named_in(text: str, names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(name for name in names if coverage(name, text) >= _OWN_WORDS)
+
+
+def _lines(proposed: Iterable[str]) -> tuple[str, ...]:
+    return distinct_topics(proposed, _MOST_LINES)
+
+
+def _grounded(proposed: Sequence[Subject], known: str, language: str) -> tuple[Subject, ...]:
+    by_name: dict[str, Subject] = {}
+    for subject in proposed:
+        if len(subject.name) <= MAX_NAME_CHARACTERS and named_in(known, [subject.name]):
+            telling = terms(subject.distinction) - terms(subject.name)
+            distinction = subject.distinction if telling else say(language, "no_namesake")
+            by_name.setdefault(
+                subject.name.casefold(),
+                Subject(
+                    name=subject.name,
+                    distinction=distinction[:MAX_TOPIC_CHARACTERS],
+                    namesakes=distinct_topics(subject.namesakes, MAX_TASKS),
+                ),
+            )
+    return tuple(by_name.values())[:MOST_SUBJECTS]
+
+
+def _subjects_in(goal: str, authority: str, language: str) -> tuple[Subject, ...]:
+    goal = one_line(goal)
+    rivals = _RIVALS.search(re.sub(r"^(?:Compare|Does|Is|Should I|Should we)\b", "", goal))
+    names = re.findall(_NAME, rivals[0], re.ASCII) if rivals else []
+    names = [name for name in names if keywords(name)] or list(named_in(goal, [authority]))
+    names = (
+        names or [name for name in re.findall(rf"(?<=[a-z] ){_NAME}", goal) if keywords(name)][:1]
+    )
+    names = names or [subject_phrase(sentences(goal)[0]).strip("？。") or goal]
+    by_name = {n.casefold(): n for n in (name[:MAX_NAME_CHARACTERS].strip() for name in names)}
+    return tuple(
+        Subject(name=name, distinction=_apposition(name, goal) or say(language, "no_namesake"))
+        for name in list(by_name.values())[:MOST_SUBJECTS]
+    )
+
+
+def _apposition(name: str, goal: str) -> str:
+    """As in "Mercury (planet)", "Mercury, the planet" and "the planet Mercury"."""
+    name = re.escape(name)
+    found = re.search(
+        rf"{name} ?[(（]([^)）]{{1,80}})[)）]|{name}, ((?:the|an?) [^,.?]{{1,80}})"
+        rf"|\b(the [a-z]{{1,40}}) {name}",
+        goal,
+    )
+    said = "".join(filter(None, found.groups())) if found else ""
+    return said if keywords(said) else ""
+
+
+def _clarifications(
+    proposed: Sequence[Clarification], answered: Sequence[Clarification]
+) -> tuple[Clarification, ...]:
+    by_question = {one.question: one for one in answered}
+    for one in proposed:
+        fits = max(len(one.question), len(one.assumption)) <= MAX_TOPIC_CHARACTERS
+        asks = one.question.endswith(("?", "？")) and keywords(one.question)
+        if fits and asks and keywords(one.assumption):
+            by_question.setdefault(one.question, one)
+    return tuple(by_question.values())[:MAX_CLARIFICATIONS]
