@@ -16,7 +16,7 @@ else
 endif
 
 test: .venv/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
 test-browser: .venv/.dev
 	$(BIN)/pytest -m browser

@@ -3,7 +3,17 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
 from sessions_app import api
-from sessions_app.views import accounts, checkpoints, conflicts, evidence, health, home, sessions
+from sessions_app.views import (
+    accounts,
+    checkpoints,
+    conflicts,
+    downloads,
+    evidence,
+    health,
+    home,
+    sessions,
+    steering,
+)
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -14,7 +24,12 @@ urlpatterns = [
     path("sessions/<str:session_id>/pause/", sessions.pause, name="pause"),
     path("sessions/<str:session_id>/resume/", sessions.resume, name="resume"),
     path("sessions/<str:session_id>/auto/", sessions.automate, name="automate"),
-    path("sessions/<str:session_id>/report.md", sessions.download, name="download"),
+    path("sessions/<str:session_id>/files/<str:name>", downloads.download, name="download"),
+    path("sessions/<str:session_id>/tasks/", steering.add_task, name="add-task"),
+    path("sessions/<str:session_id>/tasks/<int:pk>/skip/", steering.skip_task, name="skip"),
+    path("sessions/<str:session_id>/threads/<int:pk>/stop/", steering.stop_thread, name="stop"),
+    path("sessions/<str:session_id>/threads/<int:pk>/retry/", steering.retry_thread, name="retry"),
+    path("sessions/<str:session_id>/parked/<int:pk>/", steering.follow_up, name="follow-up"),
     path("sessions/<str:session_id>/checkpoints/<int:pk>/", checkpoints.submit, name="decide"),
     path("sessions/<str:session_id>/conflicts/<int:pk>/", conflicts.submit, name="resolve"),
     path("sessions/<str:session_id>/evidence/<int:pk>/", evidence.page, name="evidence"),

@@ -1,5 +1,6 @@
 """Which models this process is set up to use, checked so that a mistake is named at once."""
 
+import re
 from dataclasses import dataclass
 from importlib.util import find_spec
 from ipaddress import ip_address
@@ -8,8 +9,11 @@ from urllib.parse import urlsplit
 from django.conf import settings
 
 from engine.appetite import EMBEDDED, Appetite, hosted
+from engine.backends.llm.prices import listed_price
 from engine.errors import BadInput
 from engine.language import estimate_tokens, is_chinese
+from engine.rules.caps import Price
+from engine.rules.planning.estimate import Equipment
 
 _OPENAI = "https://api.openai.com/v1"
 _OPENAI_DEFAULT = "gpt-5-mini"
@@ -39,6 +43,25 @@ class Configuration:
     @property
     def judge_name(self) -> str:
         return "nli" if self.judge == "nli" else f"{self.judge}: {self.llm}"[:220]
+
+    @property
+    def is_self_hosted(self) -> bool:
+        return self.embedded or _is_self_hosted(_host(self.url))
+
+    @property
+    def equipment(self) -> Equipment:
+        return Equipment(self.appetite.discerning, self.judge, one_at_a_time=self.is_self_hosted)
+
+    @property
+    def price(self) -> Price | None:
+        if not settings.PRICE:
+            return None if self.is_self_hosted else listed_price(self.url, self.llm)
+        figure = r"\$?(\d+(?:\.\d*)?|\.\d+)"
+        if found := re.fullmatch(rf"{figure} *[,/ ] *{figure}", settings.PRICE):
+            return Price(*map(float, found.groups()))
+        raise BadInput(
+            "DEEPTHINK_PRICE must be the dollars for a million tokens read and written, like 0.25,2"
+        )
 
     @property
     def english_only(self) -> bool:

@@ -1,6 +1,7 @@
 """Chooses the back end behind each of the engine's ports."""
 
 from functools import cache
+from threading import Semaphore
 
 from django.conf import settings
 from django.utils import timezone
@@ -18,18 +19,20 @@ from engine.ports import LLM, Judge, PageReader
 from engine.rules.relevance import WordRanker
 from sessions_app import configuration
 from sessions_app.configuration import Configuration
+from sessions_app.jobs.meter import Meter
 from sessions_app.jobs.recording import RecordingLLM, RecordingNotebook, RecordingSearch
 from sessions_app.library.registry import SourceRegistry
 from sessions_app.library.search import LibrarySearch
 from sessions_app.models import Job
 
 
-def desk_for(job: Job, notebook: RecordingNotebook) -> Desk:
+def desk_for(job: Job, notebook: RecordingNotebook, meter: Meter) -> Desk:
     chosen, session = configuration.current(), job.session
     local = ModelProcess(settings.MODEL_PROCESS_URL, settings.MODEL_PROCESS_KEY, notebook.progress)
     # The day that it began, so that prompts are the same when it is resumed on another.
     today = timezone.localdate(session.created_at)
-    llm = RecordingLLM(job, _llm(chosen, local), chosen.llm)
+    slots = Semaphore(chosen.appetite.calls_at_once)
+    llm = RecordingLLM(job, _llm(chosen, local), chosen.llm, meter, slots)
     ask = Asker(llm, chosen.appetite, today, session.language)
     # A small model reads few passages, so they must be the right ones. That ranker knows English.
     picks_with_care = chosen.embedded and session.language in ("", "en")

@@ -44,8 +44,11 @@ async function refresh() {
   const response = await fetch(`${page.dataset.url}state/`);
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   const plan = fresh.getElementById("plan");
-  if (plan.dataset.status === "completed") return location.assign(page.dataset.url);
-  document.getElementById("plan").replaceWith(plan);
+  const shown = document.getElementById("plan");
+  if (plan.dataset.reported !== shown.dataset.reported) return location.assign(page.dataset.url);
+  // Not while someone is typing a higher cap.
+  if (!shown.querySelector("input:focus")) shown.replaceWith(plan);
+  document.getElementById("add-task")?.toggleAttribute("hidden", plan.dataset.approved !== "yes");
   mergeCheckpoints(fresh);
 }
 

@@ -36,7 +36,7 @@ def create_admin(page, link):
 def test_a_conflict_is_decided_on_the_report_s_page(deepthink, docs, page):
     longer = RETENTION.replace("7", "30")
     (docs / "notes.md").write_text(longer)
-    session = deepthink.json(GOAL, "--docs", docs, "--auto")["id"]
+    session = deepthink.json(GOAL, "--docs", docs, "--auto", "--depth", "quick")["id"]
     _, address, link = deepthink.serve()
     create_admin(page, link)
     page.goto(f"{address}/sessions/{session}/")
@@ -67,7 +67,12 @@ def test_a_whole_session_in_the_browser(deepthink, docs, page):
 
     page.get_by_label("What do you want to find out?").fill(GOAL)
     page.get_by_label("Documents to research").set_input_files(list(docs.iterdir()))
+    page.get_by_label("Depth").select_option("quick")
     page.get_by_role("button", name="Start research").click()
+    page.get_by_label("Another task").fill("What does a licence cost?")
+    page.get_by_role("button", name="Save my changes").click()
+    expect(page.locator(".thread h3")).to_have_count(2)
+    page.get_by_label("Task", exact=True).last.fill("")
     page.get_by_role("button", name="Approve the plan").click()
 
     # From here on, forms and steps arrive over the socket.

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 import click
 
 from engine.errors import BadInput, DeepthinkError
+from engine.rules.caps import Caps
 from engine.values import Depth
 
 INTERRUPTED = 130
@@ -24,7 +25,8 @@ _secondary = click.option(
 
 
 @click.command(
-    epilog="Other commands, each with --help: audit, check, decide, resolve, search, serve, user."
+    epilog="Other commands, each with --help: "
+    "audit, check, decide, follow-up, plan, resolve, search, serve, user."
 )
 @click.argument("goal", required=False)
 @_docs
@@ -33,7 +35,11 @@ _secondary = click.option(
 @click.option("--depth", type=click.Choice([depth.value for depth in Depth]))
 @click.option("--domain", metavar="NAME", default="general", help="The field of research.")
 @click.option("--language", metavar="CODE", default="", help="The report's language, such as zh.")
-@click.option("--resume", metavar="ID", help="Go on with a session.")
+@click.option("--max-tokens", type=int, metavar="N", help="A cap on tokens read and written.")
+@click.option("--max-dollars", type=float, metavar="X", help="A cap on the model's cost.")
+@click.option("--max-minutes", type=float, metavar="X", help="A cap on running time.")
+@click.option("--resume", metavar="ID", help="Go on with a session, with any new caps.")
+@click.option("--retry", type=int, metavar="THREAD", help="With --resume: a failed thread alone.")
 @click.option("--status", metavar="ID", help="Show a session as it stands.")
 @click.option("--list", "list_all", is_flag=True, help="List your sessions.")
 @_json
@@ -49,19 +55,23 @@ def research(
         raise BadInput("Give only one of GOAL, --resume, --status and --list.")
     if goal is None and any(options[name] for name in ("docs", "secondary", "depth", "language")):
         raise BadInput('--docs, --depth and --language need a goal: deepthink "GOAL" --docs PATH')
+    caps = Caps(*(options.pop(f"max_{unit}") for unit in ("tokens", "dollars", "minutes")))
+    retry = options.pop("retry")
+    if (retry is not None and resume is None) or (caps and goal is None and resume is None):
+        raise BadInput("A cap needs a goal or --resume ID, and --retry needs --resume ID.")
     _boot()
     from deepthink_site.cli import overview, running
     from sessions_app.actions.accounts import terminal_user
 
     user, as_json, auto = terminal_user(options.pop("user")), options["as_json"], options["auto"]
     if goal is not None:
-        return running.start(user, goal, **options)
+        return running.start(user, goal, caps=caps, **options)
     if status is not None:
         return overview.show_status(user, status, as_json)
     if list_all or (as_json and resume is None):
         return overview.list_sessions(user, as_json)
     chosen = overview.offer_unfinished(user) if resume is None else resume
-    return 0 if chosen is None else running.resume(user, chosen, auto, as_json)
+    return 0 if chosen is None else running.resume(user, chosen, auto, as_json, caps, retry)
 
 
 @click.command()
@@ -74,7 +84,15 @@ def research(
 @click.option(
     "--edit",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help='JSON: {"tasks": [{"topic"}]} for a plan, or {"claims": [{"id", "text"}]}.',
+    help='JSON: what `deepthink plan ID --json` prints, edited, or {"claims": [{"id", "text"}]}.',
+)
+@click.option("--wait", is_flag=True, help="With --edit: save a plan, but do not approve it yet.")
+@click.option(
+    "--answer",
+    multiple=True,
+    type=(int, str),
+    metavar="N TEXT",
+    help="Answer the brief's question.",
 )
 @click.option("--revise", metavar="TEXT", help="Send the plan back with this feedback.")
 @_json
@@ -85,6 +103,36 @@ def decide(**options: Any) -> int:
     from deepthink_site.cli import deciding
 
     return deciding.decide_from_options(**options)
+
+
+@click.command()
+@click.argument("session_id", metavar="ID")
+@click.option("--add", metavar="QUESTION", help="Add a task. Without room, it is parked.")
+@click.option("--skip", type=int, metavar="TASK", help="Skip a task, by id.")
+@click.option("--stop", type=int, metavar="THREAD", help="End a thread's searching, by id.")
+@_json
+@_user
+def plan(**options: Any) -> int:
+    """Print the brief and plan of session ID, or steer it once it is approved."""
+    _boot()
+    from deepthink_site.cli import planning
+
+    return planning.plan(**options)
+
+
+@click.command(name="follow-up")
+@click.argument("session_id", metavar="ID")
+@click.argument("question", type=int)
+@click.option("--auto", is_flag=True, help="Pass every checkpoint without asking.")
+@_json
+@_user
+def follow_up(user: str | None, **options: Any) -> int:
+    """Research a parked QUESTION of session ID, starting from that session's findings."""
+    _boot()
+    from deepthink_site.cli import running
+    from sessions_app.actions.accounts import terminal_user
+
+    return running.follow_up(terminal_user(user), **options)
 
 
 @click.command()
@@ -184,7 +232,8 @@ def serve(**options: Any) -> int:
 def main() -> None:
     arguments = sys.argv[1:]
     command, name = research, "deepthink"
-    commands = {c.name: c for c in (audit, check, decide, resolve, search, serve, users)}
+    others = (audit, check, decide, follow_up, plan, resolve, search, serve, users)
+    commands = {other.name: other for other in others}
     if arguments and arguments[0] in commands:
         command, name = commands[arguments[0]], f"deepthink {arguments.pop(0)}"
     # A service manager's stop and a closed terminal are handled as Ctrl-C is.

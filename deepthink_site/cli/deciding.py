@@ -1,10 +1,14 @@
 """`deepthink decide`: a checkpoint decided by a script, or without a terminal."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from deepthink_site.cli.files import write_exports
 from deepthink_site.cli.output import result_json, tell
+from deepthink_site.cli.planning import describe_plan
 from engine.errors import BadInput
 from engine.evidence.documents.document import decode
 from engine.pipeline import Gate
@@ -13,7 +17,7 @@ from sessions_app.actions.accounts import terminal_user
 from sessions_app.actions.checkpoints import Decision, decide
 from sessions_app.actions.conflicts import decide_conflict
 from sessions_app.models import Checkpoint, Session
-from sessions_app.selectors import sessions
+from sessions_app.selectors import published, sessions
 
 
 class _Task(BaseModel):
@@ -28,6 +32,7 @@ class _Claim(BaseModel):
 class _Edits(BaseModel):
     """A part of what `--status ID --json` prints, so that this can be edited and sent back."""
 
+    plan: Any = None
     tasks: list[_Task] | None = None
     claims: list[_Claim] | None = None
 
@@ -41,6 +46,8 @@ def decide_from_options(
     reject: tuple[int, ...],
     vouch: tuple[int, ...],
     edit: Path | None,
+    wait: bool,
+    answer: tuple[tuple[int, str], ...],
     revise: str | None,
     as_json: bool,
     user: str | None,
@@ -48,14 +55,24 @@ def decide_from_options(
     person = terminal_user(user)
     session = sessions.session_named(person, session_id)
     waiting = _named(session, checkpoint)
-    if not (accept or challenge or reject or vouch or edit or revise is not None):
+    if not (accept or challenge or reject or vouch or edit or answer or revise is not None):
         raise BadInput("Say what to do: --accept, --challenge, --reject, --edit or --revise.")
-    topics, edits = _edits(edit, waiting) if edit else (None, {})
+    edited = read_edits(edit, waiting) if edit else Decision()
     rulings = dict.fromkeys(vouch, Ruling.ACCEPTED) | dict.fromkeys(reject, Ruling.REJECTED)
-    decide(waiting, person, Decision(revise, topics, challenge, rulings, edits))
-    session.refresh_from_db()
-    if as_json:
-        result_json(sessions.as_json(session))
+    decision = replace(
+        edited,
+        feedback=revise,
+        answers=dict(answer),
+        approves=not wait,
+        challenges=challenge,
+        rulings=rulings,
+    )
+    decide(waiting, person, decision)
+    _show(session, as_json)
+    if not waiting.decided_at:
+        describe_plan(session)
+        tell(f"Saved. Approve it with: deepthink decide {session.pk} {waiting.pk} --accept")
+        return 0
     verb = "Follow it" if sessions.has_runner(session.queue) else "Go on"
     tell(f"Decided. {verb} with: deepthink --resume {session.pk}")
     return 0
@@ -68,12 +85,17 @@ def resolve(
     session = sessions.session_named(person, session_id)
     prevails = Stance.SUPPORTS if side == "left" else Stance.CONTRADICTS
     decide_conflict(session, conflict, person, prevails, reason)
-    session.refresh_from_db()
-    if as_json:
-        result_json(sessions.as_json(session))
+    _show(session, as_json)
     verb = "Print the new report" if session.report else "Go on"
     tell(f"Decided. {verb} with: deepthink --resume {session.pk}")
     return 0
+
+
+def _show(session: Session, as_json: bool) -> None:
+    session.refresh_from_db()
+    write_exports(session)
+    if as_json:
+        result_json(published.as_json(session))
 
 
 def _named(session: Session, name: str) -> Checkpoint:
@@ -83,7 +105,7 @@ def _named(session: Session, name: str) -> Checkpoint:
     raise BadInput(f"This session has no checkpoint '{name}'. Waiting now: {ids or 'none'}.")
 
 
-def _edits(path: Path, checkpoint: Checkpoint) -> tuple[tuple[str, ...] | None, dict[int, str]]:
+def read_edits(path: Path, checkpoint: Checkpoint) -> Decision:
     try:
         edited = _Edits.model_validate_json(decode(path.read_bytes()))
     except ValidationError as error:
@@ -92,13 +114,15 @@ def _edits(path: Path, checkpoint: Checkpoint) -> tuple[tuple[str, ...] | None, 
         raise BadInput(
             f"{path}: {where}: {problem['msg']}. See: deepthink decide --help"
         ) from error
-    if checkpoint.kind == Gate.PLAN and edited.tasks is not None:
-        return tuple(task.topic for task in edited.tasks), {}
+    if checkpoint.kind == Gate.PLAN and (edited.plan is not None or edited.tasks is not None):
+        topics = None if edited.tasks is None else tuple(task.topic for task in edited.tasks)
+        untouched = topics == tuple(checkpoint.session.tasks.values_list("topic", flat=True))
+        return Decision(plan=edited.plan, topics=None if untouched else topics)
     if checkpoint.kind == Gate.VERIFICATION and edited.claims is not None:
         session = checkpoint.session
         others = session.tasks.exclude(checkpoints=checkpoint).values_list("claims", "claims__text")
-        untouched = set(others)  # the whole session's JSON also lists the other tasks' claims
-        return None, {c.id: c.text for c in edited.claims if (c.id, c.text) not in untouched}
+        theirs = set(others)  # the whole session's JSON also lists the other tasks' claims
+        return Decision(edits={c.id: c.text for c in edited.claims if (c.id, c.text) not in theirs})
     raise BadInput(
-        f'{path} does not fit this checkpoint: a plan takes "tasks", a verification "claims".'
+        f'{path} does not fit this checkpoint: a plan takes "plan", a verification "claims".'
     )

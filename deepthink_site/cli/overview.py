@@ -4,18 +4,19 @@ import click
 from django.contrib.auth.models import User
 
 from deepthink_site.cli import prompts
+from deepthink_site.cli.files import folder_of, write_exports
 from deepthink_site.cli.output import has_terminal, result, result_json, tell
 from engine.evidence.sentences import one_line
 from engine.pipeline import Gate
 from engine.values import ConflictState
 from sessions_app.actions.recovery import pause_orphans
 from sessions_app.models import UNFINISHED, Session, Status
-from sessions_app.selectors import sessions
+from sessions_app.selectors import published, sessions
 from sessions_app.selectors.findings import conflicts_of
 
 _OFFERED = 9
 _ALTERNATIVES = {
-    Gate.PLAN: "--revise TEXT, --edit FILE",
+    Gate.PLAN: "--revise TEXT, --edit FILE, --answer N TEXT",
     Gate.CRITIQUE: "--challenge TEXT",
     Gate.VERIFICATION: "--reject CLAIM, --edit FILE",
 }
@@ -39,13 +40,19 @@ def show_status(user: User, session_id: str, as_json: bool) -> int:
     pause_orphans()
     session = sessions.session_named(user, session_id)
     if as_json:
-        result_json(sessions.as_json(session))
+        result_json(published.as_json(session))
         return 0
     result(f"{session.pk}: {session.status}. {session.error}".strip())
     result(one_line(session.goal))
-    for task in session.tasks.all():
-        result(f"  {task.phase:<11}  confidence {task.confidence:.2f}  {task.topic}")
+    for thread in session.threads.prefetch_related("tasks"):
+        rounds = f"{thread.rounds_used} of {thread.round_budget} rounds"
+        facts = filter(None, [thread.aspect, rounds, thread.stop_reason])
+        result(f"thread {thread.pk}: {', '.join(facts)}")
+        for task in thread.tasks.all():
+            state = "skipped" if task.skipped else "failed" if task.error else task.phase
+            result(f"  task {task.pk}  {state:<11}  confidence {task.confidence:.2f}  {task.topic}")
     result(_usage(session))
+    _show_next_steps(session)
     _show_checkpoints(session)
     if session.status != Status.RUNNING:
         verb = "Print its report" if session.report else "Go on"
@@ -55,13 +62,15 @@ def show_status(user: User, session_id: str, as_json: bool) -> int:
 
 def show_outcome(session: Session, as_json: bool) -> int:
     """How a run ended. Returns the exit code."""
+    write_exports(session)
     if as_json:
-        result_json(sessions.as_json(session))
+        result_json(published.as_json(session))
     elif session.report:
         tell()
         result(session.report.rstrip())
     if session.status == Status.COMPLETED:
-        tell(_usage(session), "dim")
+        tell(f"{_usage(session)}. Its files are in {folder_of(session)}", "dim")
+        _show_next_steps(session)
         if conflicts_of(session).filter(state=ConflictState.FLAGGED).exists():
             tell(
                 f"Decide a conflict with: deepthink resolve {session.pk} N left|right --reason TEXT"
@@ -72,7 +81,10 @@ def show_outcome(session: Session, as_json: bool) -> int:
             _show_checkpoints(session)
         tell(f"Go on with: deepthink --resume {session.pk}   (--auto passes every checkpoint)")
         return 0
-    tell(f"{session.error} Then: deepthink --resume {session.pk}", "red", f"{session.status}: ")
+    command = f"deepthink --resume {session.pk}" + f" --max-{session.at_cap} N" * bool(
+        session.at_cap
+    )
+    tell(f"{session.error} Then: {command}", "red", f"{session.status}: ")
     return 1
 
 
@@ -103,7 +115,15 @@ def _show_checkpoints(session: Session) -> None:
         tell(f"Decide with: deepthink decide {session.pk} {checkpoint.pk} --accept   (or {others})")
 
 
+def _show_next_steps(session: Session) -> None:
+    for thread in session.threads.all():
+        if thread.has_failure:
+            tell(f"Try “{thread}” again with: deepthink --resume {session.pk} --retry {thread.pk}")
+    for parked in session.parked.filter(follow_up=None):
+        tell(f"{parked.text} (deepthink follow-up {session.pk} {parked.pk})", label="Parked: ")
+
+
 def _usage(session: Session) -> str:
-    return "{calls} calls, {prompt_tokens:,} tokens read, {completion_tokens:,} written".format(
-        **sessions.usage_of(session)
-    )
+    usage = "{calls} calls, {prompt_tokens:,} tokens read, {completion_tokens:,} written"
+    dollars = sessions.dollars_of(session)
+    return usage.format(**sessions.usage_of(session)) + (f", ${dollars:.2f}" if dollars else "")

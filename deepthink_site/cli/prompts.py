@@ -1,24 +1,31 @@
 """Checkpoints as prompts."""
 
+import json
+import re
 from dataclasses import replace
 
 import click
 from django.contrib.auth.models import User
 
+from deepthink_site.cli.deciding import read_edits
+from deepthink_site.cli.files import folder_of
 from deepthink_site.cli.output import tell
+from deepthink_site.cli.planning import describe_plan
 from engine.errors import BadInput
 from engine.pipeline import Gate
 from engine.values import Ruling
-from sessions_app.actions.checkpoints import MAX_CHALLENGES, Decision, checked_text, decide
+from sessions_app.actions.checkpoints import MAX_CHALLENGES, Decision, decide
 from sessions_app.actions.sessions import run_automatically
+from sessions_app.actions.typed import checked_text
 from sessions_app.models import Checkpoint, Session, Task
 from sessions_app.selectors.findings import claims_of
+from sessions_app.selectors.plans import plan_of
 from sessions_app.selectors.sessions import waiting_checkpoints
 
 _AUTO = "auto"
 _YES = ("y", "yes", "ok", "accept", "approve")
 _QUESTIONS = {
-    Gate.PLAN: "Enter to approve, or say what to change",
+    Gate.PLAN: "Enter to approve, 'edit', 'answer N text', or say what to change",
     Gate.CRITIQUE: "Add a challenge, or Enter to go on",
     Gate.VERIFICATION: "'reject N', 'accept N', 'edit N new text', or Enter to go on",
 }
@@ -32,8 +39,7 @@ def describe(checkpoint: Checkpoint) -> None:
     tell()
     tell(f"Checkpoint {checkpoint.pk}: the {checkpoint.kind}", "bold")
     if checkpoint.task is None:
-        for number, task in enumerate(checkpoint.session.tasks.all(), 1):
-            tell(f"  {number}. {task.topic}")
+        describe_plan(checkpoint.session)
     else:
         _describe_task(checkpoint.task, Gate(checkpoint.kind))
 
@@ -59,7 +65,7 @@ def ask(checkpoint: Checkpoint, user: User) -> None:
     decision = dialogue.hold()
     try:
         decide(checkpoint, user, decision)
-    except BadInput as problem:  # someone has decided it in the browser meanwhile
+    except BadInput as problem:  # an edit that the gate refuses, or someone else's decision
         tell(str(problem), "yellow")
     if dialogue.wants_auto:
         run_automatically(checkpoint.session_id)
@@ -70,6 +76,7 @@ class _Dialogue:
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.wants_auto = False
+        self._checkpoint = checkpoint
         self._gate = Gate(checkpoint.kind)
         self._claims = set(checkpoint.task.claims.in_bulk()) if checkpoint.task else set()
         self._decision = Decision()
@@ -83,7 +90,8 @@ class _Dialogue:
         return self._decision
 
     def _has_room(self) -> bool:
-        return not self._decision.feedback and len(self._decision.challenges) < MAX_CHALLENGES
+        so_far = self._decision
+        return so_far.approves and not so_far.feedback and len(so_far.challenges) < MAX_CHALLENGES
 
     def _read(self) -> str:
         try:
@@ -96,7 +104,7 @@ class _Dialogue:
     def _with(self, line: str) -> Decision:
         so_far = self._decision
         if self._gate is Gate.PLAN:
-            return Decision(feedback=line)
+            return self._on_plan(line)
         if self._gate is Gate.CRITIQUE:
             return Decision(challenges=(*so_far.challenges, line))
         verb, _, rest = line.partition(" ")
@@ -109,7 +117,29 @@ class _Dialogue:
             return replace(so_far, rulings={**so_far.rulings, **named})
         raise BadInput("That was not understood. For example: reject 3")
 
+    def _on_plan(self, line: str) -> Decision:
+        if line.lower() == "edit":
+            return replace(_edited_plan(self._checkpoint), approves=False)
+        if found := re.fullmatch(r"answer (\d)[.:]? (.+)", line, re.IGNORECASE):
+            answers = {**self._decision.answers, int(found[1]): found[2]}
+            return replace(self._decision, answers=answers)
+        return replace(self._decision, feedback=line)
+
     def _claim(self, number: str) -> int:
         if not (number.isdecimal() and int(number) in self._claims):
             raise BadInput(f"There is no claim {number} here.")
         return int(number)
+
+
+def _edited_plan(checkpoint: Checkpoint) -> Decision:
+    """In the user's editor. The file stays, so that an edit which is refused can be mended."""
+    session = checkpoint.session
+    path = folder_of(session) / f"plan-edit-{checkpoint.pk}.json"
+    if not path.exists():
+        document = {"plan": plan_of(session.brief).model_dump(mode="json")}
+        path.write_text(json.dumps(document, ensure_ascii=False, indent=2), "utf-8")
+    try:
+        click.edit(filename=str(path))
+    except click.ClickException as error:
+        raise BadInput(f"{error.message}. Set EDITOR, or edit {path} and type 'edit'.") from error
+    return read_edits(path, checkpoint)

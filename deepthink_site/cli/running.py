@@ -9,14 +9,17 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from deepthink_site.cli import INTERRUPTED, output, prompts
+from deepthink_site.cli.files import write_exports
 from deepthink_site.cli.overview import show_outcome
 from deepthink_site.cli.timeline import Timeline
 from deepthink_site.supervisor.supervisor import supervised
 from engine.errors import BadInput, Unreadable
+from engine.rules.caps import Caps
 from engine.values import Depth
 from sessions_app import configuration
-from sessions_app.actions import recovery
+from sessions_app.actions import parking, recovery
 from sessions_app.actions.audits import start_audit
+from sessions_app.actions.caps import change_caps
 from sessions_app.actions.library import add_folder
 from sessions_app.actions.sessions import (
     clean_goal,
@@ -24,11 +27,13 @@ from sessions_app.actions.sessions import (
     run_automatically,
     start_session,
 )
+from sessions_app.actions.steering import retry_thread
 from sessions_app.library.files import read_path
 from sessions_app.models import ACTIVE, UNFINISHED, Collection, Session, Status
 from sessions_app.selectors.sessions import has_runner, session_named
 
 _POLL_SECONDS = 0.1
+_EXPORT_SECONDS = 1.0
 # The embedded model answers one call at a time, so more would only wait and take memory.
 _WORKERS_FOR_EMBEDDED = 3
 _STOPPED = "It was stopped in the terminal."
@@ -44,6 +49,7 @@ def start(
     depth: str | None,
     domain: str,
     language: str,
+    caps: Caps,
     as_json: bool,
 ) -> int:
     goal, queue = clean_goal(goal), _new_queue()
@@ -57,6 +63,7 @@ def start(
             auto=auto,
             language=language,
             domain_name=domain,
+            caps=caps,
         )
         recovery.show_life(queue)
     output.tell(f"Session {session.pk}", "bold")
@@ -86,15 +93,32 @@ def audit(
     return _run(session, Timeline(session, seen=0), as_json)
 
 
+def follow_up(user: User, session_id: str, question: int, auto: bool, as_json: bool) -> int:
+    queue = _new_queue()
+    with transaction.atomic():
+        session = parking.follow_up(session_named(user, session_id), question, queue, auto)
+        recovery.show_life(queue)
+    output.tell(f"Session {session.pk}", "bold")
+    if session.queue != queue:  # it had been started before
+        return resume(user, session.pk, auto, as_json, Caps(), None)
+    return _run(session, Timeline(session, seen=0), as_json)
+
+
 def _collections(user: User, docs: Sequence[str], secondary: Sequence[str]) -> list[Collection]:
     named = [(path, True) for path in docs] + [(path, False) for path in secondary]
     return [add_folder(user, path, primary) for path, primary in named]
 
 
-def resume(user: User, session_id: str, auto: bool, as_json: bool) -> int:
+def resume(
+    user: User, session_id: str, auto: bool, as_json: bool, caps: Caps, retry: int | None
+) -> int:
     session = session_named(user, session_id)
     timeline = Timeline(session, seen=session.last_event)
+    if retry is not None:
+        retry_thread(session, user, retry)
+        session.refresh_from_db()
     if _runs_elsewhere(session):
+        change_caps(session, caps)
         output.tell(
             "Another process has this session. Following along, to take over if it is gone."
         )
@@ -107,7 +131,7 @@ def resume(user: User, session_id: str, auto: bool, as_json: bool) -> int:
         return show_outcome(session, as_json)
     queue = _new_queue()
     with transaction.atomic():
-        resume_session(session.pk, queue, auto=auto)
+        resume_session(session.pk, queue, auto=auto, caps=caps, retry_failed=retry is None)
         recovery.show_life(queue)
     session.refresh_from_db()
     return _run(session, timeline, as_json)
@@ -130,10 +154,16 @@ def _run(session: Session, timeline: Timeline, as_json: bool) -> int:
 
 def _follow(session: Session, timeline: Timeline, is_attended: Callable[[], bool]) -> None:
     """Until the session ends, pauses, loses its runner, or waits for someone who is not here."""
+    exported, due = -1, 0.0
     try:
         while True:
             session.refresh_from_db()
             timeline.catch_up()
+            if session.last_event != exported and (
+                time.monotonic() > due or session.status != Status.RUNNING
+            ):
+                write_exports(session)
+                exported, due = session.last_event, time.monotonic() + _EXPORT_SECONDS
             if session.status not in ACTIVE:
                 return
             attended = is_attended()

@@ -44,8 +44,7 @@ class Timeline:
     def _show(self, event: Event) -> None:
         self._bar.update(self._line, description=_WORKING)
         self._bar.tasks[0].total = None
-        tasks = list(self._session.tasks.values_list("pk", flat=True))
-        task = f"task {tasks.index(event.task_id) + 1} " if event.task_id in tasks else ""
+        task = f"task {event.task_id} " if event.task_id else ""
         style = "yellow" if event.kind == EventKind.WARNING else ""
         tell(event.text, style, label=f"{task}{event.label}: ")
 

@@ -1,12 +1,15 @@
 """Asks the pipeline what comes next, and sets that going."""
 
+from collections import Counter
 from typing import Any
 
 from django.utils import timezone
 
-from engine.pipeline import Gate, Move, Run, State, Wait, Work, next_moves
+from engine.errors import BadPlan
+from engine.pipeline import Gate, Move, Run, State, Strand, Wait, Work, next_moves
 from sessions_app.actions.events import announce, set_status
-from sessions_app.models import ACTIVE, EventKind, JobState, Session, Status
+from sessions_app.actions.plans import approve_plan
+from sessions_app.models import ACTIVE, EventKind, JobState, Round, Session, Status
 from sessions_app.queue import ring
 
 
@@ -14,35 +17,54 @@ def advance(session: Session) -> None:
     """Call it with the session locked, after anything that may have unblocked work."""
     if session.status not in ACTIVE:
         return
+    if session.at_cap and session.jobs.filter(state=JobState.RUNNING).exists():
+        return  # they are still judging what they have drafted
     moves = next_moves(_state(session))
-    while waits := [move for move in moves if isinstance(move, Wait) and session.auto]:
-        for wait in waits:
-            _pass_automatically(session, wait)
+    while session.auto and [m for m in moves if isinstance(m, Wait) and _passed(session, m)]:
         moves = next_moves(_state(session))
     for move in moves:
         if isinstance(move, Run):
             _queue(session, move)
         else:
             _open_checkpoint(session, move)
-    if not moves:
-        set_status(session, Status.COMPLETED)
-    else:
+    if moves:
         working = any(isinstance(move, Run) for move in moves)
         set_status(session, Status.RUNNING if working else Status.WAITING)
+    elif session.at_cap:
+        cap = f"{getattr(session.caps, session.at_cap):,.10g} {session.at_cap}"
+        set_status(session, Status.PAUSED, f"It was cut short at its cap of {cap}. Raise the cap.")
+    else:
+        set_status(session, Status.COMPLETED)
 
 
 def _state(session: Session) -> State:
     jobs = session.jobs.filter(state=JobState.DONE)
     decided = session.checkpoints.exclude(decided_at=None)
-    done: set[Move] = {Run(Work(job.kind), job.task_id, job.turn) for job in jobs}
+    done: set[Move] = {Run(Work(job.kind), job.task_id, job.turn, job.thread_id) for job in jobs}
     done |= {Wait(Gate(point.kind), point.task_id, point.turn) for point in decided}
-    errors = dict(session.tasks.values_list("pk", "error"))
     return State(
         done=frozenset(done),
-        tasks=tuple(errors),
-        failed_tasks=frozenset(task for task, error in errors.items() if error),
-        plans_sent_back=sum(bool(point.feedback) for point in decided),
+        threads=_strands(session),
+        plans_sent_back=sum(point.sent_back for point in decided),
+        reopened=session.reopened,
+        at_cap=bool(session.at_cap),
         is_audit=session.is_audit,
+    )
+
+
+def _strands(session: Session) -> tuple[Strand, ...]:
+    alive = list(session.tasks.alive().values_list("thread", "pk"))
+    rounds = Round.objects.filter(thread__session=session)
+    searching = Counter(rounds.filter(task=None).values_list("thread", flat=True))
+    verifying = Counter(rounds.exclude(task=None).values_list("task", flat=True))
+    return tuple(
+        Strand(
+            id=thread,
+            tasks=tuple(task for own, task in alive if own == thread),
+            rounds=searching[thread],
+            verify_rounds=verifying,
+        )
+        for thread in session.threads.order_by("priority", "pk").values_list("pk", flat=True)
     )
 
 
@@ -58,11 +80,21 @@ def _open_checkpoint(session: Session, wait: Wait) -> None:
         announce(session.pk, EventKind.NOTICE, f"The {wait.gate} waits for you.", wait.task)
 
 
-def _pass_automatically(session: Session, wait: Wait) -> None:
+def _passed(session: Session, wait: Wait) -> bool:
+    """Auto mode passes every checkpoint, except that of a plan which fails the gate."""
+    try:
+        if wait.gate is Gate.PLAN:
+            approve_plan(session)
+    except BadPlan as refusal:
+        announce(session.pk, EventKind.WARNING, f"The plan cannot run as it is. {refusal}")
+        return False
     passed = {"decided_at": timezone.now(), "automatic": True}
     session.checkpoints.update_or_create(**_row(wait), defaults=passed)
+    return True
 
 
 def _row(move: Move) -> dict[str, Any]:
-    kind = move.work if isinstance(move, Run) else move.gate
-    return {"kind": kind, "task_id": move.task, "turn": move.turn}
+    place: dict[str, Any] = {"task_id": move.task, "turn": move.turn}
+    if isinstance(move, Run):
+        return place | {"kind": move.work, "thread_id": move.thread}
+    return place | {"kind": move.gate}

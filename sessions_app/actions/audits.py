@@ -14,7 +14,7 @@ from engine.audit.values import Paper
 from engine.errors import BadInput, Unreadable
 from engine.evidence.claims import kind_of
 from engine.language import is_chinese
-from engine.rules.plan import even_groups
+from engine.rules.sharing import even_groups
 from engine.values import Level, Phase, Verdict
 from sessions_app.actions.advance import advance
 from sessions_app.actions.library import new_collection
@@ -81,7 +81,7 @@ def _read(name: str, content: bytes) -> Paper:
 def _save_statements(
     session: Session, name: str, paper: Paper, rows: dict[values.Reference, Reference]
 ) -> None:
-    thread = session.threads.create(round_budget=1)
+    thread = session.threads.create()
     for heading, under in groupby(paper.statements, key=lambda statement: statement.heading):
         groups = even_groups(list(under), _SENTENCES_PER_TASK)
         for number, group in enumerate(groups, 1):

@@ -2,32 +2,38 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from engine.errors import BadInput
-from engine.evidence.sentences import one_line
+from engine.errors import BadInput, BadPlan
 from engine.pipeline import Gate
-from engine.rules.plan import MAX_TASKS, MAX_TOPIC_CHARACTERS, distinct_topics
+from engine.plans import MAX_TOPIC_CHARACTERS, Plan
+from engine.rules.planning import edits
 from engine.values import Assessment, Ruling, Verdict
 from sessions_app.actions.advance import advance
 from sessions_app.actions.events import announce, locked
-from sessions_app.actions.findings import save_assessment, save_plan
-from sessions_app.models import Checkpoint, EventKind, Task
+from sessions_app.actions.findings import save_assessment
+from sessions_app.actions.plans import approve_plan, save_plan
+from sessions_app.actions.typed import checked_text
+from sessions_app.models import Checkpoint, EventKind, Session, Task
+from sessions_app.selectors.plans import plan_of, remit_of
 
 MAX_CHALLENGES = 5
-_MAX_TEXT_CHARACTERS = 1000
 _BELONGS_TO = {
     "feedback": Gate.PLAN,
+    "plan": Gate.PLAN,
     "topics": Gate.PLAN,
+    "answers": Gate.PLAN,
+    "approves": Gate.PLAN,
     "challenges": Gate.CRITIQUE,
     "rulings": Gate.VERIFICATION,
     "edits": Gate.VERIFICATION,
 }
 _OPTIONS = {
-    Gate.PLAN: "accept it, edit its tasks or send it back to be revised",
+    Gate.PLAN: "accept it, edit it, answer its questions or send it back to be revised",
     Gate.CRITIQUE: "accept it or add a challenge",
     Gate.VERIFICATION: "accept it, or reject or edit claims",
 }
@@ -38,34 +44,89 @@ class Decision:
     """With nothing set, it accepts things as they stand."""
 
     feedback: str | None = None
+    plan: Any = None
+    """The plan's JSON, edited."""
     topics: tuple[str, ...] | None = None
+    """For an edit that lists only the tasks."""
+    answers: Mapping[int, str] = field(default_factory=dict)
+    """To the brief's questions, which count from 1."""
+    approves: bool = True
+    """If not, an edit is checked and saved, and the plan waits on."""
     challenges: tuple[str, ...] = ()
     rulings: Mapping[int, Ruling] = field(default_factory=dict)
     edits: Mapping[int, str] = field(default_factory=dict)
 
 
-@transaction.atomic
+class AlreadyDecided(BadInput):
+    pass
+
+
 def decide(checkpoint: Checkpoint, user: User, decision: Decision) -> None:
+    try:
+        _decide(checkpoint, user, decision)
+    except BadPlan as refusal:
+        edit = {"plan": decision.plan} if decision.topics is None else {"topics": decision.topics}
+        kept = edit | {"problems": [problem._asdict() for problem in refusal.problems]}
+        Checkpoint.objects.filter(pk=checkpoint.pk).update(refused_edit=kept)
+        raise
+
+
+@transaction.atomic
+def _decide(checkpoint: Checkpoint, user: User, decision: Decision) -> None:
     session = locked(checkpoint.session_id)
     checkpoint.refresh_from_db()
     gate = Gate(checkpoint.kind)
     if checkpoint.decided_at:
         by = checkpoint.decided_by or "auto mode"
-        raise BadInput(f"Checkpoint {checkpoint.pk} has already been decided, by {by}.")
+        raise AlreadyDecided(f"Checkpoint {checkpoint.pk} has already been decided, by {by}.")
     for part, owner in _BELONGS_TO.items():
         if owner is not gate and getattr(decision, part) != getattr(Decision(), part):
             raise BadInput(f"Checkpoint {checkpoint.pk} is on the {gate}: {_OPTIONS[gate]}.")
     if checkpoint.task:
         _challenge(checkpoint.task, user, decision.challenges)
         _rule(checkpoint.task, user, decision)
-    if decision.topics is not None:
-        save_plan(session, _topics(decision.topics))
-    if decision.feedback is not None:
-        checkpoint.feedback = checked_text(decision.feedback, "The feedback")
+    else:
+        checkpoint.sent_back = _change_plan(session, decision)
+        checkpoint.refused_edit = None
+        if decision.feedback is not None:
+            checkpoint.feedback = checked_text(decision.feedback, "The feedback")
+        if not checkpoint.sent_back and not decision.approves:
+            checkpoint.save()
+            announce(session.pk, EventKind.NOTICE, f"{user} edited the plan.")
+            return
+        if not checkpoint.sent_back:
+            approve_plan(session)
     checkpoint.decided_at, checkpoint.decided_by = timezone.now(), user
     checkpoint.save()
     announce(session.pk, EventKind.NOTICE, f"{user} decided on the {gate}.", checkpoint.task_id)
     advance(session)
+
+
+def _change_plan(session: Session, decision: Decision) -> bool:
+    """Whether to plan again. Answers alone do that; beside an edit, they would undo the edit."""
+    plan = before = plan_of(session.brief)
+    if decision.plan is not None:
+        plan = edits.edited(before, decision.plan, remit_of(session))
+    if decision.topics is not None:
+        topics = [checked_text(topic, "A task", MAX_TOPIC_CHARACTERS) for topic in decision.topics]
+        plan = edits.with_topics(plan, topics, remit_of(session))
+    plan = _answered(plan, decision.answers)
+    if plan != before:
+        save_plan(session, plan)
+    unasked = plan.but(brief=plan.brief.but(clarifications=before.brief.clarifications))
+    answers = [one.answer for one in plan.brief.clarifications if one.answer]
+    is_news = not set(answers) <= {one.answer for one in before.brief.clarifications}
+    return decision.feedback is not None or (is_news and unasked == before)
+
+
+def _answered(plan: Plan, answers: Mapping[int, str]) -> Plan:
+    asked = dict(enumerate(plan.brief.clarifications, 1))
+    for number, answer in answers.items():
+        if number not in asked:
+            raise BadInput(f"The brief has no question {number}. It asks {len(asked)}.")
+        text = checked_text(answer, f"Answer {number}", MAX_TOPIC_CHARACTERS)
+        asked[number] = asked[number].but(answer=text)
+    return plan.but(brief=plan.brief.but(clarifications=tuple(asked.values())))
 
 
 def _challenge(task: Task, user: User, challenges: tuple[str, ...]) -> None:
@@ -93,21 +154,3 @@ def _rule(task: Task, user: User, decision: Decision) -> None:
             save_assessment(
                 claim, Assessment(Verdict.UNCHECKED, reason="edited; to be judged again")
             )
-
-
-def _topics(edited: tuple[str, ...]) -> tuple[str, ...]:
-    topics = distinct_topics(
-        [checked_text(t, "A task", MAX_TOPIC_CHARACTERS) for t in edited], len(edited)
-    )
-    if not 1 <= len(topics) <= MAX_TASKS:
-        raise BadInput(f"A plan needs 1 to {MAX_TASKS} tasks, and this one has {len(topics)}.")
-    return topics
-
-
-def checked_text(typed: str, what: str, limit: int = _MAX_TEXT_CHARACTERS) -> str:
-    text = one_line(typed)
-    if not text:
-        raise BadInput(f"{what} is empty. Write a sentence.")
-    if len(text) > limit:
-        raise BadInput(f"{what} is over the limit of {limit:,} characters. Shorten it.")
-    return text

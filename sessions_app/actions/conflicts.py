@@ -7,11 +7,12 @@ from django.utils import timezone
 from engine.errors import BadInput
 from engine.rules.verdicts import concluded
 from engine.values import ConflictState, Stance
-from sessions_app.actions.checkpoints import checked_text
 from sessions_app.actions.events import announce, locked
 from sessions_app.actions.findings import rescore, save_verdict
 from sessions_app.actions.reports import write_report
+from sessions_app.actions.typed import checked_text
 from sessions_app.models import Conflict, EventKind, Session
+from sessions_app.selectors.exports import ruling_entry
 from sessions_app.selectors.findings import claim_rows, conflicts_of
 
 _OTHER = {Stance.SUPPORTS: Stance.CONTRADICTS, Stance.CONTRADICTS: Stance.SUPPORTS}
@@ -35,6 +36,7 @@ def decide_conflict(session: Session, pk: int, user: User, prevails: Stance, rea
         elif conflict.quotes.mirrors(chosen.quotes):
             _resolve(conflict, user, _OTHER[prevails], reason)
     announce(session.pk, EventKind.NOTICE, f"{user} decided conflict {pk}.", chosen.claim.task_id)
+    session.entries.create(text=ruling_entry(chosen, user.get_username(), prevails, reason))
     if session.report:
         write_report(session)
 

@@ -1,6 +1,6 @@
 """Stores what the phases return. Each runs inside the transaction that finishes its job."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -8,27 +8,14 @@ from django.utils import timezone
 from engine import values
 from engine.evidence.claims import kind_of
 from engine.rules.confidence import task_confidence
-from engine.rules.plan import ROUNDS_PER_THREAD, threads_of
+from engine.rules.convergence import Change, task_level
 from engine.rules.verdicts import level
 from engine.values import ClaimKind, ConflictState, Level, Phase, Stance, Verdict
 from sessions_app import configuration
-from sessions_app.models import Claim, Conflict, Evidence, Reading, Session, Task
+from sessions_app.actions.rounds import end_round, take_stock
+from sessions_app.models import Claim, Conflict, Evidence, Reading, Round, Session, Task, Thread
+from sessions_app.selectors.exports import conclusion_entry
 from sessions_app.selectors.findings import claims_of
-
-
-def save_plan(session: Session, topics: Sequence[str]) -> None:
-    """Replaces any earlier plan. Only a plan that nobody has approved yet gets here."""
-    session.threads.all().delete()
-    for group in threads_of(topics):
-        thread = session.threads.create(round_budget=ROUNDS_PER_THREAD)
-        for topic in group:
-            thread.tasks.create(session=session, topic=topic)
-
-
-def save_brief(session: Session, brief: values.Brief) -> None:
-    session.subject = brief.subject
-    session.save(update_fields=["subject"])
-    save_plan(session, brief.topics)
 
 
 def save_anchor(task: Task, anchor: values.Anchor) -> None:
@@ -37,15 +24,60 @@ def save_anchor(task: Task, anchor: values.Anchor) -> None:
     _reach(task, Phase.ANCHORED)
 
 
-def save_draft(task: Task, draft: values.Draft, phase: Phase) -> None:
-    for passage in draft.read:
-        task.readings.create(**Reading.columns(passage))
+def save_namesakes(thread: Thread, namesakes: Sequence[values.Namesake]) -> None:
+    for one in namesakes:
+        thread.namesakes.get_or_create(source_id=one.source, subject=one.subject, sign=one.sign)
+
+
+def save_round(this: Round, drafts: Mapping[int, Change], whole: bool) -> None:
+    """`drafts` are by task. Where it is not `whole`, it met a cap, and will be run again."""
+    for task in this.thread.tasks.alive().filter(pk__in=drafts):
+        _save_change(task, drafts[task.pk], this)
+        if whole:
+            task.open_gaps = list(drafts[task.pk].after.gaps)
+        _reach(task, Phase.GENERATED if whole else Phase(task.phase))
+    if whole:
+        end_round(this, sum(change.news for change in drafts.values()))
+        take_stock(this.thread_id)
+
+
+def save_revision(task: Task, change: Change) -> None:
+    _save_change(task, change)
+    _reach(task, Phase.CRITIQUED)
+
+
+def save_verification(task: Task, change: Change, this: Round | None) -> None:
+    _save_change(task, change, this)
+    task.open_gaps = list(change.after.gaps)
+    rescore(task)
+    if this:
+        this.task = task
+        end_round(this, change.news)
+    _reach(task, Phase.VERIFIED)
+
+
+def _save_change(task: Task, change: Change, this: Round | None = None) -> None:
+    """What a round stored before it met a cap is kept, with any ruling that a person has made."""
     readings = {reading.passage: reading for reading in task.readings.with_sources()}
-    for claim in draft.claims:
+    for passage in change.after.read:
+        if passage not in readings:
+            readings[passage] = task.readings.create(round=this, **Reading.columns(passage))
+    stored = {row.text: row for row in task.claims.all()}
+    for claim in (claim for claim in change.after.claims if claim.id is None):
         cited = readings[claim.cited] if claim.cited else None
-        row = Claim(task=task, text=claim.text, cited=cited, relevant=claim.relevant)
-        save_assessment(row, claim.assessment)
-    _reach(task, phase)
+        row = stored.get(claim.text) or Claim(
+            task=task, round=this, text=claim.text, cited=cited, relevant=claim.relevant
+        )
+        if not row.pk or row.verdict == Verdict.UNCHECKED:
+            save_assessment(row, claim.assessment)
+    _save_assessments(task, change.reassessed)
+
+
+def _save_assessments(task: Task, changed: Sequence[values.Claim]) -> None:
+    rows = task.claims.in_bulk()
+    for claim in changed:
+        assert claim.id is not None
+        save_assessment(rows[claim.id], claim.assessment)
 
 
 def save_critique(task: Task, weaknesses: Sequence[values.Weakness]) -> None:
@@ -54,23 +86,19 @@ def save_critique(task: Task, weaknesses: Sequence[values.Weakness]) -> None:
     _reach(task, Phase.CRITIQUED)
 
 
-def save_verdicts(task: Task, changed: Sequence[values.Claim]) -> None:
-    """Only those that the job changed: a person may have decided a conflict while it ran."""
-    rows = task.claims.in_bulk()
-    for claim in changed:
-        assert claim.id is not None
-        save_assessment(rows[claim.id], claim.assessment)
-    _reach(task, Phase.VERIFIED)
+def save_verdicts(task: Task, changed: Sequence[values.Claim], phase: Phase) -> None:
+    _save_assessments(task, changed)
+    _reach(task, phase)
 
 
-def save_conclusion(
-    task: Task, changed: Sequence[values.Claim], sentences: Sequence[values.Sentence]
-) -> None:
-    save_verdicts(task, changed)
+def save_conclusion(task: Task, change: Change, sentences: Sequence[values.Sentence]) -> None:
+    _save_assessments(task, change.reassessed)
     flag_conflicts(task.claims.all())
     save_sentences(task.session, task, sentences)
     task.stop_reason = "max_iterations"  # a task gets one cycle of critique
+    task.completed_at = timezone.now()
     _reach(task, Phase.SYNTHESIZED)
+    task.session.entries.create(text=conclusion_entry(task))
 
 
 def save_sentences(session: Session, task: Task | None, prose: Sequence[values.Sentence]) -> None:
@@ -140,7 +168,8 @@ def rescore(task: Task) -> None:
     if used := set(task.sentences.values_list("claims", flat=True)):
         claims = tuple(c for c in claims if c.id in used or c.assessment.conflicts or not c.usable)
     task.confidence = task_confidence(task.topic, claims, " ".join(task.anchors))
-    task.save(update_fields=["confidence"])
+    task.level = task_level(claims)
+    task.save(update_fields=["confidence", "level"])
 
 
 def fail_task(task: Task, cause: str) -> None:
@@ -152,11 +181,4 @@ def _reach(task: Task, phase: Phase) -> None:
     task.phase = phase
     task.save()
     rescore(task)
-    thread = task.thread
-    alive = {Phase(sibling.phase) for sibling in thread.tasks.filter(error="")}
-    # A thread's tasks share its two rounds, and a round counts from the first task that spends it.
-    surveyed = bool(alive - {Phase.PENDING, Phase.ANCHORED})
-    verified = bool(alive & {Phase.VERIFIED, Phase.SYNTHESIZED})
-    thread.rounds_used = max(thread.rounds_used, surveyed + verified)
-    thread.stop_reason = "failed" if not alive else "budget" if alive == {Phase.SYNTHESIZED} else ""
-    thread.save()
+    take_stock(task.thread_id)

@@ -85,5 +85,5 @@ def _reclaim(job: Job, queue: str) -> None:
     if job.deaths + 1 >= _MAX_DEATHS:
         leases.fail(job, f"Its worker died {_MAX_DEATHS} times at the same point of {job.kind}.")
     else:
-        leases.release(job)
+        leases.put_back(job)
         ring(job, queue)

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from engine import values
+from engine.pipeline import Work
 from engine.report.audit import render_audit
 from engine.report.markdown import render
+from engine.values import ClaimKind
+from sessions_app.actions.events import set_status
 from sessions_app.actions.findings import flag_conflicts, save_sentences
-from sessions_app.models import Citation, Claim, Evidence, Session
+from sessions_app.models import Citation, Claim, Evidence, JobState, Session, Status
 from sessions_app.selectors.audits import audit_of
 from sessions_app.selectors.findings import findings_of
 
@@ -33,3 +36,17 @@ def write_report(session: Session) -> None:
     )
     session.report = report.markdown
     session.save(update_fields=["report"])
+
+
+def reopen(session: Session) -> None:
+    """There is more to do, so any report, written or under way, gives way to a later one."""
+    reports = session.jobs.filter(kind__in=(Work.REPORT, Work.SALVAGE))
+    reports.exclude(state=JobState.DONE).update(state=JobState.DROPPED)
+    session.gaps.filter(job__in=reports).delete()
+    session.citations.all().delete()
+    session.sentences.filter(task=None).delete()
+    Claim.objects.filter(task__session=session, kind=ClaimKind.JUDGEMENT).delete()
+    session.report, session.at_cap, session.reopened = "", "", session.reopened + 1
+    session.save(update_fields=["report", "at_cap", "reopened"])
+    if session.status == Status.COMPLETED:
+        set_status(session, Status.PAUSED, "It has more to do.")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.text import slugify
 
@@ -14,11 +15,15 @@ from engine.errors import BadInput
 from engine.evidence.documents.document import tidy
 from engine.evidence.terms import keywords, words
 from engine.language import is_chinese
+from engine.rules.caps import Caps
 from engine.values import Depth
 from sessions_app import configuration
 from sessions_app.actions.advance import advance
+from sessions_app.actions.caps import change_caps, set_price
 from sessions_app.actions.events import locked, set_status
-from sessions_app.models import ACTIVE, UNFINISHED, Collection, JobState, Session, Status
+from sessions_app.actions.reports import reopen
+from sessions_app.actions.rounds import take_stock
+from sessions_app.models import ACTIVE, UNFINISHED, Collection, Job, JobState, Session, Status, Task
 from sessions_app.queue import ring
 
 MAX_GOAL_CHARACTERS = 10_000
@@ -48,6 +53,8 @@ def start_session(
     auto: bool = False,
     language: str = "",
     domain_name: str = GENERAL,
+    caps: Caps | None = None,
+    follows: Session | None = None,
 ) -> Session:
     goal = clean_goal(goal)
     language = _language(language, goal)
@@ -57,7 +64,11 @@ def start_session(
     session = new_session(
         owner, goal, queue, depth=depth, auto=auto, language=language, domain_name=domain_name
     )
+    session.follows = follows
+    session.save(update_fields=["follows"])
     session.collections.set(collections)
+    set_price(session)
+    change_caps(session, caps or Caps())
     advance(session)
     return session
 
@@ -90,24 +101,46 @@ def pause_session(session_id: str, cause: str) -> None:
 
 
 @transaction.atomic
-def resume_session(session_id: str, queue: str, *, auto: bool = False) -> None:
-    """Hands the session to the workers of `queue`, and tries again whatever failed."""
+def resume_session(
+    session_id: str,
+    queue: str,
+    *,
+    auto: bool = False,
+    caps: Caps | None = None,
+    retry_failed: bool = True,
+) -> None:
+    """Hands the session to the workers of `queue`."""
     session = locked(session_id)
     if session.status not in UNFINISHED:
         return
     if not session.is_audit:
         configuration.current().check_can_research(session.goal, session.language)
+    set_price(session)
+    change_caps(session, caps or Caps())
+    if session.at_cap or (retry_failed and session.tasks.exclude(error="").exists()):
+        reopen(session)
+    if retry_failed:
+        forgive(session.jobs.all(), session.tasks.all())
     # A worker that still holds one of these loses it: its token no longer matches a running job.
-    for job in session.jobs.exclude(state=JobState.DONE):
-        job.state, job.error, job.deaths, job.queued_at = JobState.QUEUED, "", 0, timezone.now()
+    for job in session.jobs.filter(state__in=(JobState.QUEUED, JobState.RUNNING)):
+        job.state, job.deaths, job.queued_at = JobState.QUEUED, 0, timezone.now()
         job.save()
         ring(job, queue)
-    session.tasks.exclude(error="").update(error="")
     session.queue, session.auto = queue, session.auto or auto
     session.save(update_fields=["queue", "auto"])
     if session.status not in ACTIVE:
         set_status(session, Status.RUNNING)
     advance(session)
+
+
+def forgive(jobs: QuerySet[Job], tasks: QuerySet[Task]) -> None:
+    """Those that failed may be tried again. What they stored before that is replayed."""
+    failed = jobs.filter(state=JobState.FAILED)
+    failed.update(state=JobState.QUEUED, error="", deaths=0, queued_at=timezone.now())
+    threads = set(tasks.exclude(error="").values_list("thread", flat=True))
+    tasks.update(error="")
+    for thread in threads:
+        take_stock(thread)
 
 
 @transaction.atomic

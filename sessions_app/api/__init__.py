@@ -8,9 +8,10 @@ from django.urls import URLPattern, URLResolver
 from ninja import NinjaAPI
 from ninja.security import HttpBearer
 
-from engine.errors import BadInput, Outage
+from engine.errors import BadInput, BadPlan, Outage
 from sessions_app.actions.accounts import token_holder
-from sessions_app.api import checks
+from sessions_app.actions.checkpoints import AlreadyDecided
+from sessions_app.api import checks, sessions
 
 
 class _Bearer(HttpBearer):
@@ -21,11 +22,23 @@ class _Bearer(HttpBearer):
 # No docs page: it would load its scripts from a CDN.
 api = NinjaAPI(title="Deepthink", version="1", auth=_Bearer(), docs_url=None)
 api.add_router("", checks.router)
+api.add_router("", sessions.router)
 
 
 @api.exception_handler(BadInput)
 def _refused(request: HttpRequest, problem: BadInput) -> HttpResponse:
     return api.create_response(request, {"detail": str(problem)}, status=400)
+
+
+@api.exception_handler(BadPlan)
+def _refused_plan(request: HttpRequest, refusal: BadPlan) -> HttpResponse:
+    problems = [problem._asdict() for problem in refusal.problems]
+    return api.create_response(request, {"detail": str(refusal), "problems": problems}, status=400)
+
+
+@api.exception_handler(AlreadyDecided)
+def _stale(request: HttpRequest, problem: AlreadyDecided) -> HttpResponse:
+    return api.create_response(request, {"detail": str(problem)}, status=409)
 
 
 @api.exception_handler(RequestDataTooBig)

@@ -3,19 +3,24 @@
 import hashlib
 import json
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
-from threading import current_thread, main_thread
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from threading import Semaphore
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
+from django.db.models import QuerySet
 
 from engine.backends.llm.patience import patiently
+from engine.language import estimate_tokens
+from engine.pipeline import Work
 from engine.ports import LLM, Reply, Request, Search
 from engine.values import Passage, StepKind
 from sessions_app.actions.events import announce
 from sessions_app.actions.leases import check_held
+from sessions_app.actions.parking import park
+from sessions_app.database import borrowed_connection
+from sessions_app.jobs.meter import Meter
 from sessions_app.models import EventKind, Gap, Job, LLMCall, SearchCall, Step
 
 
@@ -24,34 +29,53 @@ class RecordingLLM:
     job: Job
     llm: LLM
     name: str
+    meter: Meter
+    slots: Semaphore
+    """Bounds the job's calls in flight, however its phases nest their overlapping."""
 
+    @borrowed_connection()
     def complete(self, request: Request) -> Reply:
         key = _key(self.job, request.position, request.prompt, request.schema)
-        with _database():
-            if call := LLMCall.objects.filter(**key, replayable=True).first():
-                return Reply(
-                    call.reply, call.finish_reason, call.prompt_tokens, call.completion_tokens
-                )
-            reply, seconds = patiently(lambda: self._timed(request))
-            # Stored even if the lease has been lost meanwhile: it is paid for.
-            with transaction.atomic():
-                LLMCall.objects.create(
-                    **key,
-                    llm=self.name,
-                    prompt=request.prompt,
-                    reply=reply.text,
-                    finish_reason=reply.finish_reason,
-                    prompt_tokens=reply.prompt_tokens,
-                    completion_tokens=reply.completion_tokens,
-                    seconds=seconds,
-                )
-                Job.objects.filter(pk=self.job.pk).update(deaths=0)
+        if call := self._answered().filter(position=key["position"], digest=key["digest"]).first():
+            return call.value
+        with self.slots, self.meter.allowance(request) as (allowed, shortened_by):
+            reply, seconds = patiently(lambda: self._timed(allowed))
+            is_cut = bool(shortened_by) and reply.finish_reason == "length"
+            self._store(key | {"replayable": not is_cut, "seconds": seconds}, request, reply)
+        if is_cut:
+            self.meter.refuse(shortened_by)
         return reply
+
+    def _answered(self) -> QuerySet[LLMCall]:
+        calls = LLMCall.objects.filter(replayable=True)
+        if self.job.kind == Work.REPORT:  # one that met a cap gives way to a new job
+            return calls.filter(job__session=self.job.session_id, job__kind=Work.REPORT)
+        return calls.filter(job=self.job)
 
     def _timed(self, request: Request) -> tuple[Reply, float]:
         check_held(self.job)
         started = time.monotonic()
-        return self.llm.complete(request), time.monotonic() - started
+        reply = self.llm.complete(request)
+        return reply, time.monotonic() - started - reply.waited
+
+    @transaction.atomic
+    def _store(self, columns: dict[str, Any], request: Request, reply: Reply) -> None:
+        """Even if the lease has been lost meanwhile: it is paid for."""
+        # Some servers report no usage, and a cap must hold there too.
+        read = reply.prompt_tokens or estimate_tokens(request.prompt)
+        written = reply.completion_tokens or estimate_tokens(reply.text)
+        price = self.job.session.price
+        LLMCall.objects.create(
+            **columns,
+            llm=self.name,
+            prompt=request.prompt,
+            reply=reply.text,
+            finish_reason=reply.finish_reason,
+            prompt_tokens=read,
+            completion_tokens=written,
+            dollars=price.of(read, written) if price else None,
+        )
+        Job.objects.filter(pk=self.job.pk).update(deaths=0)
 
 
 @dataclass(frozen=True)
@@ -61,6 +85,7 @@ class RecordingSearch:
     job: Job
     back_end: Search
 
+    @borrowed_connection()
     def search(
         self, position: str, query: str, limit: int, within: int | None = None
     ) -> list[Passage]:
@@ -72,46 +97,52 @@ class RecordingSearch:
         SearchCall.objects.create(**key, query=query, passages=[asdict(p) for p in passages])
         return passages
 
+    def among(self, source_types: Sequence[str]) -> Search:
+        return replace(self, back_end=self.back_end.among(source_types))
+
 
 @dataclass(frozen=True)
 class RecordingNotebook:
     job: Job
+    task_id: int | None
     gaps: list[Gap] = field(default_factory=list)
     """Saved with the job's result, since a rerun may not meet them again."""
     _shown: set[tuple[str, int]] = field(default_factory=set)
 
+    def about(self, task: int) -> "RecordingNotebook":
+        return replace(self, task_id=task)
+
+    @borrowed_connection()
+    @transaction.atomic
     def think(self, kind: StepKind, text: str) -> None:
-        key = _key(self.job, kind, text)
-        with _database(), transaction.atomic():
-            check_held(self.job)
-            step, created = Step.objects.get_or_create(**key, kind=kind, text=text)
-            if created:
-                announce(self.job.session_id, EventKind.STEP, text, self.job.task_id, step)
+        check_held(self.job)
+        key = _key(self.job, kind, text, self.task_id)
+        step, created = Step.objects.get_or_create(**key, kind=kind, text=text)
+        if created:
+            announce(self.job.session_id, EventKind.STEP, text, self.task_id, step)
 
     def gap(self, text: str, location: str = "") -> None:
-        job = self.job
-        self.gaps.append(Gap(session=job.session, task=job.task, location=location, text=text))
+        job, task = self.job, self.task_id
+        self.gaps.append(
+            Gap(session=job.session, job=job, task_id=task, location=location, text=text)
+        )
 
+    @borrowed_connection()
+    @transaction.atomic
+    def park(self, question: str) -> None:
+        check_held(self.job)
+        park(self.job.session, question)
+
+    @borrowed_connection()
     def progress(self, text: str, fraction: float | None) -> None:
         """Shown once for every fiftieth of the way."""
         mark = (text, int((fraction or 0) * 50))
-        with _database():
-            check_held(self.job)
-            if mark not in self._shown:
-                self._shown.add(mark)
-                announce(self.job.session_id, EventKind.PROGRESS, text, fraction=fraction)
+        check_held(self.job)
+        if mark not in self._shown:
+            self._shown.add(mark)
+            announce(self.job.session_id, EventKind.PROGRESS, text, fraction=fraction)
 
 
 def _key(job: Job, position: str, *inputs: object) -> dict[str, Any]:
     digest = hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
     return {"job": job, "position": position, "digest": digest}
-
-
-@contextmanager
-def _database() -> Iterator[None]:
-    """Django opens a connection for each of the engine's threads, and would never close it."""
-    try:
-        yield
-    finally:
-        if current_thread() is not main_thread():
-            connection.close()

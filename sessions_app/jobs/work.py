@@ -1,10 +1,12 @@
 """For each kind of job: load its inputs, call its phase, and return how to save the result."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from domains.catalog import domain
 from engine.desk import Desk
+from engine.evidence.namesakes import WithoutNamesakes
 from engine.evidence.retrieval import find
 from engine.phases.anchor import anchor
 from engine.phases.answer import absent_words, answer
@@ -12,19 +14,26 @@ from engine.phases.audit import audit
 from engine.phases.brief import brief
 from engine.phases.critique import critique
 from engine.phases.generate import generate
+from engine.phases.identify import identify
+from engine.phases.plan import plan
 from engine.phases.revise import revise
 from engine.phases.synthesize import synthesize
-from engine.phases.verify import settle, verify
-from engine.pipeline import Gate, Work
+from engine.phases.verify import salvage, settle, verify
+from engine.pipeline import Work
+from engine.rules.convergence import Change
 from engine.rules.relevance import WordRanker
-from engine.values import Claim, Depth, Phase, StepKind
+from engine.values import Namesake, Phase, StepKind
+from sessions_app import configuration
 from sessions_app.actions import findings, references
 from sessions_app.actions.library import refresh
+from sessions_app.actions.plans import save_plan
 from sessions_app.actions.reports import save_report, write_report
+from sessions_app.jobs.meter import Meter
 from sessions_app.jobs.recording import RecordingNotebook
-from sessions_app.models import Job, Session, Task
+from sessions_app.models import Job, Round, Session, Task, Thread
 from sessions_app.selectors.audits import references_by_claim
 from sessions_app.selectors.findings import claims_of, draft_of, weaknesses_of
+from sessions_app.selectors.plans import brief_of, earlier_of, question_of, remit_of
 from sessions_app.wiring import desk_for, page_reader
 
 Save = Callable[[], None]
@@ -32,18 +41,30 @@ Save = Callable[[], None]
 _FIRST_LOOK = 3
 
 
-def perform(job: Job, notebook: RecordingNotebook) -> Save:
-    desk, work = desk_for(job, notebook), Work(job.kind)
+def perform(job: Job, notebook: RecordingNotebook, meter: Meter) -> Save:
+    desk, work, session = desk_for(job, notebook, meter), Work(job.kind), job.session
+    if job.thread:
+        return _generate(desk, job.thread.rounds.get(task=None, turn=job.turn), meter)
     if job.task:
+        desk = _on_subject(desk, job.task.thread)
+        if work is Work.VERIFY:
+            return _verify(desk, job.task, job.task.rounds.filter(turn=job.turn).first())
         return _TASK_WORK[work](desk, job.task)
-    session = job.session
     if work is Work.GATHER:
         return _gather(notebook, session)
     if work is Work.INDEX:
         return _index(desk, notebook, session)
     if work is Work.PLAN:
         return _plan(desk, session)
+    if work is Work.SALVAGE:
+        return _salvage(desk, session, may_judge=not meter.llm_judges)
     return partial(write_report, session) if session.is_audit else _report(desk, session)
+
+
+def _on_subject(desk: Desk, thread: Thread, namesakes: list[Namesake] | None = None) -> Desk:
+    subjects = [subject.value for subject in thread.subjects.all()]
+    set_aside = namesakes or [namesake.value for namesake in thread.namesakes.all()]
+    return replace(desk, search=WithoutNamesakes(desk.search, subjects, set_aside))
 
 
 def _gather(notebook: RecordingNotebook, session: Session) -> Save:
@@ -73,66 +94,95 @@ def _index(desk: Desk, notebook: RecordingNotebook, session: Session) -> Save:
 
 
 def _plan(desk: Desk, session: Session) -> Save:
-    sent_back = session.checkpoints.filter(kind=Gate.PLAN).last()
-    earlier = tuple(session.tasks.values_list("topic", flat=True))
-    feedback = sent_back.feedback if sent_back else ""
-    result = brief(desk, session.goal, Depth(session.depth), earlier, feedback)
-    return partial(findings.save_brief, session, result)
+    remit, earlier = remit_of(session), earlier_of(session)
+    result = plan(desk, *brief(desk, session.goal, remit, earlier), remit, earlier.feedback)
+    return partial(save_plan, session, result, configuration.current().equipment)
 
 
 def _anchor(desk: Desk, task: Task) -> Save:
     session = task.session
-    result = anchor(desk, session.goal, task.topic, domain(session.domain), session.subject)
+    asked = session.brief
+    result = anchor(desk, asked.question, task.topic, domain(session.domain), asked.authority)
     return partial(findings.save_anchor, task, result)
 
 
-def _generate(desk: Desk, task: Task) -> Save:
-    return partial(findings.save_draft, task, generate(desk, task.question), Phase.GENERATED)
+def _generate(desk: Desk, this: Round, meter: Meter) -> Save:
+    thread = this.thread
+    tasks = {question_of(task): task for task in thread.tasks.alive().exclude(phase=Phase.PENDING)}
+    before = {question: draft_of(task, before=this) for question, task in tasks.items()}
+    subjects = [] if this.turn else [subject.value for subject in thread.subjects.all()]
+    namesakes = identify(desk, subjects, [question.topic for question in tasks])
+    served = {q: None if tasks[q].phase == Phase.ANCHORED else before[q] for q in tasks}
+    after = generate(_on_subject(desk, thread, namesakes), served, this.value)
+
+    def save() -> None:
+        findings.save_namesakes(thread, namesakes)
+        changes = {question.id: Change(before[question], after[question]) for question in tasks}
+        findings.save_round(this, changes, whole=not meter.refused)
+
+    return save
 
 
 def _critique(desk: Desk, task: Task) -> Save:
-    return partial(findings.save_critique, task, critique(desk, task.question, claims_of(task)))
+    weaknesses = critique(desk, question_of(task), claims_of(task))
+    return partial(findings.save_critique, task, weaknesses)
 
 
 def _revise(desk: Desk, task: Task) -> Save:
-    added = revise(desk, task.question, draft_of(task), weaknesses_of(task))
-    return partial(findings.save_draft, task, added, Phase.CRITIQUED)
-
-
-def _verify(desk: Desk, task: Task) -> Save:
     draft = draft_of(task)
-    return partial(findings.save_verdicts, task, _changed(draft.claims, verify(desk, draft)))
+    added = revise(desk, question_of(task), draft, weaknesses_of(task))
+    return partial(findings.save_revision, task, Change(draft, draft + added))
+
+
+def _verify(desk: Desk, task: Task, this: Round | None) -> Save:
+    draft = draft_of(task)
+    verified = verify(desk, question_of(task), draft, this.value if this else None)
+    return partial(findings.save_verification, task, Change(draft, verified), this)
 
 
 def _synthesize(desk: Desk, task: Task) -> Save:
     draft = draft_of(task)
-    claims = settle(desk, draft)
-    prose = synthesize(desk, task.question, claims)
-    return partial(findings.save_conclusion, task, _changed(draft.claims, claims), prose)
+    settled = replace(draft, claims=tuple(settle(desk, draft)))
+    prose = synthesize(desk, question_of(task), settled.claims)
+    return partial(findings.save_conclusion, task, Change(draft, settled), prose)
 
 
 def _audit(desk: Desk, task: Task) -> Save:
     claims = audit(desk, claims_of(task), references_by_claim(task))
-    return partial(findings.save_verdicts, task, claims)
-
-
-def _changed(before: Sequence[Claim], after: Sequence[Claim]) -> list[Claim]:
-    return [claim for claim in after if claim not in before]
+    return partial(findings.save_verdicts, task, claims, Phase.VERIFIED)
 
 
 def _report(desk: Desk, session: Session) -> Save:
     sections = {t.topic: claims_of(t) for t in session.tasks.filter(phase=Phase.SYNTHESIZED)}
-    sentences = answer(desk, session.goal, session.subject, sections)
+    sentences = answer(desk, session.brief.value, sections)
     absent, by_task = absent_words(desk, session.goal), not desk.appetite.discerning
     return partial(save_report, session, sentences, absent, by_task)
 
 
+def _salvage(desk: Desk, session: Session, may_judge: bool) -> Save:
+    """The report at a cap. It asks the LLM nothing, but a local judge costs no tokens."""
+    changes: dict[Task, Change] = {}
+    for task in session.tasks.filter(skipped=False):
+        draft = draft_of(task)
+        claims = salvage(_on_subject(desk, task.thread), draft) if may_judge else draft.claims
+        changes[task] = Change(draft, replace(draft, claims=tuple(claims)))
+    sections = {task.topic: change.after.claims for task, change in changes.items()}
+    asked = brief_of(session)
+    sentences = answer(desk, asked.value, sections, may_ask=False) if asked else []
+
+    def save() -> None:
+        for task, change in changes.items():
+            task.refresh_from_db()
+            findings.save_verdicts(task, change.reassessed, Phase(task.phase))
+        save_report(session, sentences, (), by_task=True)
+
+    return save
+
+
 _TASK_WORK: dict[Work, Callable[[Desk, Task], Save]] = {
     Work.ANCHOR: _anchor,
-    Work.GENERATE: _generate,
     Work.CRITIQUE: _critique,
     Work.REVISE: _revise,
-    Work.VERIFY: _verify,
     Work.SYNTHESIZE: _synthesize,
     Work.AUDIT: _audit,
 }

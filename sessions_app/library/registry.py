@@ -6,10 +6,13 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from engine import values
 from engine.rules.independence import is_primary
 from engine.values import Assessment, Provenance, Ruling, Verdict
+from sessions_app.database import borrowed_connection
 from sessions_app.models import Claim, Session, Source
 from sessions_app.selectors.findings import claim_rows
+from sessions_app.selectors.plans import confirmed_in
 
 GOOD_FOR = timedelta(days=30)
 
@@ -23,11 +26,22 @@ class SourceRegistry:
     def provenance(self, source: int) -> Provenance:
         if source not in self._provenance:
             columns = "publisher", "collection__primary", "published"
-            self._provenance[source] = Provenance(
-                *Source.objects.values_list(*columns).get(pk=source)
-            )
+            with borrowed_connection():
+                row = Source.objects.values_list(*columns).get(pk=source)
+            self._provenance[source] = Provenance(*row)
         return self._provenance[source]
 
+    @borrowed_connection()
+    def inherited(self) -> list[values.Claim]:
+        findings = confirmed_in(self.session.follows).filter(relevant=True)
+        recalled = {text: self.recall(text) for text in findings.values_list("text", flat=True)}
+        return [
+            values.Claim(text, found.evidence[0].quote, found)
+            for text, found in recalled.items()
+            if found
+        ]
+
+    @borrowed_connection()
     def recall(self, statement: str) -> Assessment | None:
         earlier = self._verified().filter(text=statement).order_by("-judged_at").first()
         if earlier is None:

@@ -20,6 +20,9 @@ class LibrarySearch:
         rows = Passage.objects.with_sources().in_bulk(best)
         return [rows[pk].passage for pk in best if pk in rows]
 
+    def among(self, source_types: Sequence[str]) -> "LibrarySearch":
+        return self
+
     def overview(self, query: str, limit: int) -> list[Passage]:
         """For a person to scan: each document's best passage, before any document's second."""
         ranked = self._ranked(query, 3 * limit)

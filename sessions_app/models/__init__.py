@@ -1,9 +1,11 @@
 from sessions_app.models.accounts import LocalAccount, Token
 from sessions_app.models.audit import Reference
+from sessions_app.models.brief import Brief, Clarification, ParkedQuestion, Risk, Subject
 from sessions_app.models.findings import (
     Citation,
     Claim,
     Conflict,
+    Entry,
     Evidence,
     Gap,
     Reading,
@@ -11,21 +13,15 @@ from sessions_app.models.findings import (
     Weakness,
 )
 from sessions_app.models.library import Collection, LibraryFile, Passage, Source, Upload
-from sessions_app.models.session import (
-    ACTIVE,
-    UNFINISHED,
-    Checkpoint,
-    Session,
-    Status,
-    Task,
-    Thread,
-)
+from sessions_app.models.session import ACTIVE, UNFINISHED, Checkpoint, Session, Status
+from sessions_app.models.threads import Namesake, Round, Task, Thread, ThreadStage
 from sessions_app.models.work import (
     Event,
     EventKind,
     Job,
     JobState,
     LLMCall,
+    Reservation,
     Runner,
     SearchCall,
     Step,
@@ -34,11 +30,14 @@ from sessions_app.models.work import (
 __all__ = [
     "ACTIVE",
     "UNFINISHED",
+    "Brief",
     "Checkpoint",
     "Citation",
     "Claim",
+    "Clarification",
     "Collection",
     "Conflict",
+    "Entry",
     "Event",
     "EventKind",
     "Evidence",
@@ -48,9 +47,14 @@ __all__ = [
     "LLMCall",
     "LibraryFile",
     "LocalAccount",
+    "Namesake",
+    "ParkedQuestion",
     "Passage",
     "Reading",
     "Reference",
+    "Reservation",
+    "Risk",
+    "Round",
     "Runner",
     "SearchCall",
     "Sentence",
@@ -58,8 +62,10 @@ __all__ = [
     "Source",
     "Status",
     "Step",
+    "Subject",
     "Task",
     "Thread",
+    "ThreadStage",
     "Token",
     "Upload",
     "Weakness",

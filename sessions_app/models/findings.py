@@ -9,13 +9,16 @@ from engine import values
 from engine.values import ClaimKind, ConflictState, Level, Passing, Ruling, Stage, Stance, Verdict
 from sessions_app.models.fields import choices
 from sessions_app.models.library import Span
-from sessions_app.models.session import Session, Task
+from sessions_app.models.session import Session
+from sessions_app.models.threads import Round, Task
+from sessions_app.models.work import Job
 
 
 class Reading(Span):
     """A passage that was shown to the LLM."""
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="readings")
+    round = models.ForeignKey(Round, models.SET_NULL, null=True, blank=True)
 
     class Meta:
         ordering = ["id"]
@@ -26,6 +29,7 @@ class Reading(Span):
 
 class Claim(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, related_name="claims")
+    round = models.ForeignKey(Round, models.SET_NULL, null=True, blank=True)
     text = models.TextField()
     drafted_text = models.TextField(blank=True, help_text="As it was before a person edited it.")
     cited = models.ForeignKey(Reading, models.SET_NULL, null=True, blank=True)
@@ -189,6 +193,7 @@ class Gap(models.Model):
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="gaps")
     task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="gaps")
+    job = models.ForeignKey(Job, models.CASCADE, related_name="+")
     location = models.TextField(blank=True)
     text = models.TextField()
 
@@ -197,3 +202,16 @@ class Gap(models.Model):
 
     def __str__(self) -> str:
         return f"{self.location}: {self.text}" if self.location else self.text
+
+
+class Entry(models.Model):
+    """A part of findings.md. Entries are only ever added."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="entries")
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text[:80]

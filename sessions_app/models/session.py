@@ -1,11 +1,12 @@
-"""A session, its plan, and the decisions that people make about it."""
+"""A session, and the decisions that people make about it."""
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
 from engine.pipeline import Gate
-from engine.values import Anchor, Depth, Phase, Question
+from engine.rules.caps import Caps, Price
+from engine.values import Depth
 from sessions_app.models.fields import choices
 from sessions_app.models.library import Collection
 
@@ -34,7 +35,16 @@ class Session(models.Model):
     status = models.CharField(max_length=20, choices=Status, default=Status.RUNNING)
     error = models.TextField(blank=True)
     queue = models.CharField(max_length=50, help_text="Whose workers may run it.")
-    subject = models.TextField(blank=True, help_text="As the brief names it.")
+    follows = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    max_tokens = models.PositiveBigIntegerField(null=True, blank=True)
+    max_dollars = models.FloatField(null=True, blank=True)
+    max_minutes = models.FloatField(null=True, blank=True)
+    at_cap = models.CharField(max_length=10, blank=True, help_text="The unit of the cap reached.")
+    price_read = models.FloatField(null=True, blank=True, help_text="Dollars a million tokens.")
+    price_written = models.FloatField(null=True, blank=True)
+    seconds = models.FloatField(default=0, help_text="In which any of its jobs was running.")
+    clocked_at = models.FloatField(default=0, help_text="When `seconds` was last counted.")
+    reopened = models.PositiveIntegerField(default=0)
     is_audit = models.BooleanField(default=False, help_text="It checks a report from elsewhere.")
     absent_words = models.JSONField(default=list, help_text="Of the goal, in no document.")
     answer_by_task = models.BooleanField(default=False)
@@ -54,59 +64,29 @@ class Session(models.Model):
         return reverse("session", args=[self.id])
 
     @property
+    def caps(self) -> Caps:
+        return Caps(self.max_tokens, self.max_dollars, self.max_minutes)
+
+    @property
+    def price(self) -> Price | None:
+        if self.price_read is None or self.price_written is None:
+            return None
+        return Price(self.price_read, self.price_written)
+
+    @property
     def is_stopped(self) -> bool:
         """Unfinished, and going nowhere until someone resumes it."""
         return self.status in (Status.PAUSED, Status.FAILED)
 
 
-class Thread(models.Model):
-    session = models.ForeignKey(Session, models.CASCADE, related_name="threads")
-    round_budget = models.PositiveSmallIntegerField()
-    rounds_used = models.PositiveSmallIntegerField(default=0)
-    stop_reason = models.CharField(max_length=30, blank=True)
-
-    class Meta:
-        ordering = ["id"]
-
-    def __str__(self) -> str:
-        return f"thread {self.pk}"
-
-
-class Task(models.Model):
-    session = models.ForeignKey(Session, models.CASCADE, related_name="tasks")
-    thread = models.ForeignKey(Thread, models.CASCADE, related_name="tasks")
-    topic = models.TextField()
-    anchors = models.JSONField(default=list)
-    anchored_question = models.TextField(blank=True)
-    queries = models.JSONField(default=list)
-    phase = models.CharField(max_length=20, choices=choices(Phase), default=Phase.PENDING.value)
-    confidence = models.FloatField(default=0)
-    stop_reason = models.CharField(max_length=30, blank=True)
-    error = models.TextField(blank=True)
-
-    class Meta:
-        ordering = ["id"]
-
-    def __str__(self) -> str:
-        return self.topic
-
-    @property
-    def phases_done(self) -> int:
-        return list(Phase).index(Phase(self.phase))
-
-    @property
-    def question(self) -> Question:
-        anchor = Anchor(tuple(self.anchors), self.anchored_question, tuple(self.queries))
-        thread = tuple(self.thread.tasks.values_list("topic", flat=True))
-        return Question(self.session.goal, self.topic, anchor, thread)
-
-
 class Checkpoint(models.Model):
     session = models.ForeignKey(Session, models.CASCADE, related_name="checkpoints")
-    task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="checkpoints")
+    task = models.ForeignKey("Task", models.CASCADE, null=True, related_name="checkpoints")
     kind = models.CharField(max_length=20, choices=choices(Gate))
     turn = models.PositiveSmallIntegerField(default=0)
+    sent_back = models.BooleanField(default=False)
     feedback = models.TextField(blank=True, help_text="Why the plan was sent back.")
+    refused_edit = models.JSONField(null=True, blank=True, help_text="With its problems.")
     decided_at = models.DateTimeField(null=True, blank=True)
     decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
     automatic = models.BooleanField(default=False)

@@ -3,9 +3,11 @@
 from django.db import models
 
 from engine.pipeline import Work
+from engine.ports import Reply
 from engine.values import StepKind
 from sessions_app.models.fields import choices
-from sessions_app.models.session import Session, Task
+from sessions_app.models.session import Session
+from sessions_app.models.threads import Task, Thread
 
 
 class Runner(models.Model):
@@ -23,11 +25,13 @@ class JobState(models.TextChoices):
     RUNNING = "running"
     DONE = "done"
     FAILED = "failed"
+    DROPPED = "dropped"
 
 
 class Job(models.Model):
     session = models.ForeignKey(Session, models.CASCADE, related_name="jobs")
     task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="jobs")
+    thread = models.ForeignKey(Thread, models.CASCADE, null=True, related_name="jobs")
     kind = models.CharField(max_length=20, choices=choices(Work))
     turn = models.PositiveSmallIntegerField(default=0)
     state = models.CharField(max_length=20, choices=JobState, default=JobState.QUEUED)
@@ -65,6 +69,7 @@ class LLMCall(Record):
     finish_reason = models.CharField(max_length=50, blank=True)
     prompt_tokens = models.PositiveIntegerField()
     completion_tokens = models.PositiveIntegerField()
+    dollars = models.FloatField(null=True, blank=True, help_text="Where the price is known.")
     seconds = models.FloatField()
     replayable = models.BooleanField(default=True, help_text="False once it has failed its job.")
     reply = models.TextField(blank=True)
@@ -72,6 +77,22 @@ class LLMCall(Record):
 
     def __str__(self) -> str:
         return self.position
+
+    @property
+    def value(self) -> Reply:
+        return Reply(self.reply, self.finish_reason, self.prompt_tokens, self.completion_tokens)
+
+
+class Reservation(models.Model):
+    """The most that a call in flight can cost. It lapses with its worker's hold on the job."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="+")
+    token = models.PositiveIntegerField()
+    tokens = models.PositiveIntegerField()
+    dollars = models.FloatField()
+
+    def __str__(self) -> str:
+        return f"{self.tokens} tokens"
 
 
 class SearchCall(Record):

@@ -7,20 +7,24 @@ from django.db.models import Prefetch, Q, QuerySet
 from django.utils import timezone
 
 from engine import values
-from engine.evidence.gate import with_upheld, without_withdrawn
+from engine.evidence.gate import verbatim, with_upheld, without_withdrawn
 from engine.report.findings import Findings, Origin, Section
+from engine.rules.convergence import meets_target, unanswered_subjects
 from engine.rules.verdicts import distinct_conflicts
-from engine.values import ClaimKind, Passing, Ruling
+from engine.values import ClaimKind, Passing, Phase, Ruling
 from sessions_app.models import (
     Claim,
     Conflict,
     Evidence,
     LibraryFile,
     LLMCall,
+    Namesake,
+    Round,
     Session,
     Source,
     Task,
 )
+from sessions_app.selectors.plans import brief_of, progress_of, threads_of
 
 
 def claim_rows() -> QuerySet[Claim]:
@@ -68,9 +72,12 @@ def _values(session_id: str, rows: Iterable[Claim]) -> dict[int, values.Claim]:
     }
 
 
-def draft_of(task: Task) -> values.Draft:
-    read = tuple(reading.passage for reading in task.readings.with_sources())
-    return values.Draft(read, claims_of(task))
+def draft_of(task: Task, before: Round | None = None) -> values.Draft:
+    """A round that met a cap has stored a part of its result, and is run again from `before` it."""
+    others = ~Q(round=before) if before else Q()
+    read = tuple(reading.passage for reading in task.readings.filter(others).with_sources())
+    claims = _values(task.session_id, _drafted().filter(others, task=task))
+    return values.Draft(read, tuple(claims.values()), tuple(task.open_gaps))
 
 
 def weaknesses_of(task: Task) -> list[values.Weakness]:
@@ -103,15 +110,31 @@ def findings_of(session: Session) -> Findings:
         )
 
     def section(task: Task) -> Section:
-        own = tuple(claims[row.pk] for row in rows if row.task_id == task.pk)
-        written = with_upheld(prose(task.pk), own)
-        return Section(task.topic, tuple(task.anchors), task.confidence, written, own, task.error)
+        own = tuple(claims[row.pk] for row in rows if row.task_id == task.pk and not task.skipped)
+        finished = task.phase == Phase.SYNTHESIZED
+        as_they_stand = tuple(verbatim(claim) for claim in own if claim.usable and claim.relevant)
+        return Section(
+            topic=task.topic,
+            authorities=tuple(task.anchors),
+            confidence=task.confidence,
+            sentences=with_upheld(prose(task.pk), own) if finished else as_they_stand,
+            claims=own,
+            error="" if task.skipped else task.error,
+            standing=task.standing,
+            meets_target=meets_target(task.standing, progress_of(threads[task.thread_id], task)),
+            finished=finished,
+            skipped_by=str(task.skipped_by or "?") if task.skipped else "",
+        )
 
+    threads = {thread.pk: thread for thread in threads_of(session)}
+    sections = tuple(map(section, session.tasks.select_related("skipped_by")))
+    brief = row.value if (row := brief_of(session)) else None
+    set_aside = Namesake.objects.filter(thread__session=session).order_by("source")
     return Findings(
         goal=session.goal,
         language=session.language,
-        answer=prose(None) or with_upheld((), claims.values()),
-        sections=tuple(map(section, session.tasks.all())),
+        answer=prose(None) or with_upheld((), (c for one in sections for c in one.claims)),
+        sections=sections,
         origins={
             source.pk: Origin(
                 source.location,
@@ -128,4 +151,14 @@ def findings_of(session: Session) -> Findings:
         answer_by_task=session.answer_by_task,
         llm=", ".join(llms),
         automatic=tuple(session.checkpoints.values_list("automatic", flat=True)),
+        assumptions=brief.assumptions if brief else (),
+        unanswered_subjects=unanswered_subjects(brief, {s.topic: s.claims for s in sections})
+        if brief
+        else (),
+        namesakes=tuple(
+            {
+                row[:2]: row for row in set_aside.values_list("source__title", "subject", "sign")
+            }.values()
+        ),
+        cap=(session.at_cap, getattr(session.caps, session.at_cap)) if session.at_cap else None,
     )

@@ -1,15 +1,13 @@
-"""Sessions as people and scripts see them."""
-
-from typing import Any
+"""Whose sessions are whose, and where each stands."""
 
 from django.contrib.auth.models import User
 from django.db.models import Count, QuerySet, Sum
 from django.utils import timezone
 
 from engine.errors import BadInput
-from engine.values import Ruling, Verdict
-from sessions_app.models import Checkpoint, Claim, Conflict, Event, LLMCall, Runner, Session
-from sessions_app.selectors.findings import claim_rows, conflicts_of, sources_of
+from engine.values import Verdict
+from sessions_app.models import Checkpoint, Claim, Event, LLMCall, Runner, Session
+from sessions_app.selectors.plans import confirmed_in
 
 
 def sessions_of(user: User) -> QuerySet[Session]:
@@ -32,8 +30,7 @@ def events_after(session_id: str, number: int) -> QuerySet[Event]:
 
 
 def latest_findings(session: Session, count: int) -> list[Claim]:
-    confirmed = Claim.objects.filter(task__session=session, verdict=Verdict.CONFIRMED)
-    return list(confirmed.exclude(ruling=Ruling.REJECTED).order_by("-pk")[:count])
+    return list(confirmed_in(session).order_by("-pk")[:count])
 
 
 def has_runner(queue: str) -> bool:
@@ -53,105 +50,6 @@ def usage_of(session: Session) -> dict[str, int]:
     )
 
 
-def as_json(session: Session) -> dict[str, Any]:
-    """Others script against this shape: add to it, but never rename or reshape."""
-    claims = claim_rows().filter(task__session=session)
-    return {
-        "id": session.pk,
-        "goal": session.goal,
-        "domain": session.domain,
-        "depth": session.depth,
-        "status": session.status,
-        "error": session.error or None,
-        "report": session.report,
-        "checkpoints": [
-            {"id": point.pk, "kind": point.kind, "task": point.task_id}
-            for point in waiting_checkpoints(session)
-        ],
-        "threads": [
-            {
-                "id": thread.pk,
-                "tasks": [task.pk for task in thread.tasks.all()],
-                "round_budget": thread.round_budget,
-                "rounds_used": thread.rounds_used,
-                "stop_reason": thread.stop_reason or None,
-            }
-            for thread in session.threads.prefetch_related("tasks")
-        ],
-        "tasks": [
-            {
-                "id": task.pk,
-                "topic": task.topic,
-                "question": task.anchored_question,
-                "anchors": task.anchors,
-                "phase": task.phase,
-                "confidence": task.confidence,
-                "weaknesses": [weakness.text for weakness in task.weaknesses.all()],
-                "council_triggered": False,
-                "stop_reason": task.stop_reason or None,
-                "error": task.error or None,
-            }
-            for task in session.tasks.prefetch_related("weaknesses")
-        ],
-        "claims": [_claim(claim) for claim in claims.prefetch_related("rests_on")],
-        "conflicts": [_conflict(conflict) for conflict in conflicts_of(session)],
-        "references": [
-            {
-                "label": reference.label or None,
-                "text": reference.text or None,
-                "location": reference.location or None,
-                "standing": reference.standing,
-                "cause": reference.cause or None,
-                "source": reference.source_id,
-                "claims": [claim.pk for claim in reference.claims.all()],
-            }
-            for reference in session.references.prefetch_related("claims")
-        ],
-        "sources": [
-            {"id": source.pk, "title": source.title, "location": source.location}
-            for source in sources_of(session)
-        ],
-        "usage": usage_of(session),
-    }
-
-
-def _claim(claim: Claim) -> dict[str, Any]:
-    return {
-        "id": claim.pk,
-        "task": claim.task_id,
-        "text": claim.text,
-        "kind": claim.kind,
-        "verdict": claim.verdict,
-        "level": claim.level,
-        "confidence": round(claim.confidence, 3),
-        "calibrated": claim.calibrated,
-        "rests_on": [basis.pk for basis in claim.rests_on.all()],
-        "recalled": claim.recalled_id is not None,
-        "reason": claim.reason or None,
-        "drafted_text": claim.drafted_text or None,
-        "ruling": claim.ruling or None,
-        "evidence": [
-            {"source": evidence.source_id, "quote": evidence.text, "stance": evidence.stance}
-            for evidence in claim.evidence.all()
-        ],
-    }
-
-
-def _conflict(conflict: Conflict) -> dict[str, Any]:
-    return {
-        "id": conflict.pk,
-        "claim": conflict.claim_id,
-        "state": conflict.state,
-        "sides": [
-            {
-                "source": side.source_id,
-                "quote": side.text,
-                "stance": side.stance,
-                "date": side.source.dated.isoformat(),
-            }
-            for side in conflict.sides
-        ],
-        "prevails": conflict.prevails or None,
-        "reason": conflict.reason or None,
-        "decided_by": conflict.decided_by.get_username() if conflict.decided_by else None,
-    }
+def dollars_of(session: Session) -> float | None:
+    spent = LLMCall.objects.filter(job__session=session).aggregate(dollars=Sum("dollars"))
+    return None if spent["dollars"] is None else round(float(spent["dollars"]), 6)

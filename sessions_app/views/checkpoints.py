@@ -17,7 +17,7 @@ def submit(request: HttpRequest, session_id: str, pk: int) -> HttpResponse:
         try:
             decide(form.checkpoint, user_of(request), form.decision())
         except BadInput as problem:
-            form.add_error(None, str(problem))
+            form.show(problem)
         else:
             return redirect(session)
     return render_page(request, session, refused=form)

@@ -23,6 +23,7 @@ from sessions_app.models import Collection, Session
 from sessions_app.models.fields import choices
 from sessions_app.queue import SERVER_QUEUE
 from sessions_app.selectors.sessions import sessions_of
+from sessions_app.views.caps import CapsForm
 from sessions_app.views.security import user_of
 
 EXAMPLE_GOAL = "How does Deepthink check a claim, and what happens when a session is interrupted?"
@@ -30,7 +31,7 @@ EXAMPLE_GOAL = "How does Deepthink check a claim, and what happens when a sessio
 _SESSIONS_PER_PAGE = 30
 
 
-class QuestionForm(forms.Form):
+class QuestionForm(CapsForm):
     goal = forms.CharField(required=False)  # the action says what is wrong with it
     collections = forms.ModelMultipleChoiceField(
         Collection.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
@@ -53,7 +54,7 @@ def home(request: HttpRequest) -> HttpResponse:
     )
     if form.is_valid():
         try:
-            return redirect(_start(request, form.cleaned_data))
+            return redirect(_start(request, form))
         except BadInput as problem:
             form.add_error(None, str(problem))
     sessions = Paginator(sessions_of(user).defer("report"), _SESSIONS_PER_PAGE)
@@ -97,12 +98,19 @@ def audit(request: HttpRequest) -> HttpResponse:
 
 
 @transaction.atomic
-def _start(request: HttpRequest, asked: dict[str, Any]) -> Session:
+def _start(request: HttpRequest, form: QuestionForm) -> Session:
+    asked = form.cleaned_data
     user, collections = user_of(request), list(asked["collections"])
     if uploads := request.FILES.getlist("uploads"):
         collections.append(add_uploads(user, uploads, primary=not asked["second_hand"]))
     if not collections:
         raise BadInput("There are no documents to research. Upload some, or tick earlier ones.")
     return start_session(
-        user, asked["goal"], collections, SERVER_QUEUE, depth=asked["depth"], auto=asked["auto"]
+        user,
+        asked["goal"],
+        collections,
+        SERVER_QUEUE,
+        depth=asked["depth"],
+        auto=asked["auto"],
+        caps=form.caps,
     )

@@ -3,9 +3,8 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from engine.errors import BadInput
@@ -13,8 +12,11 @@ from sessions_app import configuration
 from sessions_app.actions.sessions import pause_session, resume_session, run_automatically
 from sessions_app.models import Session
 from sessions_app.queue import SERVER_QUEUE
+from sessions_app.selectors.exports import available_exports
 from sessions_app.selectors.findings import undecided_conflicts
-from sessions_app.selectors.sessions import events_after, is_calibrated, usage_of
+from sessions_app.selectors.plans import brief_of, estimate_of, plan_of, progress_of, threads_of
+from sessions_app.selectors.sessions import dollars_of, events_after, is_calibrated, usage_of
+from sessions_app.views.caps import CapsForm
 from sessions_app.views.checkpoint_forms import CheckpointForm, waiting_forms
 from sessions_app.views.report import report_page
 from sessions_app.views.security import own_session
@@ -25,12 +27,16 @@ def page(request: HttpRequest, session_id: str) -> HttpResponse:
 
 
 def render_page(
-    request: HttpRequest, session: Session, refused: CheckpointForm | None = None
+    request: HttpRequest,
+    session: Session,
+    refused: CheckpointForm | None = None,
+    typed_task: str = "",
 ) -> HttpResponse:
     context = _state(session, refused) | {
         # Up to the number that the page will ask its socket to go on from.
         "events": events_after(session.pk, 0).filter(number__lte=session.last_event),
         "report": report_page(session) if session.report else None,
+        "typed_task": typed_task,
     }
     return render(request, "sessions/page.html", context, status=400 if refused else 200)
 
@@ -38,14 +44,6 @@ def render_page(
 def state(request: HttpRequest, session_id: str) -> HttpResponse:
     """The parts of the page that change while work runs."""
     return render(request, "sessions/_state.html", _state(own_session(request, session_id)))
-
-
-def download(request: HttpRequest, session_id: str) -> HttpResponse:
-    session = own_session(request, session_id)
-    if not session.report:
-        raise Http404
-    headers = {"Content-Disposition": content_disposition_header(True, f"{session.pk}.md")}
-    return HttpResponse(session.report, "text/markdown; charset=utf-8", headers=headers)
 
 
 @require_POST
@@ -58,9 +56,12 @@ def pause(request: HttpRequest, session_id: str) -> HttpResponse:
 @require_POST
 def resume(request: HttpRequest, session_id: str) -> HttpResponse:
     session = own_session(request, session_id)
+    form = CapsForm(request.POST)
     try:
+        if not form.is_valid():
+            raise BadInput("A cap must be a number.")
         if session.is_stopped:  # a second click must not take jobs from the workers of the first
-            resume_session(session.pk, SERVER_QUEUE)
+            resume_session(session.pk, SERVER_QUEUE, caps=form.caps)
     except BadInput as problem:
         messages.error(request, str(problem))
     return redirect(session)
@@ -74,9 +75,16 @@ def automate(request: HttpRequest, session_id: str) -> HttpResponse:
 
 
 def _state(session: Session, refused: CheckpointForm | None = None) -> dict[str, Any]:
+    brief = brief_of(session)
+    caps = {name: getattr(session, name) for name in CapsForm.base_fields}
     return {
         "session": session,
-        "tasks": session.tasks.all(),
+        "brief": brief,
+        "threads": [(one, progress_of(one).advises_stopping) for one in threads_of(session)],
+        "estimate": estimate_of(brief, plan_of(brief)) if brief else None,
+        "dollars": dollars_of(session),
+        "caps": CapsForm(initial=caps, auto_id=False),
+        "exports": available_exports(session),
         "forms": waiting_forms(session, refused),
         "conflicts": undecided_conflicts(session),
         "calibrated": is_calibrated(session),

@@ -1,13 +1,18 @@
 import json
 import os
 import pty
+import re
 import signal
+import sys
 import threading
 
 import pytest
 
+from tests.fakes import thread
 from tests.processes import is_gone, wait_for
 from tests.samples import BACKUPS, GOAL, ON_DISK, RETENTION, SPEED
+
+QUICK = ("--depth", "quick")
 
 
 @pytest.fixture
@@ -25,21 +30,30 @@ def held(model_server):
 
 
 def test_the_report_goes_to_standard_output_and_progress_to_standard_error(deepthink, docs):
-    run = deepthink.run(GOAL, "--docs", docs, "--auto")
+    run = deepthink.run(GOAL, "--docs", docs, *QUICK, "--auto")
     assert run.returncode == 0, run.stderr
     assert run.stdout.startswith(f"# {GOAL}\n\n## Answer\n\n{ON_DISK} [1]")
     assert "According to the Lantern manual" in run.stderr
     (listed,) = deepthink.json("--list")
     assert deepthink.json("--status", listed["id"])["report"] == run.stdout
+    folder = deepthink.home / "sessions" / listed["id"]
+    assert len(list(folder.iterdir())) == 6
+    assert (folder / "report.md").read_text() == run.stdout
 
 
 def test_a_script_can_decide_every_checkpoint(deepthink, docs, tmp_path):
-    stopped = deepthink.run(GOAL, "--docs", docs)
+    stopped = deepthink.run(GOAL, "--docs", docs, *QUICK)
     name = deepthink.json("--list")[0]["id"]
     assert stopped.returncode == 0
     assert f"deepthink decide {name} 1 --accept" in stopped.stderr
 
     edit = tmp_path / "edit.json"
+    document = deepthink.json("plan", name)
+    document["plan"]["threads"][0]["aspect"] = ""
+    edit.write_text(json.dumps(document))
+    assert (
+        "threads.0.aspect: This is empty" in deepthink.run("decide", name, 1, "--edit", edit).stderr
+    )
     edit.write_text(
         json.dumps({"tasks": [{"topic": "How does Lantern store messages?"}]}), "utf-16"
     )
@@ -56,13 +70,17 @@ def test_a_script_can_decide_every_checkpoint(deepthink, docs, tmp_path):
     assert f"**Rejected by local**: {RETENTION}" in report
 
 
-def test_on_a_terminal_the_checkpoints_are_prompts(deepthink, docs):
-    ours, theirs = pty.openpty()
-    run = deepthink.start(
-        "How does Lantern store messages?", "--docs", docs, stdin=theirs, stderr=theirs
+def test_on_a_terminal_the_checkpoints_are_prompts(deepthink, docs, tmp_path):
+    (tmp_path / "editor.py").write_text(
+        "import json, sys; edit = json.load(open(sys.argv[1]))\n"
+        "edit['plan']['threads'][0]['tasks'].pop(); json.dump(edit, open(sys.argv[1], 'w'))"
     )
+    deepthink.env["VISUAL"] = f"{sys.executable} {tmp_path / 'editor.py'}"
+    ours, theirs = pty.openpty()
+    run = deepthink.start(GOAL, "--docs", docs, *QUICK, stdin=theirs, stderr=theirs)
     os.close(theirs)
     for prompt, reply in [
+        ("approve", "edit"),
         ("approve", ""),
         ("Add a challenge", ""),
         ("reject N", "reject 2"),
@@ -79,7 +97,7 @@ def test_on_a_terminal_the_checkpoints_are_prompts(deepthink, docs):
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT], ids=["kill -9", "Ctrl-C"])
 def test_a_stopped_run_leaves_no_process_and_resumes(deepthink, docs, model_server, held, blow):
-    run = deepthink.start(GOAL, "--docs", docs, "--auto")
+    run = deepthink.start(GOAL, "--docs", docs, *QUICK, "--auto")
     assert held.wait(60)
     wait_for(lambda: model_server.script.asked("section"))  # the other task has drafted too
     children = run.children(recursive=True)
@@ -94,18 +112,44 @@ def test_a_stopped_run_leaves_no_process_and_resumes(deepthink, docs, model_serv
 
 
 def test_a_run_outlives_its_workers(deepthink, docs, held):
-    run = deepthink.start(GOAL, "--docs", docs, "--auto", "--json")
+    run = deepthink.start(GOAL, "--docs", docs, *QUICK, "--auto", "--json")
     assert held.wait(60)
     for child in run.children(recursive=True):
         child.kill()
     assert json.loads(run.communicate(timeout=90)[0])["status"] == "completed"
 
 
+def test_a_cap_holds_across_workers_and_a_higher_one_finishes(deepthink, docs, model_server):
+    model_server.script.lines["plan"] = {"threads": [thread(f"T{n}") for n in range(1, 6)]}
+    run = deepthink.run(GOAL, "--docs", docs, "--auto", "--max-tokens", 4000, "--json")
+    result = json.loads(run.stdout)
+    assert (run.returncode, run.stderr.endswith("--max-tokens N\n")) == (1, True)
+    assert result["usage"]["prompt_tokens"] + result["usage"]["completion_tokens"] <= 4000
+    assert "cut short" in result["report"]
+    assert deepthink.json("--resume", result["id"], "--max-tokens", 10**6)["status"] == "completed"
+
+
+def test_a_failed_thread_is_retried_and_a_parked_question_followed_up(
+    deepthink, docs, model_server
+):
+    lines = model_server.script.lines
+    lines["plan"] = {"threads": [thread("T1"), thread("T2")]}
+    lines["draft"] = lambda prompt: "?" if "how fast" in prompt else None
+    run = deepthink.run(GOAL, "--docs", docs, *QUICK, "--auto")
+    retry, follow_up = (
+        re.search(rf"deepthink ({start} [^)\n]+)", run.stderr)[1].split()
+        for start in ("--resume", "follow-up")
+    )
+    lines.clear()
+    assert [task["error"] for task in deepthink.json(*retry)["tasks"]] == [None, None]
+    assert deepthink.json(*follow_up)["follows"] == retry[1]
+
+
 def test_a_bad_key_ends_in_one_line_and_the_session_resumes(deepthink, docs, model_server):
     model_server.intercept = lambda request: (401, {"error": {"message": "No."}})
-    run = deepthink.run(GOAL, "--docs", docs, "--auto")
+    run = deepthink.run(GOAL, "--docs", docs, *QUICK, "--auto")
     name = deepthink.json("--list")[0]["id"]
-    assert (run.returncode, len(model_server.requests)) == (1, 1)
+    assert (run.returncode, len(model_server.requests)) == (1, 2)  # the brief's two, at once
     assert run.stderr.endswith(f"Check OPENAI_API_KEY. Then: deepthink --resume {name}\n")
     model_server.intercept = lambda request: None
     assert deepthink.json("--resume", name)["status"] == "completed"

@@ -1,14 +1,18 @@
+import re
+
 import pytest
 from django_q.models import OrmQ
 from django_q.signing import SignedPackage
 
 from engine.backends.llm import patience
+from engine.values import Depth
 from sessions_app import wiring
+from sessions_app.actions.accounts import issue_token
 from sessions_app.actions.library import add_folder
 from sessions_app.actions.sessions import start_session
 from sessions_app.jobs import runner
 from sessions_app.queue import SERVER_QUEUE
-from tests.fakes import Script
+from tests.fakes import Script, careful_reader, thread
 from tests.samples import GOAL
 
 
@@ -22,8 +26,43 @@ def llm(transactional_db, settings, monkeypatch):
 
 
 @pytest.fixture
+def apart(llm):
+    """Each task gets a thread of its own, and drafts only on its own part of the goal."""
+
+    def draft(prompt):
+        asked = "deliver" if "deliver" in re.search("Question: .*", prompt)[0] else "stores"
+        reply = careful_reader("draft", prompt, {})
+        return {
+            key: [s for s in facts if asked in s or "Backups" in s] for key, facts in reply.items()
+        }
+
+    llm.lines["plan"] = {"threads": [thread(f"T{number}") for number in range(1, 6)]}
+    llm.lines["draft"] = draft
+    return draft
+
+
+@pytest.fixture
 def user(django_user_model):
     return django_user_model.objects.create_user("analyst")
+
+
+@pytest.fixture
+def browser(client, user):
+    client.force_login(user)
+    return client
+
+
+@pytest.fixture
+def api(client, user):
+    """Posts to the API or, without a body, gets."""
+    headers = {"Authorization": f"Bearer {issue_token(user)}"}
+
+    def call(path, body=None):
+        if body is None:
+            return client.get(f"/api/v1/{path}", headers=headers)
+        return client.post(f"/api/v1/{path}", body, "application/json", headers=headers)
+
+    return call
 
 
 @pytest.fixture
@@ -43,8 +82,10 @@ def work():
 
 @pytest.fixture
 def start(user, docs):
-    def begin(goal=GOAL, auto=True, **options):
+    def begin(goal=GOAL, auto=True, depth=Depth.QUICK, **options):
         collections = [add_folder(user, docs)]
-        return start_session(user, goal, collections, SERVER_QUEUE, auto=auto, **options)
+        return start_session(
+            user, goal, collections, SERVER_QUEUE, auto=auto, depth=depth, **options
+        )
 
     return begin

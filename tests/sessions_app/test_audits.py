@@ -7,7 +7,7 @@ from sessions_app.actions.audits import start_audit
 from sessions_app.actions.library import add_folder
 from sessions_app.models import Session
 from sessions_app.queue import SERVER_QUEUE
-from sessions_app.selectors.sessions import as_json
+from sessions_app.selectors.published import as_json
 from tests.samples import BACKUPS, ON_DISK, RETENTION, SPEED, pdf
 
 

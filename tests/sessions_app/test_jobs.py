@@ -25,7 +25,7 @@ def reclaim():
 
 
 @pytest.mark.parametrize(
-    "call", ["brief", "anchor", "draft", "judge", "critique", "section", "answer"]
+    "call", ["brief", "plan", "anchor", "draft", "judge", "gaps", "critique", "section", "answer"]
 )
 def test_a_job_killed_during_any_call_pays_for_nothing_twice(start, work, llm, call):
     undisturbed = work(start())
@@ -103,7 +103,7 @@ def test_the_server_takes_up_what_it_was_stopped_in(start, work):
     assert work(session).status == "completed"
 
 
-def test_a_job_that_always_kills_its_worker_fails_alone(start, work, llm):
+def test_a_job_that_always_kills_its_worker_fails_alone(start, work, llm, apart):
     llm.lines["draft"] = lambda prompt: Killed() if "how fast" in prompt else None
     session = start()
     for _ in range(3):
@@ -115,14 +115,11 @@ def test_a_job_that_always_kills_its_worker_fails_alone(start, work, llm):
     assert "worker died 3 times" in report
 
 
-def test_a_task_that_raises_is_a_gap_in_the_report(start, work, llm):
-    llm.lines["draft"] = lambda prompt: KeyError("x") if "how fast" in prompt else None
+def test_a_thread_that_raises_is_a_gap_in_the_report(start, work, llm, apart):
+    llm.lines["draft"] = lambda prompt: KeyError("x") if "how fast" in prompt else apart(prompt)
     session = work(start())
-    assert (session.status, ON_DISK in session.report, SPEED in session.report) == (
-        "completed",
-        True,
-        False,
-    )
+    assert session.status == "completed"
+    assert (ON_DISK in session.report, SPEED in session.report) == (True, False)
     assert "Internal error in generate" in session.report
 
 

@@ -1,6 +1,5 @@
 import re
 
-import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
@@ -11,12 +10,6 @@ from sessions_app.models import Collection, Conflict, Evidence, Session
 from tests.samples import GOAL, ON_DISK
 
 ADMIN = {"username": "admin", "password1": "a-long-phrase", "password2": "a-long-phrase"}
-
-
-@pytest.fixture
-def browser(client, user):
-    client.force_login(user)
-    return client
 
 
 def test_the_models_and_the_migrations_agree():
@@ -39,7 +32,8 @@ def test_every_session_route_is_closed_to_others(client, start, work, docs, djan
     (docs / "notes.md").write_text("Lantern stores messages for 30 days by default.")
     session = work(start())
     ids = {"decide": session.checkpoints.first().pk, "evidence": Evidence.objects.first().pk}
-    ids["resolve"] = Conflict.objects.first().pk
+    ids |= {"resolve": Conflict.objects.first().pk, "download": "report.md"}
+    ids |= dict.fromkeys(["skip", "stop", "retry", "follow-up"], 1)
     urls = [
         reverse(route.name, args=[session.pk, *filter(None, [ids.get(route.name)])])
         for route in urlpatterns
@@ -91,12 +85,3 @@ def test_markup_in_a_goal_or_a_document_stays_text(browser, start, work, docs):
         assert "&lt;script&gt;alert" in page
         assert "<script>alert" not in page
         assert "<img" not in page
-
-
-def test_a_refused_decision_keeps_what_was_typed(browser, start, work):
-    session = work(start(auto=False))
-    topics = "\n".join(f"Question number {n}?" for n in range(16))
-    url = reverse("decide", args=[session.pk, session.checkpoints.get().pk])
-    page = browser.post(url, {"topics": topics}).text
-    assert "1 to 15 tasks" in page
-    assert topics in page

@@ -6,7 +6,8 @@ import pytest
 
 from engine.errors import BadInput
 from sessions_app.models import LLMCall, Source
-from sessions_app.selectors.sessions import as_json
+from sessions_app.selectors.published import as_json
+from tests.fakes import nonsense
 from tests.samples import GOAL, ON_DISK, RETENTION, SPEED, pdf
 
 
@@ -95,18 +96,6 @@ def test_ids_are_short_readable_and_never_collide(start):
 def test_a_bad_request_is_refused_with_its_fix(start, options, message):
     with pytest.raises(BadInput, match=message):
         start(**options)
-
-
-def nonsense(schema, rng):
-    if "enum" in schema:
-        return rng.choice(schema["enum"])
-    if schema["type"] == "object":
-        return {name: nonsense(field, rng) for name, field in schema["properties"].items()}
-    if schema["type"] == "array":
-        return [nonsense(schema["items"], rng) for _ in range(rng.randrange(4))]
-    return rng.choice(
-        ["", "?", "[1]", "Lantern", "Lantern eats 5 cats.", "<b>猫", GOAL, "\0\ud800"]
-    )
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -13,7 +13,8 @@ from sessions_app.actions.library import add_folder
 from sessions_app.actions.sessions import start_session
 from sessions_app.models import Claim, Conflict, Evidence, SearchCall
 from sessions_app.queue import SERVER_QUEUE
-from sessions_app.selectors.sessions import as_json, waiting_checkpoints
+from sessions_app.selectors.published import as_json
+from sessions_app.selectors.sessions import waiting_checkpoints
 from tests import samples
 from tests.samples import GOAL, ON_DISK, RETENTION, SPEED
 

@@ -1,0 +1,43 @@
+"""A session's caps on tokens, money and time."""
+
+from dataclasses import asdict, astuple
+
+from django.db import transaction
+
+from engine.errors import BadInput
+from engine.rules.caps import Caps
+from sessions_app import configuration
+from sessions_app.actions.events import announce, locked
+from sessions_app.models import EventKind, Session
+
+_LARGEST = 10**12
+
+
+def set_price(session: Session) -> None:
+    """That of the model which is about to run it."""
+    price = configuration.current().price
+    session.price_read, session.price_written = astuple(price) if price else (None, None)
+    session.save(update_fields=["price_read", "price_written"])
+
+
+def change_caps(session: Session, caps: Caps) -> None:
+    """Those that are not given stay as they are."""
+    given = {f"max_{unit}": size for unit, size in asdict(caps).items() if size is not None}
+    for name, size in given.items():
+        if not 0 < size <= _LARGEST:
+            raise BadInput(f"The cap on {name[4:]} must be above 0, and at most {_LARGEST:,}.")
+        setattr(session, name, size)
+    if session.max_dollars and session.price is None:
+        raise BadInput(
+            "This model's price is not known, so money cannot be capped. Cap tokens, or set "
+            "DEEPTHINK_PRICE to the dollars for a million tokens read and written, like 0.25,2"
+        )
+    session.save(update_fields=given)
+
+
+@transaction.atomic
+def reach_cap(session_id: str, unit: str) -> None:
+    if not (session := locked(session_id)).at_cap:
+        session.at_cap = unit
+        session.save(update_fields=["at_cap"])
+        announce(session_id, EventKind.WARNING, f"The cap on {unit} is reached. Winding up.")

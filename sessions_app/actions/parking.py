@@ -1,0 +1,52 @@
+"""The parking lot: questions that a session met and did not pursue."""
+
+from django.db import transaction
+
+from engine.errors import BadInput
+from engine.rules.planning import say
+from engine.rules.planning.briefing import named_in
+from engine.rules.planning.topics import wording
+from engine.values import Depth
+from sessions_app.actions.events import announce, locked
+from sessions_app.actions.sessions import start_session
+from sessions_app.models import EventKind, ParkedQuestion, Session
+
+_MOST_BY_THE_LLM = 20
+
+
+def park(session: Session, text: str, reason: str = "") -> None:
+    """With a `reason`, it is a person's question that the plan had no room for."""
+    names = session.brief.value.names
+    if not named_in(text, names):  # it has to make sense as a goal of its own
+        text = say(session.language, "gap_subject", topic=text, name=names[0])
+    parked = [one.text for one in session.parked.all()]
+    asked = session.tasks.values_list("topic", flat=True)
+    is_new = wording(text) not in map(wording, [*parked, *asked])
+    if is_new and (reason or len(parked) < _MOST_BY_THE_LLM):
+        session.parked.create(text=text, reason=reason)
+        announce(session.pk, EventKind.NOTICE, f"Parked for later: {text} {reason}".strip())
+
+
+@transaction.atomic
+def follow_up(session: Session, pk: int, queue: str, auto: bool = False) -> Session:
+    """Starts a session on a parked question, with the same documents and caps. Only once."""
+    session = locked(session.pk)
+    parked: ParkedQuestion | None = session.parked.filter(pk=pk).first()
+    if parked is None:
+        known = ", ".join(str(one.pk) for one in session.parked.all()) or "none"
+        raise BadInput(f"This session has no parked question {pk}. Its questions: {known}.")
+    if parked.follow_up is None:
+        parked.follow_up = start_session(
+            session.owner,
+            parked.text,
+            list(session.collections.all()),
+            queue,
+            depth=Depth.QUICK,
+            auto=auto or session.auto,
+            language=session.language,
+            domain_name=session.domain,
+            caps=session.caps,
+            follows=session,
+        )
+        parked.save()
+    return parked.follow_up

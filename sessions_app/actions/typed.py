@@ -1,0 +1,16 @@
+"""A line of text that a person has typed."""
+
+from engine.errors import BadInput
+from engine.evidence.documents.document import tidy
+from engine.evidence.sentences import one_line
+
+_MAX_TEXT_CHARACTERS = 1000
+
+
+def checked_text(typed: str, what: str, limit: int = _MAX_TEXT_CHARACTERS) -> str:
+    text = one_line(tidy(typed))
+    if not text:
+        raise BadInput(f"{what} is empty. Write a sentence.")
+    if len(text) > limit:
+        raise BadInput(f"{what} is over the limit of {limit:,} characters. Shorten it.")
+    return text

@@ -1,0 +1,151 @@
+"""Sessions: start one, read it, decide its checkpoints, and steer its plan."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from ninja import Router, Schema
+from pydantic import ConfigDict
+
+from engine.errors import BadInput
+from engine.rules.caps import Caps
+from engine.values import Depth, Ruling
+from sessions_app.actions import parking, steering
+from sessions_app.actions.checkpoints import Decision, decide
+from sessions_app.actions.sessions import resume_session, start_session
+from sessions_app.models import Collection, Session
+from sessions_app.queue import SERVER_QUEUE
+from sessions_app.selectors.published import as_json
+from sessions_app.selectors.sessions import sessions_of
+from sessions_app.views.downloads import export_response
+
+Json = dict[str, Any]
+
+router = Router()
+
+
+class Body(Schema):
+    model_config = ConfigDict(extra="forbid")  # or a misspelt edit would approve the old plan
+
+
+class Capped(Body):
+    max_tokens: int | None = None
+    max_dollars: float | None = None
+    max_minutes: float | None = None
+
+    @property
+    def caps(self) -> Caps:
+        return Caps(self.max_tokens, self.max_dollars, self.max_minutes)
+
+
+class NewSession(Capped):
+    goal: str
+    auto: bool = False
+    depth: Depth | None = None
+    language: str = ""
+    collections: list[int] | None = None
+
+
+class Decided(Body):
+    plan: Any = None
+    approve: bool = True
+    feedback: str | None = None
+    answers: dict[int, str] = {}
+    challenges: list[str] = []
+    rulings: dict[int, Ruling] = {}
+    edits: dict[int, str] = {}
+
+
+class NewTask(Body):
+    topic: str
+
+
+@router.get("/collections")
+def collections(request: HttpRequest) -> list[Json]:
+    return [dict(row) for row in _library(request).values("id", "name")]
+
+
+@router.post("/sessions")
+def start(request: HttpRequest, body: NewSession) -> Json:
+    """Without `collections`, it researches all of the user's documents."""
+    own = _library(request).in_bulk()
+    if strangers := set(body.collections or ()) - own.keys():
+        raise BadInput(f"There is no collection {min(strangers)}. See /api/v1/collections.")
+    chosen = [own[pk] for pk in (own if body.collections is None else body.collections)]
+    options = body.model_dump(include={"auto", "depth", "language"})
+    return as_json(
+        start_session(_user(request), body.goal, chosen, SERVER_QUEUE, caps=body.caps, **options)
+    )
+
+
+@router.get("/sessions/{session_id}")
+def read(request: HttpRequest, session_id: str) -> Json:
+    return as_json(_session(request, session_id))
+
+
+@router.post("/sessions/{session_id}/checkpoints/{pk}")
+def decide_checkpoint(request: HttpRequest, session_id: str, pk: int, body: Decided) -> Json:
+    """An empty object accepts things as they stand."""
+    checkpoint = get_object_or_404(_session(request, session_id).checkpoints, pk=pk)
+    parts = body.model_dump(exclude={"approve", "challenges"})
+    decision = Decision(approves=body.approve, challenges=tuple(body.challenges), **parts)
+    decide(checkpoint, _user(request), decision)
+    return read(request, session_id)
+
+
+@router.post("/sessions/{session_id}/resume")
+def resume(request: HttpRequest, session_id: str, body: Capped) -> Json:
+    if (session := _session(request, session_id)).is_stopped:
+        resume_session(session.pk, SERVER_QUEUE, caps=body.caps)
+    return read(request, session_id)
+
+
+@router.post("/sessions/{session_id}/tasks")
+def add_task(request: HttpRequest, session_id: str, body: NewTask) -> Json:
+    """A task for which the plan has no room appears under `parked`."""
+    steering.add_task(_session(request, session_id), _user(request), body.topic, SERVER_QUEUE)
+    return read(request, session_id)
+
+
+@router.post("/sessions/{session_id}/tasks/{pk}/skip")
+def skip_task(request: HttpRequest, session_id: str, pk: int) -> Json:
+    steering.skip_task(_session(request, session_id), _user(request), pk)
+    return read(request, session_id)
+
+
+@router.post("/sessions/{session_id}/threads/{pk}/stop")
+def stop_thread(request: HttpRequest, session_id: str, pk: int) -> Json:
+    steering.stop_thread(_session(request, session_id), _user(request), pk)
+    return read(request, session_id)
+
+
+@router.post("/sessions/{session_id}/threads/{pk}/retry")
+def retry_thread(request: HttpRequest, session_id: str, pk: int) -> Json:
+    steering.retry_thread(_session(request, session_id), _user(request), pk, SERVER_QUEUE)
+    return read(request, session_id)
+
+
+@router.post("/sessions/{session_id}/parked/{pk}/follow-up")
+def follow_up(request: HttpRequest, session_id: str, pk: int) -> Json:
+    return as_json(parking.follow_up(_session(request, session_id), pk, SERVER_QUEUE))
+
+
+@router.get("/sessions/{session_id}/files/{name}")
+def export(request: HttpRequest, session_id: str, name: str) -> HttpResponse:
+    return export_response(_session(request, session_id), name)
+
+
+def _user(request: HttpRequest) -> User:
+    user = getattr(request, "auth")  # noqa: B009 - django-ninja adds it
+    assert isinstance(user, User)
+    return user
+
+
+def _library(request: HttpRequest) -> QuerySet[Collection]:
+    return Collection.objects.filter(owner=_user(request)).order_by("pk")
+
+
+def _session(request: HttpRequest, session_id: str) -> Session:
+    return get_object_or_404(sessions_of(_user(request)), pk=session_id)

@@ -1,0 +1,130 @@
+"""A session as files. The database is the only store, and these are made from it."""
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict
+from datetime import datetime
+
+from django.utils import timezone
+
+from engine.exports import render
+from engine.report.writing import plain
+from engine.values import ClaimKind, Stance, Verdict
+from sessions_app.models import Claim, Conflict, Evidence, Session, Task
+from sessions_app.selectors.findings import claims_of, sources_of, weaknesses_of
+from sessions_app.selectors.plans import brief_of, estimate_of, plan_of
+
+_OF_A_PLAN = ("research-brief.md", "research-plan.md")
+
+
+def conclusion_entry(task: Task) -> str:
+    return render(
+        "conclusion",
+        topic=task.topic,
+        when=_now(),
+        confidence=task.confidence,
+        standing=task.standing,
+        authorities=task.anchors,
+        sentences=[sentence.text for sentence in task.sentences.all()],
+        weaknesses=weaknesses_of(task),
+        claims=claims_of(task),
+    )
+
+
+def ruling_entry(conflict: Conflict, name: str, prevails: Stance, reason: str) -> str:
+    return render(
+        "ruling",
+        number=conflict.pk,
+        when=_now(),
+        name=name,
+        upheld=prevails is Stance.SUPPORTS,
+        claim=conflict.claim.text,
+        reason=reason,
+    )
+
+
+def _now() -> str:
+    return f"{timezone.localtime():%Y-%m-%d %H:%M}"
+
+
+def _brief(session: Session) -> str:
+    return render("brief", plan=plan_of(brief)) if (brief := brief_of(session)) else ""
+
+
+def _plan(session: Session) -> str:
+    if (brief := brief_of(session)) is None:
+        return ""
+    plan = plan_of(brief)
+    return render(
+        "plan",
+        plan=plan,
+        approved=brief.approved_at,
+        threads=list(zip(plan.threads, session.threads.all(), strict=False)),
+        tasks=session.tasks.all(),
+        estimate=estimate_of(brief, plan),
+        caps=asdict(session.caps),
+        parked=session.parked.all(),
+    )
+
+
+def _progress(session: Session) -> str:
+    doubtful = Claim.objects.filter(task__session=session).exclude(verdict=Verdict.CONFIRMED)
+    unverified = list(doubtful.exclude(kind=ClaimKind.JUDGEMENT).values_list("task", "text"))
+    last = session.events.last()
+    progress = {
+        "session_id": session.pk,
+        "goal": session.goal,
+        "domain": session.domain,
+        "created_at": session.created_at,
+        "updated_at": last.created_at if last else session.created_at,
+        "completed_at": session.completed_at,
+        "status": session.status,
+        "tasks": [
+            {
+                "id": task.pk,
+                "topic": task.topic,
+                "anchors": task.anchors,
+                "phase": task.phase,
+                "confidence": task.confidence,
+                "unverified_claims": [text for own, text in unverified if own == task.pk],
+                "council_triggered": False,
+                "completed_at": task.completed_at,
+            }
+            for task in session.tasks.all()
+        ],
+    }
+    return json.dumps(progress, ensure_ascii=False, indent=2, default=datetime.isoformat) + "\n"
+
+
+def _findings(session: Session) -> str:
+    entries = session.entries.values_list("text", flat=True)
+    return "\n".join([f"# Findings\n\n{plain(session.goal)}\n", *entries])
+
+
+def _sources(session: Session) -> str:
+    quotes = Counter(
+        Evidence.objects.filter(claim__task__session=session).values_list("source", flat=True)
+    )
+    return render(
+        "sources",
+        sources=[(source, quotes[source.pk]) for source in sources_of(session)],
+        unread=session.gaps.exclude(location=""),
+    )
+
+
+EXPORTS: dict[str, Callable[[Session], str]] = {
+    "research-brief.md": _brief,
+    "research-plan.md": _plan,
+    "thinking-progress.json": _progress,
+    "findings.md": _findings,
+    "sources.md": _sources,
+    "report.md": lambda session: session.report,
+}
+"""By file name. Each is empty for as long as the session has nothing to put in it."""
+
+
+def available_exports(session: Session) -> list[str]:
+    planned = brief_of(session) is not None
+    empty = {"report.md": not session.report, **dict.fromkeys(_OF_A_PLAN, not planned)}
+    return [name for name in EXPORTS if not empty.get(name)]

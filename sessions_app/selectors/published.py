@@ -1,0 +1,138 @@
+"""A session as the JSON that the terminal and the API print."""
+
+from dataclasses import asdict
+from typing import Any
+
+from sessions_app.models import Claim, Conflict, Session
+from sessions_app.selectors.findings import claim_rows, conflicts_of, sources_of
+from sessions_app.selectors.plans import brief_of, estimate_of, plan_of, threads_of
+from sessions_app.selectors.sessions import dollars_of, usage_of, waiting_checkpoints
+
+
+def as_json(session: Session) -> dict[str, Any]:
+    """Others script against this shape: add to it, but never rename or reshape."""
+    claims = claim_rows().filter(task__session=session)
+    return {
+        "id": session.pk,
+        "goal": session.goal,
+        "domain": session.domain,
+        "depth": session.depth,
+        "status": session.status,
+        "error": session.error or None,
+        "report": session.report,
+        "checkpoints": [
+            {"id": point.pk, "kind": point.kind, "task": point.task_id}
+            | ({"refused_edit": point.refused_edit} if point.refused_edit else {})
+            for point in waiting_checkpoints(session)
+        ],
+        **_plan(session),
+        "threads": [
+            {
+                "id": thread.pk,
+                "tasks": [task.pk for task in thread.tasks.all()],
+                "round_budget": thread.round_budget,
+                "rounds_used": thread.rounds_used,
+                "stop_reason": thread.stop_reason or None,
+                "aspect": thread.aspect,
+                "rounds": [
+                    {"stage": r.stage, "task": r.task_id, "strategy": r.strategy, "found": r.found}
+                    for r in sorted(thread.rounds.all(), key=lambda r: r.task_id or 0)
+                    if r.found is not None
+                ],
+            }
+            for thread in threads_of(session)
+        ],
+        "tasks": [
+            {
+                "id": task.pk,
+                "topic": task.topic,
+                "question": task.anchored_question,
+                "anchors": task.anchors,
+                "phase": task.phase,
+                "confidence": task.confidence,
+                "target": task.target,
+                "level": task.level,
+                "gaps": task.open_gaps,
+                "weaknesses": [weakness.text for weakness in task.weaknesses.all()],
+                "council_triggered": False,
+                "stop_reason": task.stop_reason or None,
+                "error": task.error or None,
+            }
+            for task in session.tasks.prefetch_related("weaknesses")
+        ],
+        "claims": [_claim(claim) for claim in claims.prefetch_related("rests_on")],
+        "conflicts": [_conflict(conflict) for conflict in conflicts_of(session)],
+        "references": [
+            {
+                "label": reference.label or None,
+                "text": reference.text or None,
+                "location": reference.location or None,
+                "standing": reference.standing,
+                "cause": reference.cause or None,
+                "source": reference.source_id,
+                "claims": [claim.pk for claim in reference.claims.all()],
+            }
+            for reference in session.references.prefetch_related("claims")
+        ],
+        "sources": [
+            {"id": source.pk, "title": source.title, "location": source.location}
+            for source in sources_of(session)
+        ],
+        "parked": [
+            {"id": one.pk, "text": one.text, "follow_up": one.follow_up_id}
+            for one in session.parked.all()
+        ],
+        "follows": session.follows_id,
+        "caps": asdict(session.caps),
+        "usage": usage_of(session),
+        "spent": {"dollars": dollars_of(session), "minutes": round(session.seconds / 60, 2)},
+    }
+
+
+def _plan(session: Session) -> dict[str, Any]:
+    if (brief := brief_of(session)) is None:
+        return {"plan": None, "estimate": None}
+    plan = plan_of(brief)
+    return {"plan": plan.model_dump(mode="json"), "estimate": asdict(estimate_of(brief, plan))}
+
+
+def _claim(claim: Claim) -> dict[str, Any]:
+    return {
+        "id": claim.pk,
+        "task": claim.task_id,
+        "text": claim.text,
+        "kind": claim.kind,
+        "verdict": claim.verdict,
+        "level": claim.level,
+        "confidence": round(claim.confidence, 3),
+        "calibrated": claim.calibrated,
+        "rests_on": [basis.pk for basis in claim.rests_on.all()],
+        "recalled": claim.recalled_id is not None,
+        "reason": claim.reason or None,
+        "drafted_text": claim.drafted_text or None,
+        "ruling": claim.ruling or None,
+        "evidence": [
+            {"source": evidence.source_id, "quote": evidence.text, "stance": evidence.stance}
+            for evidence in claim.evidence.all()
+        ],
+    }
+
+
+def _conflict(conflict: Conflict) -> dict[str, Any]:
+    return {
+        "id": conflict.pk,
+        "claim": conflict.claim_id,
+        "state": conflict.state,
+        "sides": [
+            {
+                "source": side.source_id,
+                "quote": side.text,
+                "stance": side.stance,
+                "date": side.source.dated.isoformat(),
+            }
+            for side in conflict.sides
+        ],
+        "prevails": conflict.prevails or None,
+        "reason": conflict.reason or None,
+        "decided_by": conflict.decided_by.get_username() if conflict.decided_by else None,
+    }

@@ -1,0 +1,102 @@
+import json
+import random
+
+import pytest
+from django.urls import reverse
+
+from engine.backends.llm.prices import listed_price
+from engine.errors import BadInput
+from engine.language import estimate_tokens
+from engine.ports import Reply
+from engine.rules.caps import Caps
+from sessions_app.actions.sessions import resume_session
+from sessions_app.models import Claim, Session
+from sessions_app.queue import SERVER_QUEUE
+from sessions_app.selectors.sessions import dollars_of, usage_of
+from tests.fakes import Script
+from tests.samples import ON_DISK, SPEED
+
+
+@pytest.fixture(autouse=True)
+def billed(llm, monkeypatch):
+    """It bills as a server does, thinks aloud as much as it may, and keeps to `max_tokens`."""
+
+    def complete(request):
+        text = Script.complete(llm, request).text
+        written = estimate_tokens(text) + random.Random(request.prompt).choice([0, 0, 400])
+        ending = "stop" if written <= request.max_tokens else "length"
+        read = estimate_tokens(request.prompt + json.dumps(request.schema))
+        return Reply(text, ending, read, min(written, request.max_tokens))
+
+    monkeypatch.setattr(llm, "complete", complete)
+
+
+def tokens(session):
+    usage = usage_of(session)
+    return usage["prompt_tokens"] + usage["completion_tokens"]
+
+
+def test_no_run_overspends_and_raising_the_cap_ends_in_the_whole_report(start, work, llm):
+    whole, rng = work(start()), random.Random(0)
+    for _ in range(3):
+        Claim.objects.update(cross_checked=False)  # or the next session would reuse these verdicts
+        session = work(start(caps=Caps(tokens=rng.randint(1, 1500))))
+        while session.status == "paused":
+            assert tokens(session) <= session.max_tokens
+            assert (
+                f"cut short at the session's cap of {session.max_tokens:,} tokens" in session.report
+            )
+            higher = Caps(tokens=session.max_tokens + rng.randint(1, 1500))
+            resume_session(session.pk, SERVER_QUEUE, caps=higher)
+            work(session)
+        assert (session.report, tokens(session) <= session.max_tokens) == (whole.report, True)
+        paid = session.jobs.filter(llmcall__replayable=True).count()
+        assert paid == usage_of(whole)["calls"]
+
+
+def test_at_the_cap_the_report_states_what_is_confirmed_so_far(start, work, browser):
+    session = work(start(caps=Caps(tokens=5200)))
+    assert (session.status, "cap of 5,200 tokens" in session.error) == ("paused", True)
+    assert f"{ON_DISK} [" in session.report
+    assert "cut short" in session.report.split("\n\n")[2]
+    assert "not against other sources" in session.report
+    browser.post(reverse("resume", args=[session.pk]), {"max_tokens": 10**6})
+    assert (work(session).status, "cut short" in session.report) == ("completed", False)
+
+
+def test_money_is_capped_where_the_price_is_known(start, work, settings):
+    with pytest.raises(BadInput, match="DEEPTHINK_PRICE"):
+        start(caps=Caps(dollars=0.05))
+    settings.PRICE = "10,40"
+    session = work(start(caps=Caps(dollars=0.05)))
+    assert (session.status, 0.02 < dollars_of(session) <= 0.05) == ("paused", True)
+
+
+def test_time_is_capped_and_the_claims_that_were_drafted_are_still_judged(start, work, llm, apart):
+    session = start(caps=Caps(minutes=10))
+    llm.lines["draft"] = lambda prompt: Session.objects.update(seconds=550) and apart(prompt)
+    assert "cap of 10 min" in work(session).report
+    assert (f"{ON_DISK} [" in session.report, SPEED in session.report) == (True, False)
+
+
+def test_waiting_for_a_person_is_not_running_time(start, work, llm, monkeypatch):
+    now = [1000.0]
+    monkeypatch.setattr(
+        "sessions_app.actions.leases.time", type("Clock", (), {"time": lambda: now[0]})
+    )
+    session = work(start(auto=False), jobs=1)
+    now[0] += 3600
+    llm.lines["plan"] = lambda prompt: now.__setitem__(0, now[0] + 3)
+    assert work(session).seconds == 3
+
+
+@pytest.mark.parametrize("caps", [Caps(tokens=0), Caps(minutes=-1), Caps(minutes=float("nan"))])
+def test_a_cap_must_be_a_positive_number(start, caps):
+    with pytest.raises(BadInput, match="must be above 0"):
+        start(caps=caps)
+
+
+def test_prices_come_from_the_list():
+    price = listed_price("https://api.openai.com/v1", "gpt-5-mini")
+    assert 0 < price.read < price.written
+    assert listed_price("https://api.openai.com/v1", "no-such-model") is None
