@@ -1,6 +1,6 @@
-"""Runs one quick session on GOAL over DOCS with the configured model, and prints what it cost.
+"""Runs one session on GOAL over DOCS with the configured model, and prints what it cost.
 
-The report goes to standard output, the figures to standard error.
+The report goes to standard output, the plan and the figures to standard error.
 Memory is the sum of all its processes' resident sizes, which counts shared pages many times.
 """
 
@@ -23,11 +23,12 @@ from benchmarks.scratch import scratch_installation
 @click.command(help=__doc__)
 @click.argument("goal")
 @click.argument("docs", type=click.Path(exists=True))
-def main(goal: str, docs: str) -> None:
+@click.option("--depth", default="quick", show_default=True)
+def main(goal: str, docs: str, depth: str) -> None:
     command = [str(Path(sys.executable).with_name("deepthink")), goal, "--docs", docs]
     with scratch_installation(), tempfile.TemporaryFile() as output:
         started, peak = time.monotonic(), 0
-        run = subprocess.Popen([*command, "--depth", "quick", "--auto", "--json"], stdout=output)
+        run = subprocess.Popen([*command, "--depth", depth, "--auto", "--json"], stdout=output)
         while run.poll() is None:
             peak = max(peak, _memory(run.pid))
             time.sleep(1)
@@ -36,10 +37,12 @@ def main(goal: str, docs: str) -> None:
         output.seek(0)
         result = json.load(output)
         click.echo(result["report"])
+        click.echo(json.dumps(result["plan"], indent=1), err=True)
         minutes = (time.monotonic() - started) / 60
         click.echo(
             f"{_figures(result)}, {minutes:.1f} min, peak memory {peak / 1e9:.2f} GB", err=True
         )
+        click.echo(f"Estimated: {result['estimate']}", err=True)
 
 
 def _memory(pid: int) -> int:
