@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -18,15 +19,22 @@ import click
 import psutil
 
 from benchmarks.scratch import scratch_installation
+from benchmarks.websites import searchable_web
 
 
 @click.command(help=__doc__)
 @click.argument("goal")
-@click.argument("docs", type=click.Path(exists=True))
+@click.argument("docs", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--web", is_flag=True, help="Serve DOCS on loopback, and research them as web sites.")
 @click.option("--depth", default="quick", show_default=True)
-def main(goal: str, docs: str, depth: str) -> None:
-    command = [str(Path(sys.executable).with_name("deepthink")), goal, "--docs", docs]
-    with scratch_installation(), tempfile.TemporaryFile() as output:
+def main(goal: str, docs: Sequence[Path], web: bool, depth: str) -> None:
+    command = [str(Path(sys.executable).with_name("deepthink")), goal]
+    command += [] if web else [f"--docs={folder}" for folder in docs]
+    with (
+        searchable_web(docs if web else []) as variables,
+        scratch_installation(**variables),
+        tempfile.TemporaryFile() as output,
+    ):
         started, peak = time.monotonic(), 0
         run = subprocess.Popen([*command, "--depth", depth, "--auto", "--json"], stdout=output)
         while run.poll() is None:

@@ -33,6 +33,16 @@ LOCAL_LLM = _text("DEEPTHINK_LOCAL_MODEL", "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 LOCAL_CACHE = platformdirs.user_cache_path("deepthink")
 JUDGE = _text("DEEPTHINK_JUDGE", "llm" if LLM_URL or LLM_KEY else "nli").lower()
 FETCH_ALLOW = _text("DEEPTHINK_FETCH_ALLOW").lower().replace(",", " ").split()
+SEARCH = _text("DEEPTHINK_SEARCH")
+PROXY = _text("DEEPTHINK_PROXY")
+SERVICE_SETTINGS = {
+    name: _text(name)
+    for name in (
+        *("DEEPTHINK_SEARXNG_URL", "TAVILY_API_KEY", "BRAVE_API_KEY", "BOCHA_API_KEY"),
+        *("OPENALEX_API_KEY", "SEMANTIC_SCHOLAR_API_KEY", "STACKEXCHANGE_KEY"),
+        *("DEEPTHINK_GITHUB_TOKEN", "DEEPTHINK_CONTACT"),
+    )
+}
 
 # The supervisor sets these for its children.
 QUEUE = _text("DEEPTHINK_QUEUE", "server")

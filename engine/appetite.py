@@ -26,6 +26,10 @@ class Appetite:
     worth_reading: float
     """The share of the best passage's score below which a passage is left unread."""
     passages_per_call: int
+    pages: int
+    """Read from the web for each query."""
+    claims_searched: int
+    """How many of a task's claims get a web search of their own, in a round that checks them."""
     weaknesses: int
     passages_per_weakness: int
     claims_per_paragraph: int
@@ -44,6 +48,8 @@ EMBEDDED = Appetite(
     later_passages=1,
     worth_reading=0.6,
     passages_per_call=1,
+    pages=5,
+    claims_searched=2,
     weaknesses=1,
     passages_per_weakness=1,
     claims_per_paragraph=4,
@@ -62,6 +68,8 @@ _HOSTED = Appetite(
     later_passages=6,
     worth_reading=0.1,
     passages_per_call=6,
+    pages=8,
+    claims_searched=4,
     weaknesses=3,
     passages_per_weakness=2,
     claims_per_paragraph=12,

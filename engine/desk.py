@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from engine.appetite import Appetite
 from engine.ask import Asker
-from engine.ports import Judge, Notebook, Ranker, Registry, Search
+from engine.ports import Catalogue, Judge, Notebook, Ranker, Registry, Search
 from engine.values import Question, Round, Strategy
 
 
@@ -16,6 +16,7 @@ class Desk:
     judge: Judge
     notebook: Notebook
     registry: Registry
+    catalogue: Catalogue
 
     @property
     def appetite(self) -> Appetite:

@@ -40,6 +40,15 @@ class Gone(Unreadable):
         self.url = url
 
 
+class OutOfBounds(Unreadable):
+    """A page is on a domain that the user has ruled out."""
+
+
+class Retracted(Unreadable):
+    def __init__(self) -> None:
+        super().__init__("the paper has been retracted")
+
+
 class Outage(DeepthinkError):
     """A service cannot be used until someone fixes it, so the session pauses."""
 
@@ -50,6 +59,10 @@ class Hiccup(Outage):
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class Busy(Hiccup):
+    """A call was not made, since its turn under a rate limit is too far off."""
 
 
 class BadReply(DeepthinkError):

@@ -7,10 +7,12 @@ UNSPACED = f"{HAN}\u3040-\u30ff\uac00-\ud7af"
 """Scripts that are searched by character pairs, since spaces do not mark their words."""
 
 NAMES = {
-    "de": "German",
     "en": "English",
+    "ar": "Arabic",
+    "de": "German",
     "es": "Spanish",
     "fr": "French",
+    "it": "Italian",
     "ja": "Japanese",
     "ko": "Korean",
     "pt": "Portuguese",

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from engine.values import Assessment, Claim, Passage, Provenance, StepKind
+from engine.works.values import Lookup, Mention
 
 
 @dataclass(frozen=True)
@@ -41,18 +42,18 @@ class Entailment:
     contradicts: float
 
 
-@dataclass(frozen=True)
-class Page:
-    content: bytes
-    ending: str
-    """The file name ending that goes with its content type."""
-
-
 class LLM(Protocol):
     def complete(self, request: Request) -> Reply: ...
 
 
 class Search(Protocol):
+    @property
+    def reaches_out(self) -> bool:
+        """Whether `gather` can bring in anything."""
+
+    def gather(self, position: str, query: str, language: str) -> None:
+        """Reads the web's best pages on the query, for `search` to find passages in."""
+
     def search(
         self, position: str, query: str, limit: int, within: int | None = None
     ) -> list[Passage]:
@@ -88,9 +89,9 @@ class Registry(Protocol):
         """The findings of the session that this one follows up, as far as they are still good."""
 
 
-class PageReader(Protocol):
-    def read(self, url: str) -> Page:
-        """Raises `Gone` for a page that is not there, and `Unreadable` for any other cause."""
+class Catalogue(Protocol):
+    def look_up(self, mention: Mention) -> Lookup:
+        """Never raises for a registry that fails: that is one of the findings."""
 
 
 class Notebook(Protocol):

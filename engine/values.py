@@ -1,6 +1,7 @@
 """The words of the product, as values."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 
@@ -110,6 +111,8 @@ class Domain:
     name: str
     authority_template: str
     anchor_template: str
+    source_types: Sequence[str] = ()
+    """Searched in every stage, beside the stage's own."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +127,8 @@ class Passage:
     lead: str = ""
     """The line that introduces the list which this passage continues."""
     page: int | None = None
+    dated: str = field(default="", compare=False)
+    """Its source's own date, if it gives one."""
 
     @property
     def end(self) -> int:
@@ -278,6 +283,8 @@ class Anchor:
     authorities: tuple[str, ...]
     question: str
     queries: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()
+    """To search the web in: the question's and, if it is another, the authorities'."""
 
 
 @dataclass(frozen=True)
@@ -296,6 +303,8 @@ class Question:
     told_apart: tuple[str, ...] = ()
     """For each of them that has a namesake, which one is meant."""
     out_of_scope: tuple[str, ...] = ()
+    context: tuple[str, ...] = ()
+    """Names that go without saying in a library on the subject, but not on the web."""
 
     @property
     def authority(self) -> str:

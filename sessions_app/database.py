@@ -1,10 +1,17 @@
 """For code that the engine calls from threads of its own."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache, wraps
 from threading import current_thread, main_thread
+from typing import Any, ParamSpec, TypeVar
 
-from django.db import connection
+from django.db import Error, connection
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
 @contextmanager
@@ -15,3 +22,37 @@ def borrowed_connection() -> Iterator[None]:
     finally:
         if current_thread() is not main_thread() and not connection.in_atomic_block:
             connection.close()
+
+
+def by_clerk(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Runs brief work on the one thread that a process keeps for it. Not within a transaction.
+
+    Dozens of threads that each open a connection and wait for the write lock take longer than the
+    pages that they fetch.
+    """
+
+    def attempt(*args: Arguments.args, **options: Arguments.kwargs) -> Result:
+        try:
+            return work(*args, **options)
+        except Error:
+            connection.close()  # it may be broken, and the next work opens another
+            raise
+
+    @wraps(work)
+    def handed_over(*args: Arguments.args, **options: Arguments.kwargs) -> Result:
+        return _clerk(os.getpid()).submit(attempt, *args, **options).result()
+
+    return handed_over
+
+
+def sql(statement: str, *values: str | float) -> list[Any]:
+    """For what runs several times for every page: the ORM would take ten times as long."""
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+        return cursor.fetchall() if cursor.description else []
+
+
+@cache
+def _clerk(process: int) -> ThreadPoolExecutor:
+    """By process, since a fork does not copy threads."""
+    return ThreadPoolExecutor(1)

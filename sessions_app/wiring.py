@@ -6,24 +6,31 @@ from threading import Semaphore
 from django.conf import settings
 from django.utils import timezone
 
+from domains.catalog import domain
 from engine.ask import Asker
 from engine.backends.llm.openai_compatible import OpenAICompatible
 from engine.backends.llm.patience import PatientLLM
 from engine.backends.local.client import EmbeddedLLM, LocalEntailer, LocalRanker, ModelProcess
-from engine.backends.pages import WebPages
 from engine.desk import Desk
 from engine.evidence.judges.both import BothJudges
 from engine.evidence.judges.llm import LLMJudge
 from engine.evidence.judges.nli import EntailmentJudge
-from engine.ports import LLM, Judge, PageReader
+from engine.ports import LLM, Judge
 from engine.rules.relevance import WordRanker
 from sessions_app import configuration
 from sessions_app.configuration import Configuration
 from sessions_app.jobs.meter import Meter
-from sessions_app.jobs.recording import RecordingLLM, RecordingNotebook, RecordingSearch
+from sessions_app.jobs.recording import (
+    RecordingCatalogue,
+    RecordingLLM,
+    RecordingNotebook,
+    RecordingSearch,
+)
 from sessions_app.library.registry import SourceRegistry
 from sessions_app.library.search import LibrarySearch
 from sessions_app.models import Job
+from sessions_app.web.access import WebAccess, web_access
+from sessions_app.web.search import WebSearch
 
 
 def desk_for(job: Job, notebook: RecordingNotebook, meter: Meter) -> Desk:
@@ -36,25 +43,39 @@ def desk_for(job: Job, notebook: RecordingNotebook, meter: Meter) -> Desk:
     ask = Asker(llm, chosen.appetite, today, session.language)
     # A small model reads few passages, so they must be the right ones. That ranker knows English.
     picks_with_care = chosen.embedded and session.language in ("", "en")
+    web = web_access(session)
     return Desk(
         ask=ask,
-        search=RecordingSearch(job, LibrarySearch(list(session.collections.all()))),
+        search=RecordingSearch(job, search_for(notebook, web)),
         ranker=LocalRanker(local) if picks_with_care else WordRanker(),
         judge=_judge(chosen, local, ask),
         notebook=notebook,
         registry=SourceRegistry(session, chosen.judge_name),
+        catalogue=RecordingCatalogue(job, web.catalogue),
     )
 
 
-def lone_judge(local: ModelProcess) -> Judge:
-    """For checks that belong to no session, and so store nothing."""
+def search_for(notebook: RecordingNotebook, web: WebAccess) -> WebSearch:
+    session = notebook.job.session
+    collections = list(session.collections.all())
+    return WebSearch(
+        library=LibrarySearch([one for one in collections if not one.from_web]),
+        pages=LibrarySearch([one for one in collections if one.from_web]),
+        access=web,
+        notebook=notebook,
+        wanted=configuration.current().appetite.pages,
+        domain_types=domain(session.domain).source_types,
+    )
+
+
+def lone_asker(local: ModelProcess) -> Asker:
+    """For calls that belong to no session, and so store nothing."""
     chosen = configuration.current()
-    llm = PatientLLM(_llm(chosen, local))
-    return _judge(chosen, local, Asker(llm, chosen.appetite, timezone.localdate(), ""))
+    return Asker(PatientLLM(_llm(chosen, local)), chosen.appetite, timezone.localdate(), "")
 
 
-def page_reader() -> PageReader:
-    return WebPages(settings.FETCH_ALLOW)
+def lone_judge(local: ModelProcess) -> Judge:
+    return _judge(configuration.current(), local, lone_asker(local))
 
 
 def _judge(chosen: Configuration, local: ModelProcess, ask: Asker) -> Judge:

@@ -1,4 +1,5 @@
 import shutil
+import socket
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,18 @@ from tests import samples
 from tests.model_server import ModelServer
 from tests.processes import Installation
 from tests.web_server import WebServer
+
+
+@pytest.fixture(autouse=True)
+def no_outside_lookups(monkeypatch):
+    """Connections are held to loopback by pytest-socket, but looking up a name is not."""
+    look_up = socket.getaddrinfo
+
+    def on_loopback(host, *args, **options):
+        assert host in ("127.0.0.1", "::1", "localhost", None), f"A test looked up {host}"
+        return look_up(host, *args, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", on_loopback)
 
 
 @pytest.fixture

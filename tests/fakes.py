@@ -30,6 +30,7 @@ from engine.values import (
     Stance,
     Verdict,
 )
+from engine.works.values import Finding, Lookup
 from tests.samples import GOAL
 
 
@@ -66,6 +67,11 @@ def careful_reader(name, prompt, schema):
         return {"queries": []}
     if name == "anchor":
         return {"authorities": ["the Lantern manual"], "queries": []}
+    if name == "authorities":
+        languages = {"question_language": "en", "authorities_language": "en"}
+        return {"authorities": ["the Lantern manual"], "queries": [], **languages}
+    if name == "probe":
+        return {"answer": "7"}
     if name in ("draft", "note"):
         question = terms(re.search(r"Question: (?:According to .*?, )?(.*)", prompt)[1])
         shown = re.findall(r'<passage key="(P\d+)".*?>\n(.*?)\n</passage>', prompt, re.DOTALL)
@@ -139,6 +145,8 @@ class Script:
 class Shelf:
     """A search over a handful of passages."""
 
+    reaches_out = False
+
     def __init__(self, *passages):
         self.passages = passages
 
@@ -187,6 +195,13 @@ class Registry:
         return []
 
 
+class Listed(dict):
+    """A catalogue: lookups by a work's key or title."""
+
+    def look_up(self, mention):
+        return self.get(mention.key or mention.title, Lookup(Finding.UNCHECKED, "nobody was asked"))
+
+
 class Gullible:
     """An entailment model that believes anything whose words are mostly in the premise."""
 
@@ -203,7 +218,7 @@ def asker(llm, appetite=None, language=""):
 
 def desk(llm, *passages, appetite=None):
     ask = asker(llm, appetite)
-    return Desk(ask, Shelf(*passages), WordRanker(), LLMJudge(ask), Notes(), Registry())
+    return Desk(ask, Shelf(*passages), WordRanker(), LLMJudge(ask), Notes(), Registry(), Listed())
 
 
 def passage(text, source=1, **fields):

@@ -2,6 +2,7 @@
 
 from io import BytesIO
 
+import docx
 from reportlab.pdfgen.canvas import Canvas
 
 GOAL = "How does Lantern store messages, and how fast does Lantern deliver messages?"
@@ -28,4 +29,11 @@ def pdf(*pages, **options):
         canvas.rect(10, 10, 20, 20)
         canvas.showPage()
     canvas.save()
+    return buffer.getvalue()
+
+
+def word(text):
+    document, buffer = docx.Document(), BytesIO()
+    document.add_paragraph(text)
+    document.save(buffer)
     return buffer.getvalue()

@@ -5,8 +5,10 @@ import os
 import shutil
 import tempfile
 
-for name in [name for name in os.environ if name.startswith(("DEEPTHINK_", "OPENAI_"))]:
-    del os.environ[name]
+for name in list(os.environ):
+    if name.startswith(("DEEPTHINK_", "OPENAI_")) or name.endswith("_KEY"):
+        del os.environ[name]
+os.environ["DEEPTHINK_SEARCH"] = "none"  # a test names the loopback services that it has started
 os.environ["DEEPTHINK_HOME"] = tempfile.mkdtemp()
 atexit.register(shutil.rmtree, os.environ["DEEPTHINK_HOME"])
 

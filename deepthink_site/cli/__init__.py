@@ -26,11 +26,21 @@ _secondary = click.option(
 
 @click.command(
     epilog="Other commands, each with --help: "
-    "audit, check, decide, follow-up, plan, resolve, search, serve, user."
+    "audit, check, decide, doctor, follow-up, plan, resolve, search, serve, user."
 )
 @click.argument("goal", required=False)
 @_docs
 @_secondary
+@click.option("--web/--no-web", default=None, help="Search the web.  [default: unless --docs]")
+@click.option(
+    "--url", "urls", multiple=True, metavar="URL", help="A page to read. May be repeated."
+)
+@click.option("--allow", multiple=True, metavar="DOMAINS", help="Read only these, such as .gov")
+@click.option("--block", multiple=True, metavar="DOMAINS", help="Never read these.")
+@click.option(
+    "--since", default="", metavar="DATE", help="Only pages from 2025, 2025-03 or a day on."
+)
+@click.option("--until", default="", metavar="DATE", help="Only pages up to then.")
 @click.option("--auto", is_flag=True, help="Pass every checkpoint without asking.")
 @click.option("--depth", type=click.Choice([depth.value for depth in Depth]))
 @click.option("--domain", metavar="NAME", default="general", help="The field of research.")
@@ -53,19 +63,27 @@ def research(
     """
     if sum(choice is not None for choice in (goal, resume, status)) + list_all > 1:
         raise BadInput("Give only one of GOAL, --resume, --status and --list.")
-    if goal is None and any(options[name] for name in ("docs", "secondary", "depth", "language")):
-        raise BadInput('--docs, --depth and --language need a goal: deepthink "GOAL" --docs PATH')
+    reach = {
+        name: options.pop(name) for name in ("web", "urls", "allow", "block", "since", "until")
+    }
+    shaping = [
+        *reach.values(),
+        *(options[name] for name in ("docs", "secondary", "depth", "language")),
+    ]
+    if goal is None and (any(shaping) or reach["web"] is False):
+        raise BadInput('Sources, --depth and --language need a goal: deepthink "GOAL" --docs PATH')
     caps = Caps(*(options.pop(f"max_{unit}") for unit in ("tokens", "dollars", "minutes")))
     retry = options.pop("retry")
     if (retry is not None and resume is None) or (caps and goal is None and resume is None):
         raise BadInput("A cap needs a goal or --resume ID, and --retry needs --resume ID.")
     _boot()
     from deepthink_site.cli import overview, running
+    from engine.web.bounds import typed_reach
     from sessions_app.actions.accounts import terminal_user
 
     user, as_json, auto = terminal_user(options.pop("user")), options["as_json"], options["auto"]
     if goal is not None:
-        return running.start(user, goal, caps=caps, **options)
+        return running.start(user, goal, caps=caps, reach=typed_reach(**reach), **options)
     if status is not None:
         return overview.show_status(user, status, as_json)
     if list_all or (as_json and resume is None):
@@ -169,7 +187,9 @@ def check(file: BinaryIO) -> int:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @_docs
 @_secondary
-@click.option("--fetch/--no-fetch", default=True, help="Whether to open the links that it cites.")
+@click.option(
+    "--fetch/--no-fetch", default=True, help="Whether to open its links and ask registries."
+)
 @_json
 @_user
 def audit(user: str | None, **options: Any) -> int:
@@ -182,6 +202,16 @@ def audit(user: str | None, **options: Any) -> int:
     from sessions_app.actions.accounts import terminal_user
 
     return running.audit(terminal_user(user), **options)
+
+
+@click.command()
+@_json
+def doctor(as_json: bool) -> int:
+    """Try the model, the judge and each search service and registry, and say how to fix any."""
+    _boot()
+    from deepthink_site.cli import diagnosing
+
+    return diagnosing.doctor(as_json)
 
 
 @click.group(name="user")
@@ -232,7 +262,7 @@ def serve(**options: Any) -> int:
 def main() -> None:
     arguments = sys.argv[1:]
     command, name = research, "deepthink"
-    others = (audit, check, decide, follow_up, plan, resolve, search, serve, users)
+    others = (audit, check, decide, doctor, follow_up, plan, resolve, search, serve, users)
     commands = {other.name: other for other in others}
     if arguments and arguments[0] in commands:
         command, name = commands[arguments[0]], f"deepthink {arguments.pop(0)}"

@@ -34,6 +34,12 @@ def check(file: BinaryIO) -> int:
 
 @contextmanager
 def running_judge() -> Iterator[Judge]:
+    with running_models() as local:
+        yield lone_judge(local)
+
+
+@contextmanager
+def running_models() -> Iterator[ModelProcess]:
     told: set[str] = set()
 
     def progress(message: str, _fraction: float | None) -> None:
@@ -43,7 +49,7 @@ def running_judge() -> Iterator[Judge]:
 
     with model_process() as process:
         url, key = (process.url, process.key) if process else ("", "")
-        yield lone_judge(ModelProcess(url, key, progress))
+        yield ModelProcess(url, key, progress)
 
 
 def _text(file: BinaryIO) -> str:

@@ -16,6 +16,7 @@ from deepthink_site.supervisor.supervisor import supervised
 from engine.errors import BadInput, Unreadable
 from engine.rules.caps import Caps
 from engine.values import Depth
+from engine.web.bounds import Reach
 from sessions_app import configuration
 from sessions_app.actions import parking, recovery
 from sessions_app.actions.audits import start_audit
@@ -30,7 +31,7 @@ from sessions_app.actions.sessions import (
 from sessions_app.actions.steering import retry_thread
 from sessions_app.library.files import read_path
 from sessions_app.models import ACTIVE, UNFINISHED, Collection, Session, Status
-from sessions_app.selectors.sessions import has_runner, session_named
+from sessions_app.selectors.sessions import has_runner, notices_of, session_named
 
 _POLL_SECONDS = 0.1
 _EXPORT_SECONDS = 1.0
@@ -50,6 +51,7 @@ def start(
     domain: str,
     language: str,
     caps: Caps,
+    reach: Reach,
     as_json: bool,
 ) -> int:
     goal, queue = clean_goal(goal), _new_queue()
@@ -64,6 +66,7 @@ def start(
             language=language,
             domain_name=domain,
             caps=caps,
+            reach=reach,
         )
         recovery.show_life(queue)
     output.tell(f"Session {session.pk}", "bold")
@@ -141,6 +144,8 @@ def _run(session: Session, timeline: Timeline, as_json: bool) -> int:
     set_up = configuration.current()
     if set_up.notice and not session.is_audit:
         output.tell(set_up.notice, "dim")
+    for notice in notices_of(session):
+        output.tell(notice, "yellow")
     workers = _WORKERS_FOR_EMBEDDED if set_up.embedded else None
     try:
         with supervised(session.queue, _STOPPED, workers) as supervisor:

@@ -20,7 +20,11 @@ _KEYED = re.compile(r"[\[【［](\d+|\^[^\]\s]+)[\]】］]:? *")
 _CITES = re.compile(r"[\[【［](\d+)[\]】］,，、–-]")
 _NUMBERED = re.compile(r"\^?(\d{1,3})[.)、]? *(?=\D)")
 # Entries on neighbouring lines reach us as one paragraph.
-_NEXT_ENTRY = re.compile(r" (?=\[\d+\] ?\w)|(?<=\S) (?=[A-Z][\w-]+, [A-Z]\. ?(?:[A-Z]\. )?\(\d{4})")
+_NEXT_ENTRY = re.compile(
+    r" (?=\[\d+\] ?\w)"
+    r"|(?<=[\w./)])(?<!\band)(?<!^\d[.)])(?<!^\d\d[.)])"
+    r" (?=[A-Z][\w-]+, [A-Z]\.[^()\d]{0,200}\(\d{4})"
+)
 _DOI = re.compile(r"\b10\.\d{4,}/[^\s]*[^\s.,;)]")
 _ARXIV = re.compile(r"arXiv: ?(\d{4}\.\d{4,5})", re.IGNORECASE)
 _PATH = re.compile(

@@ -9,6 +9,11 @@ class Standing(StrEnum):
 
     PENDING = "pending"
     READ = "read"
+    FOUND = "found"
+    """A registry lists it, but its text could not be had."""
+    MISMATCHED = "mismatched"
+    """A registry lists it with other details."""
+    RETRACTED = "retracted"
     DEAD = "dead"
     INVENTED = "invented"
     UNCHECKED = "unchecked"

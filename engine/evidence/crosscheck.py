@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.desk import Desk
+from engine.errors import Outage
 from engine.evidence import numbers
 from engine.evidence.judges.selection import overlap_of
 from engine.evidence.polarity import NEGATION, opposites
@@ -36,6 +37,13 @@ def cross_check(
         for claim in due
     }
     return [replace(claim, assessment=checked.get(claim, claim.assessment)) for claim in claims]
+
+
+def all_judged(claims: list[Claim]) -> list[Claim]:
+    """Raises the outage that has left any of them unchecked."""
+    if causes := [claim.assessment.reason for claim in claims if claim.assessment.outage]:
+        raise Outage(causes[0])
+    return claims
 
 
 def corroborate(

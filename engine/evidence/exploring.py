@@ -8,6 +8,7 @@ from engine.errors import BadReply
 from engine.evidence.crosscheck import corroborate
 from engine.evidence.drafting import draft_claims
 from engine.evidence.gaps import gaps_in, reworded
+from engine.evidence.gathering import gather_on_claims
 from engine.evidence.survey import worth_reading
 from engine.overlap import SEARCHES_AT_ONCE, overlap
 from engine.rules.convergence import answering, at_least
@@ -32,6 +33,7 @@ def explore(desk: Desk, position: str, question: Question, draft: Draft, this: R
         for claim in answered
         if not claim.assessment.conflicts and not at_least(level(claim.assessment), question.target)
     ]
+    gather_on_claims(desk, f"backing/{position}", question, weak)
     return corroborate(desk, f"backing/{position}", draft, weak[: desk.appetite.passages], this)
 
 

@@ -15,6 +15,13 @@ class WithoutNamesakes:
     subjects: Sequence[Subject]
     set_aside: Sequence[Namesake]
 
+    @property
+    def reaches_out(self) -> bool:
+        return self.back_end.reaches_out
+
+    def gather(self, position: str, query: str, language: str) -> None:
+        self.back_end.gather(position, query, language)
+
     def search(
         self, position: str, query: str, limit: int, within: int | None = None
     ) -> list[Passage]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.desk import Desk
+from engine.evidence.gathering import gather
 from engine.evidence.portions import few_enough
 from engine.evidence.retrieval import Hit, find
 from engine.evidence.terms import terms
@@ -68,11 +69,22 @@ def worth_reading(
 def _bearing(
     desk: Desk, position: str, query: str, question: Question, source_types: Sequence[str]
 ) -> list[Hit]:
+    """Best first, from the query and from its translations."""
+    translations = gather(desk, position, query, question)
+    hits = _own_section(desk, position, query, question)
+    if not hits:
+        is_adrift = not terms(query) & terms(question.goal)  # it may have lost its subject
+        whole = f"{query} {question.goal[:MAX_TOPIC_CHARACTERS]}" if is_adrift else query
+        hits = _found(desk, position, whole, question, source_types)
+    for translated in translations:
+        hits += _found(desk, f"{position}/translated", translated, question, source_types)
+    return sorted(hits, key=lambda hit: -hit.score) if translations else hits
+
+
+def _found(
+    desk: Desk, position: str, query: str, question: Question, source_types: Sequence[str]
+) -> list[Hit]:
     """Empty where even the best passages do not bear on the query."""
-    if section := _own_section(desk, position, query, question):
-        return section
-    if not terms(query) & terms(question.goal):
-        query = f"{query} {question.goal[:MAX_TOPIC_CHARACTERS]}"  # it may have lost its subject
     found = find(desk.search, desk.ranker, position, query, question.authority, source_types)
     best = found[:_JUDGED_BY]
     texts, relevance = [one.passage.in_context for one in best], [one.relevance for one in best]

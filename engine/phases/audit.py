@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from engine.audit.values import Reference, Standing
 from engine.desk import Desk
-from engine.errors import Outage
 from engine.evidence.checking import NO_EVIDENCE, check
-from engine.evidence.crosscheck import cross_check
+from engine.evidence.crosscheck import all_judged, cross_check
+from engine.evidence.named_works import check_named_works
 from engine.ports import Case
 from engine.values import Assessment, Claim, Passage, StepKind, Verdict
 
 _PASSAGES_PER_SOURCE = 4
 _NOT_AS_CITED = "by another source than the one that it cites"
 _NOT_CITED = "it cites nothing"
+_UNOPENED = (Standing.DEAD, Standing.UNCHECKED, Standing.FOUND)
 
 
 def audit(
@@ -26,10 +27,9 @@ def audit(
     ]
     views = check(desk.judge, "cited", cases, desk.registry.provenance)
     judged = [replace(claim, assessment=view) for claim, view in zip(claims, views, strict=True)]
-    audited = cross_check(desk, judged, (), anywhere=True)
-    if causes := [claim.assessment.reason for claim in audited if claim.assessment.outage]:
-        raise Outage(causes[0])
+    audited = all_judged(cross_check(desk, judged, (), anywhere=True))
     audited = [replace(c, assessment=_explained(c, cited[c.id])) for c in audited]
+    audited = check_named_works(desk, audited)
     for claim in audited:
         desk.notebook.think(StepKind.OBSERVATION, f"{claim.text} ({claim.assessment.verdict})")
     return audited
@@ -57,11 +57,13 @@ def _explained(claim: Claim, references: Sequence[Reference]) -> Assessment:
         return replace(assessment, reason=_NOT_AS_CITED if references else _NOT_CITED)
     if assessment.verdict is not Verdict.UNVERIFIED:
         return assessment
-    unopened = [r for r in references if r.standing in (Standing.DEAD, Standing.UNCHECKED)]
+    unopened = [r for r in references if r.standing in _UNOPENED and not r.source]
     if unopened:
         return Assessment(Verdict.UNCHECKED, reason=f"its source was not read: {unopened[0].cause}")
     if not any(sources):
-        reason = "it cites a reference that is not listed" if references else _NOT_CITED
+        reason = (
+            f"its reference is no evidence: {references[0].cause}" if references else _NOT_CITED
+        )
         return replace(assessment, reason=reason)
     own = assessment.reason if assessment.reason != NO_EVIDENCE else ""
     return replace(assessment, reason=own or "the source that it cites does not say so")

@@ -7,10 +7,12 @@ from functools import cache, partial
 from engine.desk import Desk
 from engine.errors import BadReply
 from engine.evidence.drafting import draft_claims
+from engine.evidence.gathering import gather
 from engine.evidence.retrieval import find
 from engine.evidence.statements import points_back
 from engine.evidence.survey import Survey, survey, worth_reading
 from engine.rules.queries import REMEDY, subject_of, wants_explanation, wants_remedy
+from engine.rules.sharing import interleaved
 from engine.values import Draft, Passage, Question, StepKind, Weakness
 
 
@@ -48,10 +50,11 @@ def _for_challenge(
     desk: Desk, position: str, question: Question, challenge: Weakness
 ) -> list[Passage]:
     """Those already read count too: a person may be pointing at what the draft passed over."""
-    found = find(
-        desk.search, desk.ranker, position, _query(question, challenge), question.authority
+    query = _query(question, challenge)
+    return interleaved(
+        [hit.passage for hit in find(desk.search, desk.ranker, position, one, question.authority)]
+        for one in (query, *gather(desk, position, query, question))
     )
-    return [one.passage for one in found]
 
 
 def _for_critic(
@@ -89,7 +92,7 @@ def _query(question: Question, weakness: Weakness) -> str:
 
 def _report_nothing_new(desk: Desk, weakness: Weakness) -> None:
     if weakness.from_person:
-        desk.notebook.gap(f"The documents gave nothing new on the challenge “{weakness.text}”")
+        desk.notebook.gap(f"The sources gave nothing new on the challenge “{weakness.text}”")
     else:
         desk.notebook.think(StepKind.OBSERVATION, f"Nothing new on: {weakness.query}")
         desk.notebook.park(weakness.query)

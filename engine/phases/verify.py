@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.desk import Desk
-from engine.errors import Outage
-from engine.evidence.crosscheck import cross_check
+from engine.evidence.crosscheck import all_judged, cross_check
 from engine.evidence.exploring import explore
+from engine.evidence.gathering import gather_on_claims
+from engine.evidence.named_works import check_named_works
 from engine.ports import Case
+from engine.rules.convergence import answering
 from engine.values import Assessment, Claim, Draft, Passage, Question, Round, StepKind, Verdict
 
 
@@ -15,6 +17,9 @@ def verify(desk: Desk, question: Question, draft: Draft, this: Round | None) -> 
     """A task's share of a verify round. Without one, its claims are checked all the same."""
     if this and (draft.gaps or not this.opens_stage):
         draft = explore(desk.for_round(this), "verify", question, draft, this)
+    if this and this.opens_stage:
+        unbacked = [c for c in answering(draft.claims) if not c.assessment.cross_checked]
+        gather_on_claims(desk.for_round(this), "verify/claims", question, unbacked)
     claims = _checked(desk, draft)
     for claim in (claim for claim in claims if claim not in draft.claims):
         for conflict in claim.assessment.conflicts:
@@ -31,10 +36,7 @@ def verify(desk: Desk, question: Question, draft: Draft, this: Round | None) -> 
 
 def settle(desk: Desk, draft: Draft) -> list[Claim]:
     """The last look before the conclusion. A judge that is still down pauses the session."""
-    settled = _checked(desk, draft)
-    if causes := [claim.assessment.reason for claim in settled if claim.assessment.outage]:
-        raise Outage(causes[0])
-    return settled
+    return all_judged(_checked(desk, draft))
 
 
 def salvage(desk: Desk, draft: Draft) -> list[Claim]:
@@ -44,7 +46,8 @@ def salvage(desk: Desk, draft: Draft) -> list[Claim]:
 
 
 def _checked(desk: Desk, draft: Draft) -> list[Claim]:
-    return cross_check(desk, _judge_unchecked(desk, draft.claims), draft.read)
+    judged = cross_check(desk, _judge_unchecked(desk, draft.claims), draft.read)
+    return check_named_works(desk, judged)
 
 
 def _judge_unchecked(desk: Desk, claims: Sequence[Claim]) -> list[Claim]:

@@ -32,13 +32,14 @@ def _blocks(audit: Audit, pen: Pen) -> Iterator[str]:
         yield pen.say("audit_elsewhere", count=elsewhere)
     counts = {standing.value: standings[standing] for standing in Standing}
     yield pen.say("audit_references", total=len(audit.references), **counts)
-    for standing in (Standing.DEAD, Standing.INVENTED, Standing.UNCHECKED):
+    for standing in (one for one in Standing if one not in (Standing.PENDING, Standing.READ)):
         bad = (r for r in audit.references if r.standing is standing)
         yield from pen.listed(f"{standing}_references", (_reference(r) for r in bad))
     for section in findings.sections:
         yield f"## {plain(section.topic)}"
         yield "\n".join(f"- {_sentence(claim, pen)}" for claim in section.claims)
     yield from pen.conflicts(claims)
+    yield from pen.works(findings.works)
     cited = {reference.location for reference in audit.references}
     unread = (f"{name}: {cause}" for name, cause in findings.unread if name not in cited)
     failed = (f"{section.topic}: {section.error}" for section in findings.sections if section.error)

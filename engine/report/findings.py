@@ -7,6 +7,8 @@ from datetime import date
 from engine.plans import Clarification
 from engine.rules.convergence import Standing
 from engine.values import Claim, Sentence
+from engine.web.values import Form, SourceKind
+from engine.works.values import Lookup
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,9 @@ class Origin:
     read_on: date
     page_starts: tuple[int, ...] = ()
     published: date | None = None
+    author: str = ""
+    kind: SourceKind | None = None
+    form: Form = Form.WHOLE
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,7 @@ class Findings:
     sections: tuple[Section, ...]
     origins: Mapping[int, Origin]
     unread: tuple[tuple[str, str], ...] = ()
-    """Each file's location and the cause."""
+    """Each file, page or search service, and the cause."""
     gaps: tuple[str, ...] = ()
     documents: int = 1
     """How many could be searched."""
@@ -57,6 +62,10 @@ class Findings:
     """Each source's title, the subject whose name it shares, and the words that show it."""
     cap: tuple[str, float] | None = None
     """The unit and the size of the cap that cut the session short."""
+    on_the_web: bool = False
+    lacks_general_search: bool = False
+    works: tuple[tuple[str, Lookup], ...] = ()
+    """Each work that a claim or an anchor names, and what the registries said."""
 
     @property
     def missed(self) -> list[Section]:

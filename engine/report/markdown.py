@@ -45,6 +45,7 @@ class _Writer:
             yield from self._section(section)
         yield from pen.conflicts(claim for claim in self.findings.claims if not claim.rejected)
         yield from pen.listed("doubtful", self._doubtful())
+        yield from pen.works(self.findings.works)
         yield from pen.listed("unfinished", self._unfinished())
         yield from pen.listed("namesakes", self._namesakes())
         yield from pen.sources()
@@ -87,13 +88,21 @@ class _Writer:
         findings = self.findings
         unchecked = any(c.assessment.verdict is Verdict.UNCHECKED for c in findings.doubtful)
         unfinished = findings.cap or any(s.error or not s.finished for s in findings.sections)
-        if unchecked or unfinished or not findings.documents:
+        # A search that finds nothing is an answer of a kind. One that failed is not.
+        blind = bool(findings.unread) if findings.on_the_web else True
+        if unchecked or unfinished or (blind and not findings.documents):
             return self._say("no_answer_with_gaps")
         if findings.conflicted:
             return self._say("only_conflicts")
         found = any(section.sentences for section in findings.sections)
         caveat = [self._say("unread_may_answer")] if findings.unread else []
-        return " ".join([self._say("beside_the_point" if found else "no_evidence"), *caveat])
+        return " ".join(
+            [self._say("beside_the_point" if found else self._fit("no_evidence")), *caveat]
+        )
+
+    def _fit(self, phrase: str) -> str:
+        """For phrases that speak of the user's documents."""
+        return f"{phrase}_web" if self.findings.on_the_web else phrase
 
     def _doubts(self) -> Iterator[str]:
         findings = self.findings
@@ -104,18 +113,22 @@ class _Writer:
         if findings.unanswered_subjects and any(s.sentences for s in findings.sections):
             yield self._say("no_subject", names=plain(", ".join(findings.unanswered_subjects)))
         if findings.absent_words:
-            yield self._say("absent", words=plain(", ".join(findings.absent_words)))
+            yield self._say(self._fit("absent"), words=plain(", ".join(findings.absent_words)))
         stated = [s for section in findings.sections for s in section.sentences]
         if quotes := _quotes(claim for sentence in stated for claim in sentence.claims):
             if names := _unmentioned_names(findings, quotes):
                 yield self._say("unmentioned", words=plain(", ".join(names)))
             sources = len({quote.source for quote in quotes})
             yield self._say(
-                "extent" if sources > 1 else "one_source", quotes=len(quotes), sources=sources
+                self._fit("extent") if sources > 1 else "one_source",
+                quotes=len(quotes),
+                sources=sources,
             )
         if findings.claims:
             confirmed = sum(claim.confirmed for claim in findings.claims)
             yield self._say("tally", confirmed=confirmed, claims=len(findings.claims))
+        if findings.lacks_general_search:
+            yield self._say("narrow_search")
         if any(self._unfinished()):
             yield self._say("has_gaps")
 

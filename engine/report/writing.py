@@ -11,6 +11,8 @@ from engine.phrases import Phrasebook
 from engine.report.findings import Origin
 from engine.rules.verdicts import distinct_conflicts
 from engine.values import Claim, Conflict, ConflictState, Passage, Stance
+from engine.web.values import Form
+from engine.works.values import Lookup
 
 _PHRASES = Phrasebook(Path(__file__).with_name("phrases.toml"))
 _MAX_TITLE_CHARACTERS = 300
@@ -73,6 +75,13 @@ class Pen:
                 f"| {' | '.join(c.replace('|', '&#124;') for c in row)} |" for row in rows
             )
 
+    def works(self, works: Iterable[tuple[str, Lookup]]) -> Iterator[str]:
+        lines = (
+            f"**{self.say(f'work_{lookup.finding}')}**: {plain(f'{name} ({lookup.detail})')}"
+            for name, lookup in works
+        )
+        return self.listed("works", lines)
+
     def sources(self) -> Iterator[str]:
         return self.listed(
             "sources", map(self._source, dict.fromkeys(q.source for q in self._numbers))
@@ -98,9 +107,15 @@ class Pen:
     def _source(self, source: int) -> str:
         origin = self._origins[source]
         quotes = [quote for quote in self._numbers if quote.source == source]
-        dates = [str(origin.published or ""), self.say("read_on", date=origin.read_on)]
-        about = ", ".join([plain(origin.location), *filter(None, dates)])
-        lines = [f"**{plain(quotes[0].title)}**, {about}"]
+        about = (
+            plain(origin.location),
+            plain(origin.author),
+            str(origin.published or ""),
+            origin.kind and self.say(f"kind_{origin.kind}"),
+            origin.form is not Form.WHOLE and self.say(f"form_{origin.form}"),
+            self.say("read_on", date=origin.read_on),
+        )
+        lines = [", ".join([f"**{plain(quotes[0].title)}**", *(part for part in about if part)])]
         for quote in quotes:
             pages = page_range(origin.page_starts, quote.start, quote.end)
             place = self.say("page", pages=pages) if pages else quote.heading

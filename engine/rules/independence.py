@@ -28,8 +28,10 @@ _SHARED_HOSTS = {
     "huggingface.co": r"(?:/datasets|/spaces)?/([^/]+)",
     "medium.com": _OWNER,
     "nih.gov": r".*/((?:PMC)?\d+)/?$",
+    "openalex.org": r"/(W\d+)",
     "reddit.com": r"/r/[^/]+/comments/(\w+)",
     "sec.gov": r"/Archives/edgar/data/(\d+)",
+    "semanticscholar.org": r"/paper/(.+)",
     "stackexchange.com": r"/q(?:uestions)?/(\d+)",
     "stackoverflow.com": r"/q(?:uestions)?/(\d+)",
     "zhihu.com": r"/(?:p|question)/(\d+)",
@@ -61,11 +63,15 @@ def publisher_of_document(document: Document, location: str, library: str) -> st
     """Where it names none, it gets an unnamed one, which starts with "#"."""
     author = one_line(document.author).casefold()
     named = publisher_of(location) or publisher_of(document.url)
-    if named or author not in _NOBODY:
+    if named or is_somebody(author):
         return named or author
     # Pages without an address that lie together are most often one site's manual.
     is_page = location.lower().endswith((".html", ".htm", ".xhtml"))
     return f"#{library}" if is_page else f"#{library}:{location}"
+
+
+def is_somebody(author: str) -> bool:
+    return one_line(author).casefold() not in _NOBODY
 
 
 def is_named(provenance: Provenance) -> bool:

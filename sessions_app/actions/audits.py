@@ -16,8 +16,10 @@ from engine.evidence.claims import kind_of
 from engine.language import is_chinese
 from engine.rules.sharing import even_groups
 from engine.values import Level, Phase, Verdict
+from engine.web.bounds import Reach
 from sessions_app.actions.advance import advance
 from sessions_app.actions.library import new_collection
+from sessions_app.actions.reach import set_reach
 from sessions_app.actions.references import gather_at_once
 from sessions_app.actions.sessions import new_session
 from sessions_app.models import Collection, Reference, Session
@@ -45,6 +47,7 @@ def start_audit(
     session = new_session(owner, f"Audit of {name}", queue, language=language, is_audit=True)
     copies = new_collection(owner, f"Cited by {name}", primary=False)
     session.collections.set([*collections, copies])
+    set_reach(session, Reach(searches=fetch))
     rows = {
         reference: session.references.create(
             copies=copies,

@@ -20,7 +20,7 @@ from sessions_app.selectors.findings import claims_of
 
 def save_anchor(task: Task, anchor: values.Anchor) -> None:
     task.anchors, task.queries = list(anchor.authorities), list(anchor.queries)
-    task.anchored_question = anchor.question
+    task.anchored_question, task.languages = anchor.question, list(anchor.languages)
     _reach(task, Phase.ANCHORED)
 
 

@@ -16,7 +16,7 @@ from engine.errors import BadInput, Unreadable
 from engine.evidence.documents import read_document
 from engine.evidence.documents.document import Document
 from engine.evidence.passages import cut_passages
-from engine.rules.independence import publisher_of_document
+from engine.rules.independence import is_somebody, publisher_of_document
 from sessions_app.library import index
 from sessions_app.library.files import MAX_FILE_BYTES, File, files_of
 from sessions_app.models import UNFINISHED, Collection, LibraryFile, SearchCall, Source, Upload
@@ -58,8 +58,10 @@ def add_uploads(
     return collection
 
 
-def new_collection(owner: User, name: str, primary: bool) -> Collection:
-    collection = Collection.objects.create(owner=owner, name=name[:200], primary=primary)
+def new_collection(owner: User, name: str, primary: bool, from_web: bool = False) -> Collection:
+    collection = Collection.objects.create(
+        owner=owner, name=name[:200], primary=primary, from_web=from_web
+    )
     index.create(collection)
     return collection
 
@@ -91,13 +93,13 @@ def refresh(collection: Collection, progress: Callable[[float], None] = lambda _
 
 def _read(file: File) -> _Read:
     try:
-        document = read_document(file.location, file.read(), file.ending)
+        document = read_document(file.location, file.read())
     except Unreadable as problem:
         return _Read(file, problem=str(problem))
     # Parsers raise anything at odd files, and one file must not stop its folder.
     except Exception as error:  # noqa: BLE001
         return _Read(file, problem=f"it is corrupt ({error!r:.120})")
-    return _Read(file, document, hashlib.sha256(document.text.encode()).hexdigest())
+    return _Read(file, document, _digest(document))
 
 
 def _batches(reads: Iterable[_Read]) -> Iterator[list[_Read]]:
@@ -138,22 +140,38 @@ def _save(collection: Collection, batch: list[_Read]) -> None:
 def _store_sources(collection: Collection, reads: list[_Read]) -> dict[str, int]:
     readable = [(read, read.document) for read in reads if read.document]
     sources = Source.objects.bulk_create(
-        Source(
-            collection=collection,
-            title=document.title,
-            location=read.file.location,
-            digest=read.digest,
-            publisher=publisher_of_document(document, read.file.location, str(collection.pk)),
-            published=document.published,
-            read_at=timezone.now(),
-            page_starts=document.page_starts,
-            text=document.text,
+        new_source(
+            collection,
+            document,
+            read.file.location,
+            publisher_of_document(document, read.file.location, str(collection.pk)),
         )
         for read, document in readable
     )
     pairs = zip(readable, sources, strict=True)
     index.add(collection, [p for (_, doc), source in pairs for p in cut_passages(doc, source.pk)])
     return {source.location: source.pk for source in sources}
+
+
+def new_source(collection: Collection, document: Document, location: str, publisher: str) -> Source:
+    """Not yet saved."""
+    return Source(
+        collection=collection,
+        title=document.title,
+        location=location,
+        digest=_digest(document),
+        publisher=publisher,
+        published=document.published,
+        author=document.author[:300] if is_somebody(document.author) else "",
+        doi=document.doi,
+        read_at=timezone.now(),
+        page_starts=document.page_starts,
+        text=document.text,
+    )
+
+
+def _digest(document: Document) -> str:
+    return hashlib.sha256(document.text.encode()).hexdigest()
 
 
 def _forget(collection: Collection, locations: list[str]) -> None:

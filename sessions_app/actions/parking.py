@@ -29,7 +29,7 @@ def park(session: Session, text: str, reason: str = "") -> None:
 
 @transaction.atomic
 def follow_up(session: Session, pk: int, queue: str, auto: bool = False) -> Session:
-    """Starts a session on a parked question, with the same documents and caps. Only once."""
+    """Starts a session on a parked question, with the same sources and caps. Only once."""
     session = locked(session.pk)
     parked: ParkedQuestion | None = session.parked.filter(pk=pk).first()
     if parked is None:
@@ -46,6 +46,7 @@ def follow_up(session: Session, pk: int, queue: str, auto: bool = False) -> Sess
             language=session.language,
             domain_name=session.domain,
             caps=session.caps,
+            reach=session.reach,
             follows=session,
         )
         parked.save()

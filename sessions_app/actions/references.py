@@ -1,21 +1,28 @@
 """Gathers what an audited report cites, and records what became of each reference."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from engine.audit.references import names_document
+from engine.audit.standing import Outcome, standing_of, standing_of_unread
 from engine.audit.values import Standing
-from engine.errors import Gone, Unreadable
+from engine.errors import Unreadable
 from engine.evidence.documents import is_document
-from engine.ports import Page, PageReader
+from engine.overlap import overlap
+from engine.web.bounds import Bounds
+from engine.web.harvest import PAGES_AT_ONCE, harvest
+from engine.web.urls import cleaned
+from engine.web.values import Result
+from engine.works.mentions import mention_in_entry
+from sessions_app.actions.pages import save_page
+from sessions_app.database import borrowed_connection
 from sessions_app.library.files import read_path
 from sessions_app.models import LibraryFile, Reference, Session
 from sessions_app.selectors.audits import reference_value
+from sessions_app.web.access import WebAccess
 
-_PAGES_AT_ONCE = 4
-_DOI_RESOLVERS = ("https://doi.org/", "http://doi.org/", "https://dx.doi.org/")
 _NO_WAY = "it has no link, and none of your documents has its name"
 _OUTSIDE = "it is outside the report's folder; name its own folder with --docs"
 
@@ -36,57 +43,58 @@ def _copy_file(row: Reference, folder: Path) -> None:
         elif not path.exists():
             _settle(row, Standing.DEAD, "there is no such file")
         else:
-            _keep(row, Page(read_path(path), ""))
+            content = read_path(path)
+            copy = {"size": len(content), "content": content}
+            row.copies.uploads.get_or_create(name=row.location, defaults=copy)
     except (Unreadable, OSError, ValueError) as problem:
         _settle(row, Standing.UNCHECKED, str(problem))
 
 
-def fetch_references(
-    session: Session, reader: PageReader, progress: Callable[[float], None]
-) -> None:
-    """Each page is stored as it arrives, so that a resumed audit does not fetch it again."""
-    kept = set(session.references.values_list("copies__uploads__name", flat=True))
-    pending = [row for row in session.references.filter(standing=Standing.PENDING) if _is_link(row)]
-    links = list(dict.fromkeys(row.location for row in pending if row.location not in kept))
+def fetch_references(session: Session, web: WebAccess, progress: Callable[[float], None]) -> None:
+    """Each is settled as its answers arrive, so that a resumed audit does not ask again."""
+    pending = list(session.references.filter(standing=Standing.PENDING))
+    done = count(1)
 
-    def attempt(link: str) -> Page | Unreadable:
-        try:
-            return reader.read(link)
-        except Unreadable as problem:
-            return problem
+    @borrowed_connection()
+    def settle(_: int, row: Reference) -> None:
+        link = row.location if _is_link(row) else ""
+        mention = None if row.location and not link else mention_in_entry(row.text, link)
+        lookup = web.catalogue.look_up(mention) if mention else None
+        opened = _open(session, web, row) if link and not (lookup and lookup.retracted) else None
+        if outcome := standing_of(mention, lookup, opened):
+            _settle(row, *outcome)
+        progress(next(done) / len(pending))
 
-    with ThreadPoolExecutor(_PAGES_AT_ONCE) as pool:
-        for number, (link, result) in enumerate(
-            zip(links, pool.map(attempt, links), strict=True), 1
-        ):
-            for row in (row for row in pending if row.location == link):
-                _record(row, result)
-            progress(number / len(links))
+    overlap(settle, pending, PAGES_AT_ONCE)
 
 
-def _record(row: Reference, result: Page | Unreadable) -> None:
-    if isinstance(result, Page):
-        _keep(row, result)
-    elif not isinstance(result, Gone):
-        _settle(row, Standing.UNCHECKED, str(result))
-    elif result.url == row.location and row.location.startswith(_DOI_RESOLVERS):
-        _settle(row, Standing.INVENTED, "no such DOI is registered")
-    else:
-        _settle(row, Standing.DEAD, str(result))
+def _open(session: Session, web: WebAccess, row: Reference) -> Outcome:
+    try:
+        if not (url := cleaned(row.location)):
+            raise Unreadable("it is not an http or https address")
+        page = harvest(web.reader, web.catalogue, Result(url), Bounds())
+    except Unreadable as problem:
+        return standing_of_unread(row.location, problem)
+    row.source_id = save_page(session, url, page)
+    return Standing.READ, ""
 
 
 def match_references(session: Session) -> None:
-    """Ties each reference to its copy or, where none was had, to a document of the user's."""
-    files = LibraryFile.objects.filter(collection__sessions=session).select_related("source")
-    known = list(files.defer("source__text"))
-    for row in session.references.exclude(standing=Standing.INVENTED):
-        if row.standing == Standing.DEAD and _is_link(row):
-            continue  # it stays dead, whatever else has the same title
+    """Ties a reference that has no page to its copy, or else to a document of the user's."""
+    files = LibraryFile.objects.filter(collection__sessions=session, collection__from_web=False)
+    known = list(files.select_related("source").defer("source__text"))
+    for row in session.references.filter(source=None).exclude(standing=Standing.RETRACTED):
+        is_void = row.standing in (Standing.DEAD, Standing.INVENTED)
+        if is_void and (_is_link(row) or not row.text):
+            continue  # it stays so, whatever else has the same title
         if file := max(
             (f for f in known if _is_meant(row, f)), key=partial(_fit, row), default=None
         ):
             row.source = file.source
-            _settle(row, Standing.UNCHECKED if file.problem else Standing.READ, file.problem)
+            if row.standing != Standing.MISMATCHED:
+                row.standing = Standing.UNCHECKED if file.problem else Standing.READ
+                row.cause = file.problem
+            row.save()
         elif row.standing == Standing.PENDING:
             _settle(row, Standing.UNCHECKED, _NO_WAY)
 
@@ -105,11 +113,6 @@ def _fit(row: Reference, file: LibraryFile) -> tuple[bool, int]:
 
 def _is_link(row: Reference) -> bool:
     return "://" in row.location
-
-
-def _keep(row: Reference, page: Page) -> None:
-    copy = {"ending": page.ending, "size": len(page.content), "content": page.content}
-    row.copies.uploads.get_or_create(name=row.location, defaults=copy)
 
 
 def _settle(row: Reference, standing: Standing, cause: str) -> None:

@@ -17,10 +17,12 @@ from engine.evidence.terms import keywords, words
 from engine.language import is_chinese
 from engine.rules.caps import Caps
 from engine.values import Depth
+from engine.web.bounds import Reach
 from sessions_app import configuration
 from sessions_app.actions.advance import advance
 from sessions_app.actions.caps import change_caps, set_price
 from sessions_app.actions.events import locked, set_status
+from sessions_app.actions.reach import check_services, set_reach
 from sessions_app.actions.reports import reopen
 from sessions_app.actions.rounds import take_stock
 from sessions_app.models import ACTIVE, UNFINISHED, Collection, Job, JobState, Session, Status, Task
@@ -54,12 +56,11 @@ def start_session(
     language: str = "",
     domain_name: str = GENERAL,
     caps: Caps | None = None,
+    reach: Reach | None = None,
     follows: Session | None = None,
 ) -> Session:
     goal = clean_goal(goal)
     language = _language(language, goal)
-    if not collections:
-        raise BadInput("There are no documents to research. Name a folder with --docs PATH.")
     configuration.current().check_can_research(goal, language)
     session = new_session(
         owner, goal, queue, depth=depth, auto=auto, language=language, domain_name=domain_name
@@ -67,6 +68,7 @@ def start_session(
     session.follows = follows
     session.save(update_fields=["follows"])
     session.collections.set(collections)
+    set_reach(session, reach or Reach())
     set_price(session)
     change_caps(session, caps or Caps())
     advance(session)
@@ -115,6 +117,7 @@ def resume_session(
         return
     if not session.is_audit:
         configuration.current().check_can_research(session.goal, session.language)
+    check_services(session)
     set_price(session)
     change_caps(session, caps or Caps())
     if session.at_cap or (retry_failed and session.tasks.exclude(error="").exists()):

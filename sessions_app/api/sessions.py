@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Router, Schema
@@ -12,13 +11,14 @@ from pydantic import ConfigDict
 from engine.errors import BadInput
 from engine.rules.caps import Caps
 from engine.values import Depth, Ruling
+from engine.web.bounds import Reach, typed_reach
 from sessions_app.actions import parking, steering
 from sessions_app.actions.checkpoints import Decision, decide
 from sessions_app.actions.sessions import resume_session, start_session
-from sessions_app.models import Collection, Session
+from sessions_app.models import Session
 from sessions_app.queue import SERVER_QUEUE
 from sessions_app.selectors.published import as_json
-from sessions_app.selectors.sessions import sessions_of
+from sessions_app.selectors.sessions import library_of, sessions_of
 from sessions_app.views.downloads import export_response
 
 Json = dict[str, Any]
@@ -46,6 +46,17 @@ class NewSession(Capped):
     depth: Depth | None = None
     language: str = ""
     collections: list[int] | None = None
+    web: bool | None = None
+    urls: list[str] = []
+    allow: list[str] = []
+    block: list[str] = []
+    since: str | None = None
+    until: str | None = None
+
+    @property
+    def reach(self) -> Reach:
+        dates = self.since or "", self.until or ""
+        return typed_reach(self.web, self.allow, self.block, *dates, self.urls)
 
 
 class Decided(Body):
@@ -64,20 +75,19 @@ class NewTask(Body):
 
 @router.get("/collections")
 def collections(request: HttpRequest) -> list[Json]:
-    return [dict(row) for row in _library(request).values("id", "name")]
+    return [dict(row) for row in library_of(_user(request)).values("id", "name")]
 
 
 @router.post("/sessions")
 def start(request: HttpRequest, body: NewSession) -> Json:
     """Without `collections`, it researches all of the user's documents."""
-    own = _library(request).in_bulk()
+    own = library_of(_user(request)).in_bulk()
     if strangers := set(body.collections or ()) - own.keys():
         raise BadInput(f"There is no collection {min(strangers)}. See /api/v1/collections.")
     chosen = [own[pk] for pk in (own if body.collections is None else body.collections)]
     options = body.model_dump(include={"auto", "depth", "language"})
-    return as_json(
-        start_session(_user(request), body.goal, chosen, SERVER_QUEUE, caps=body.caps, **options)
-    )
+    options |= {"caps": body.caps, "reach": body.reach}
+    return as_json(start_session(_user(request), body.goal, chosen, SERVER_QUEUE, **options))
 
 
 @router.get("/sessions/{session_id}")
@@ -141,10 +151,6 @@ def _user(request: HttpRequest) -> User:
     user = getattr(request, "auth")  # noqa: B009 - django-ninja adds it
     assert isinstance(user, User)
     return user
-
-
-def _library(request: HttpRequest) -> QuerySet[Collection]:
-    return Collection.objects.filter(owner=_user(request)).order_by("pk")
 
 
 def _session(request: HttpRequest, session_id: str) -> Session:

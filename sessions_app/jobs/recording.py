@@ -14,8 +14,9 @@ from django.db.models import QuerySet
 from engine.backends.llm.patience import patiently
 from engine.language import estimate_tokens
 from engine.pipeline import Work
-from engine.ports import LLM, Reply, Request, Search
+from engine.ports import LLM, Catalogue, Reply, Request, Search
 from engine.values import Passage, StepKind
+from engine.works.values import Finding, Lookup, Mention
 from sessions_app.actions.events import announce
 from sessions_app.actions.leases import check_held
 from sessions_app.actions.parking import park
@@ -85,6 +86,18 @@ class RecordingSearch:
     job: Job
     back_end: Search
 
+    @property
+    def reaches_out(self) -> bool:
+        return self.back_end.reaches_out
+
+    @borrowed_connection()
+    def gather(self, position: str, query: str, language: str) -> None:
+        key = _key(self.job, position, query, language)
+        if not SearchCall.objects.filter(**key).exists():
+            check_held(self.job)
+            self.back_end.gather(position, query, language)
+            SearchCall.objects.create(**key, query=query, passages=[])
+
     @borrowed_connection()
     def search(
         self, position: str, query: str, limit: int, within: int | None = None
@@ -99,6 +112,28 @@ class RecordingSearch:
 
     def among(self, source_types: Sequence[str]) -> Search:
         return replace(self, back_end=self.back_end.among(source_types))
+
+
+@dataclass(frozen=True)
+class RecordingCatalogue:
+    """An answer holds for the whole session. What could not be checked is tried again."""
+
+    job: Job
+    back_end: Catalogue
+
+    @borrowed_connection()
+    def look_up(self, mention: Mention) -> Lookup:
+        works, key = self.job.session.works, _key(self.job, "", asdict(mention))["digest"]
+        known = works.filter(key=key).first()
+        if self.job.kind == Work.SALVAGE and not known:
+            lookup = Lookup(Finding.UNCHECKED, "the session was cut short")
+        elif known and (known.finding != Finding.UNCHECKED or self.job.kind == Work.SALVAGE):
+            return known.value
+        else:
+            check_held(self.job)
+            lookup = self.back_end.look_up(mention)
+        works.update_or_create(key=key, defaults={"name": mention.name, **asdict(lookup)})
+        return lookup
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,8 @@ from sessions_app.models import Job, Round, Session, Task, Thread
 from sessions_app.selectors.audits import references_by_claim
 from sessions_app.selectors.findings import claims_of, draft_of, weaknesses_of
 from sessions_app.selectors.plans import brief_of, earlier_of, question_of, remit_of
-from sessions_app.wiring import desk_for, page_reader
+from sessions_app.web.access import web_access
+from sessions_app.wiring import desk_for, search_for
 
 Save = Callable[[], None]
 
@@ -69,14 +70,14 @@ def _on_subject(desk: Desk, thread: Thread, namesakes: list[Namesake] | None = N
 
 def _gather(notebook: RecordingNotebook, session: Session) -> Save:
     references.fetch_references(
-        session, page_reader(), partial(notebook.progress, "Opening its links")
+        session, web_access(session), partial(notebook.progress, "Opening its links")
     )
     _refresh_library(notebook, session)
     return partial(references.match_references, session)
 
 
 def _refresh_library(notebook: RecordingNotebook, session: Session) -> None:
-    for collection in session.collections.all():
+    for collection in session.collections.filter(from_web=False):
         refresh(collection, partial(notebook.progress, f"Indexing {collection}"))
         for file in collection.files.exclude(problem=""):
             notebook.gap(file.problem, file.location)
@@ -86,6 +87,7 @@ def _refresh_library(notebook: RecordingNotebook, session: Session) -> None:
 
 def _index(desk: Desk, notebook: RecordingNotebook, session: Session) -> Save:
     _refresh_library(notebook, session)
+    search_for(notebook, web_access(session)).read_supplied()
     # Something to read at once, while a model may still have to be downloaded.
     for found in find(desk.search, WordRanker(), "first-look", session.goal, "")[:_FIRST_LOOK]:
         passage = found.passage
@@ -101,8 +103,7 @@ def _plan(desk: Desk, session: Session) -> Save:
 
 def _anchor(desk: Desk, task: Task) -> Save:
     session = task.session
-    asked = session.brief
-    result = anchor(desk, asked.question, task.topic, domain(session.domain), asked.authority)
+    result = anchor(desk, question_of(task), domain(session.domain), session.brief.authority)
     return partial(findings.save_anchor, task, result)
 
 

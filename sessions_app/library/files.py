@@ -23,16 +23,12 @@ class File:
     stamp: str
     read: Callable[[], bytes]
     """Raises `Unreadable`."""
-    ending: str = ""
 
 
 def files_of(collection: Collection) -> list[File]:
     if not collection.path:
-        rows = collection.uploads.values_list("pk", "name", "size", "ending")
-        return [
-            File(name, str(pk), partial(_read_upload, pk, size), ending)
-            for pk, name, size, ending in rows
-        ]
+        rows = collection.uploads.values_list("pk", "name", "size")
+        return [File(name, str(pk), partial(_read_upload, pk, size)) for pk, name, size in rows]
     root = Path(collection.path)
     if not root.exists():
         raise Outage(f"{root} no longer exists. Put it back, then resume.")

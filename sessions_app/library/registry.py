@@ -9,6 +9,7 @@ from django.utils import timezone
 from engine import values
 from engine.rules.independence import is_primary
 from engine.values import Assessment, Provenance, Ruling, Verdict
+from engine.web.values import SourceKind
 from sessions_app.database import borrowed_connection
 from sessions_app.models import Claim, Session, Source
 from sessions_app.selectors.findings import claim_rows
@@ -25,10 +26,13 @@ class SourceRegistry:
 
     def provenance(self, source: int) -> Provenance:
         if source not in self._provenance:
-            columns = "publisher", "collection__primary", "published"
+            columns = "publisher", "collection__primary", "kind", "published"
             with borrowed_connection():
-                row = Source.objects.values_list(*columns).get(pk=source)
-            self._provenance[source] = Provenance(*row)
+                publisher, own, kind, published = Source.objects.values_list(*columns).get(
+                    pk=source
+                )
+            first_hand = own or kind == SourceKind.PRIMARY
+            self._provenance[source] = Provenance(publisher, first_hand, published)
         return self._provenance[source]
 
     @borrowed_connection()

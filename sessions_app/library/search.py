@@ -1,4 +1,4 @@
-"""The library as a search back end."""
+"""Finds passages in collections, whether those hold documents or web pages."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,9 +19,6 @@ class LibrarySearch:
         best = self._ranked(query, limit, within)[:limit]
         rows = Passage.objects.with_sources().in_bulk(best)
         return [rows[pk].passage for pk in best if pk in rows]
-
-    def among(self, source_types: Sequence[str]) -> "LibrarySearch":
-        return self
 
     def overview(self, query: str, limit: int) -> list[Passage]:
         """For a person to scan: each document's best passage, before any document's second."""

@@ -15,6 +15,7 @@ from sessions_app.models.findings import (
 from sessions_app.models.library import Collection, LibraryFile, Passage, Source, Upload
 from sessions_app.models.session import ACTIVE, UNFINISHED, Checkpoint, Session, Status
 from sessions_app.models.threads import Namesake, Round, Task, Thread, ThreadStage
+from sessions_app.models.web import Cached, NamedWork, Trouble, Visit
 from sessions_app.models.work import (
     Event,
     EventKind,
@@ -31,6 +32,7 @@ __all__ = [
     "ACTIVE",
     "UNFINISHED",
     "Brief",
+    "Cached",
     "Checkpoint",
     "Citation",
     "Claim",
@@ -47,6 +49,7 @@ __all__ = [
     "LLMCall",
     "LibraryFile",
     "LocalAccount",
+    "NamedWork",
     "Namesake",
     "ParkedQuestion",
     "Passage",
@@ -67,6 +70,8 @@ __all__ = [
     "Thread",
     "ThreadStage",
     "Token",
+    "Trouble",
     "Upload",
+    "Visit",
     "Weakness",
 ]

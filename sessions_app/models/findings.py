@@ -189,7 +189,7 @@ class Citation(models.Model):
 
 
 class Gap(models.Model):
-    """Something that could not be done. With a `location`, a file that could not be read."""
+    """Something that could not be done. With a `location`, a file, page or service."""
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="gaps")
     task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="gaps")

@@ -9,15 +9,18 @@ from django.utils import timezone
 
 from engine import values
 from engine.evidence.passages import page_at, page_range
+from engine.web.values import Form, SourceKind
+from sessions_app.models.fields import choices
 
 
 class Collection(models.Model):
-    """A folder or file on this machine or, where `path` is empty, a batch of uploads."""
+    """A folder or file on this machine or, where `path` is empty, uploads or web pages."""
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
     name = models.CharField(max_length=200)
     path = models.TextField(blank=True)
     primary = models.BooleanField(default=True, help_text="Off for second-hand accounts.")
+    from_web = models.BooleanField(default=False, help_text="The pages that one session read.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -40,6 +43,10 @@ class Source(models.Model):
     digest = models.CharField(max_length=64)
     publisher = models.TextField(help_text="Sources that share it count as one.")
     published = models.DateField(null=True, blank=True)
+    author = models.CharField(max_length=300, blank=True)
+    doi = models.TextField(blank=True)
+    kind = models.CharField(max_length=20, choices=choices(SourceKind), blank=True)
+    form = models.CharField(max_length=20, choices=choices(Form), default=Form.WHOLE.value)
     read_at = models.DateTimeField()
     page_starts = models.JSONField(default=list)
     text = models.TextField()  # last, since SQLite reads through it to reach any later column
@@ -52,9 +59,17 @@ class Source(models.Model):
         """Its own date or, where it gives none, the day that it was read."""
         return self.published or timezone.localdate(self.read_at)
 
+    @property
+    def is_page(self) -> bool:
+        return self.location.startswith(("http://", "https://"))
+
 
 class LibraryFile(models.Model):
-    """What a collection held under one name when it was last indexed."""
+    """What a collection held under one name when it was last indexed.
+
+    For a web page, the name is its canonical address and the stamp its text's fingerprint. A copy
+    of another page has neither source nor problem.
+    """
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="files")
     location = models.TextField()
@@ -74,7 +89,6 @@ class LibraryFile(models.Model):
 class Upload(models.Model):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="uploads")
     name = models.TextField()
-    ending = models.CharField(max_length=10, blank=True, help_text="Where its name has none.")
     size = models.BigIntegerField()
     content = models.BinaryField(help_text="Empty where the file was over the size limit.")
 
@@ -117,10 +131,10 @@ class Span(models.Model):
 
     @property
     def passage(self) -> values.Passage:
-        page = page_at(self.source.page_starts, self.start)
-        return values.Passage(
-            self.source.pk, self.source.title, self.start, self.text, self.heading, self.lead, page
-        )
+        source = self.source
+        place = self.heading, self.lead, page_at(source.page_starts, self.start)
+        dated = str(source.published or "")
+        return values.Passage(source.pk, source.title, self.start, self.text, *place, dated)
 
     @property
     def pages(self) -> str:

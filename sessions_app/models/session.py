@@ -7,6 +7,7 @@ from django.urls import reverse
 from engine.pipeline import Gate
 from engine.rules.caps import Caps, Price
 from engine.values import Depth
+from engine.web.bounds import Bounds, Reach
 from sessions_app.models.fields import choices
 from sessions_app.models.library import Collection
 
@@ -32,6 +33,18 @@ class Session(models.Model):
     language = models.CharField(max_length=20, blank=True, help_text="Empty follows the goal.")
     auto = models.BooleanField(default=False)
     collections = models.ManyToManyField(Collection, related_name="sessions")
+    web = models.BooleanField(default=False, help_text="It may ask search services and registries.")
+    general_search = models.BooleanField(
+        default=False, help_text="One was set up when it last ran."
+    )
+    allowed_domains = models.JSONField(default=list, blank=True)
+    blocked_domains = models.JSONField(default=list, blank=True)
+    since = models.DateField(null=True, blank=True)
+    until = models.DateField(null=True, blank=True)
+    urls = models.JSONField(default=list, blank=True, help_text="Pages that its owner asked for.")
+    pages = models.OneToOneField(
+        Collection, models.RESTRICT, null=True, blank=True, related_name="+"
+    )
     status = models.CharField(max_length=20, choices=Status, default=Status.RUNNING)
     error = models.TextField(blank=True)
     queue = models.CharField(max_length=50, help_text="Whose workers may run it.")
@@ -66,6 +79,15 @@ class Session(models.Model):
     @property
     def caps(self) -> Caps:
         return Caps(self.max_tokens, self.max_dollars, self.max_minutes)
+
+    @property
+    def reach(self) -> Reach:
+        domains = tuple(self.allowed_domains), tuple(self.blocked_domains)
+        return Reach(self.web, Bounds(*domains, self.since, self.until), tuple(self.urls))
+
+    @property
+    def has_documents(self) -> bool:
+        return self.collections.filter(from_web=False).exists()
 
     @property
     def price(self) -> Price | None:

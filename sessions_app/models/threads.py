@@ -107,6 +107,7 @@ class Task(models.Model):
     anchors = models.JSONField(default=list)
     anchored_question = models.TextField(blank=True)
     queries = models.JSONField(default=list)
+    languages = models.JSONField(default=list, help_text="To search the web in.")
     phase = models.CharField(max_length=20, choices=choices(Phase), default=Phase.PENDING.value)
     level = models.CharField(max_length=20, choices=choices(Level), default=Level.SPECULATIVE.value)
     open_gaps = models.JSONField(default=list, help_text="Questions that its claims leave open.")

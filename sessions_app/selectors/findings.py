@@ -12,6 +12,7 @@ from engine.report.findings import Findings, Origin, Section
 from engine.rules.convergence import meets_target, unanswered_subjects
 from engine.rules.verdicts import distinct_conflicts
 from engine.values import ClaimKind, Passing, Phase, Ruling
+from engine.web.values import Form, SourceKind
 from sessions_app.models import (
     Claim,
     Conflict,
@@ -135,15 +136,7 @@ def findings_of(session: Session) -> Findings:
         language=session.language,
         answer=prose(None) or with_upheld((), (c for one in sections for c in one.claims)),
         sections=sections,
-        origins={
-            source.pk: Origin(
-                source.location,
-                timezone.localdate(source.read_at),
-                source.page_starts,
-                source.published,
-            )
-            for source in sources_of(session)
-        },
+        origins={source.pk: _origin(source) for source in sources_of(session)},
         unread=tuple((gap.location, gap.text) for gap in gaps if gap.location),
         gaps=tuple(gap.text for gap in gaps if not gap.location),
         documents=LibraryFile.objects.filter(collection__sessions=session, problem="").count(),
@@ -161,4 +154,19 @@ def findings_of(session: Session) -> Findings:
             }.values()
         ),
         cap=(session.at_cap, getattr(session.caps, session.at_cap)) if session.at_cap else None,
+        on_the_web=session.pages_id is not None,
+        lacks_general_search=session.web and not session.general_search,
+        works=tuple(dict.fromkeys((work.name, work.value) for work in session.works.all())),
+    )
+
+
+def _origin(source: Source) -> Origin:
+    return Origin(
+        source.location,
+        timezone.localdate(source.read_at),
+        source.page_starts,
+        source.published,
+        source.author,
+        SourceKind(source.kind) if source.kind else None,
+        Form(source.form),
     )

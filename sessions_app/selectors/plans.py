@@ -66,10 +66,13 @@ def confirmed_in(session: Session | None) -> QuerySet[Claim]:
 def question_of(task: Task) -> values.Question:
     brief = task.session.brief.value
     named = named_in(task.topic, brief.names)
+    subjects = [subject.name for subject in task.thread.subjects.all()]
     return values.Question(
         goal=brief.question,
         topic=task.topic,
-        anchor=values.Anchor(tuple(task.anchors), task.anchored_question, tuple(task.queries)),
+        anchor=values.Anchor(
+            tuple(task.anchors), task.anchored_question, tuple(task.queries), tuple(task.languages)
+        ),
         thread=tuple(task.thread.tasks.values_list("topic", flat=True)),
         id=task.pk,
         target=task.standing.target,
@@ -80,6 +83,9 @@ def question_of(task: Task) -> values.Question:
             if subject.name in named and is_distinguished(subject)
         ),
         out_of_scope=tuple(s for s in brief.out_of_scope if s not in say.all_of("out_of_scope")),
+        context=tuple(
+            dict.fromkeys([*named_in(brief.question, [brief.authority]), *(named or subjects[:2])])
+        ),
     )
 
 

@@ -3,10 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from sessions_app.models import Claim, Conflict, Session
+from sessions_app.models import Claim, Conflict, Session, Source
 from sessions_app.selectors.findings import claim_rows, conflicts_of, sources_of
 from sessions_app.selectors.plans import brief_of, estimate_of, plan_of, threads_of
-from sessions_app.selectors.sessions import dollars_of, usage_of, waiting_checkpoints
+from sessions_app.selectors.sessions import dollars_of, notices_of, usage_of, waiting_checkpoints
 
 
 def as_json(session: Session) -> dict[str, Any]:
@@ -74,10 +74,14 @@ def as_json(session: Session) -> dict[str, Any]:
             }
             for reference in session.references.prefetch_related("claims")
         ],
-        "sources": [
-            {"id": source.pk, "title": source.title, "location": source.location}
-            for source in sources_of(session)
+        "sources": [_source(source) for source in sources_of(session)],
+        "unread": [
+            {"location": gap.location, "cause": gap.text}
+            for gap in session.gaps.exclude(location="")
         ],
+        "works": list(session.works.values("name", "finding", "detail", "url", "retracted")),
+        "web": _web(session),
+        "notices": notices_of(session),
         "parked": [
             {"id": one.pk, "text": one.text, "follow_up": one.follow_up_id}
             for one in session.parked.all()
@@ -94,6 +98,32 @@ def _plan(session: Session) -> dict[str, Any]:
         return {"plan": None, "estimate": None}
     plan = plan_of(brief)
     return {"plan": plan.model_dump(mode="json"), "estimate": asdict(estimate_of(brief, plan))}
+
+
+def _web(session: Session) -> dict[str, Any]:
+    return {
+        "search": session.web,
+        "urls": session.urls,
+        "allow": session.allowed_domains,
+        "block": session.blocked_domains,
+        "since": session.since and session.since.isoformat(),
+        "until": session.until and session.until.isoformat(),
+    }
+
+
+def _source(source: Source) -> dict[str, Any]:
+    return {
+        "id": source.pk,
+        "title": source.title,
+        "location": source.location,
+        "author": source.author or None,
+        "published": source.published and source.published.isoformat(),
+        "doi": source.doi or None,
+        "kind": source.kind or None,
+        "form": source.form,
+        "read_at": source.read_at.isoformat(),
+        "sha256": source.digest,
+    }
 
 
 def _claim(claim: Claim) -> dict[str, Any]:

@@ -6,8 +6,14 @@ from django.utils import timezone
 
 from engine.errors import BadInput
 from engine.values import Verdict
-from sessions_app.models import Checkpoint, Claim, Event, LLMCall, Runner, Session
+from sessions_app.models import Checkpoint, Claim, Collection, Event, LLMCall, Runner, Session
 from sessions_app.selectors.plans import confirmed_in
+from sessions_app.web.services import NO_GENERAL_SEARCH
+
+QUERIES_GO_OUT = (
+    "With documents and the web together, queries drawn from your private documents go to outside "
+    "search services."
+)
 
 
 def sessions_of(user: User) -> QuerySet[Session]:
@@ -53,3 +59,16 @@ def usage_of(session: Session) -> dict[str, int]:
 def dollars_of(session: Session) -> float | None:
     spent = LLMCall.objects.filter(job__session=session).aggregate(dollars=Sum("dollars"))
     return None if spent["dollars"] is None else round(float(spent["dollars"]), 6)
+
+
+def library_of(user: User) -> QuerySet[Collection]:
+    return Collection.objects.filter(owner=user, from_web=False).order_by("pk")
+
+
+def notices_of(session: Session) -> list[str]:
+    """What its owner should know about its use of the web."""
+    if not session.web or session.is_audit:
+        return []
+    return [QUERIES_GO_OUT] * session.has_documents + [NO_GENERAL_SEARCH] * (
+        not session.general_search
+    )

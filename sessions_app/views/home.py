@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 
 from engine.errors import BadInput
 from engine.values import Depth
+from engine.web.bounds import Reach, typed_reach
 from sessions_app import configuration
 from sessions_app.actions.audits import start_audit
 from sessions_app.actions.library import add_folder, add_uploads
@@ -22,9 +23,10 @@ from sessions_app.library.files import MAX_FILE_BYTES
 from sessions_app.models import Collection, Session
 from sessions_app.models.fields import choices
 from sessions_app.queue import SERVER_QUEUE
-from sessions_app.selectors.sessions import sessions_of
+from sessions_app.selectors.sessions import QUERIES_GO_OUT, library_of, sessions_of
 from sessions_app.views.caps import CapsForm
 from sessions_app.views.security import user_of
+from sessions_app.web import services
 
 EXAMPLE_GOAL = "How does Deepthink check a claim, and what happens when a session is interrupted?"
 
@@ -39,12 +41,27 @@ class QuestionForm(CapsForm):
     depth = forms.TypedChoiceField(choices=choices(Depth), coerce=Depth)
     second_hand = forms.BooleanField(required=False)
     auto = forms.BooleanField(required=False)
+    web = forms.BooleanField(required=False)
+    urls = forms.CharField(required=False, widget=forms.Textarea({"rows": 2}))
+    allow = forms.CharField(
+        required=False, widget=forms.TextInput({"placeholder": ".gov, example.org"})
+    )
+    block = forms.CharField(required=False)
+    since = forms.CharField(required=False, widget=forms.TextInput({"placeholder": "2025-03"}))
+    until = forms.CharField(required=False)
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         field = self.fields["collections"]
         assert isinstance(field, forms.ModelMultipleChoiceField)
-        field.queryset = Collection.objects.filter(owner=user).order_by("-pk")
+        field.queryset = library_of(user).reverse()
+
+    @property
+    def reach(self) -> Reach:
+        """Left unticked, the web is still searched where there are no documents."""
+        typed = self.cleaned_data
+        domains, dates = ([typed["allow"]], [typed["block"]]), (typed["since"], typed["until"])
+        return typed_reach(typed["web"] or None, *domains, *dates, [typed["urls"]])
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -63,6 +80,8 @@ def home(request: HttpRequest) -> HttpResponse:
         "sessions": sessions.get_page(request.GET.get("page")),
         "example": EXAMPLE_GOAL,
         "set_up": set_up,
+        "queries_go_out": QUERIES_GO_OUT,
+        "search_notice": _search_notice(),
     }
     return render(request, "home.html", context, status=400 if form.errors else 200)
 
@@ -103,8 +122,6 @@ def _start(request: HttpRequest, form: QuestionForm) -> Session:
     user, collections = user_of(request), list(asked["collections"])
     if uploads := request.FILES.getlist("uploads"):
         collections.append(add_uploads(user, uploads, primary=not asked["second_hand"]))
-    if not collections:
-        raise BadInput("There are no documents to research. Upload some, or tick earlier ones.")
     return start_session(
         user,
         asked["goal"],
@@ -113,4 +130,12 @@ def _start(request: HttpRequest, form: QuestionForm) -> Session:
         depth=asked["depth"],
         auto=asked["auto"],
         caps=form.caps,
+        reach=form.reach,
     )
+
+
+def _search_notice() -> str:
+    try:
+        return "" if services.has_general_search() else services.NO_GENERAL_SEARCH
+    except BadInput as problem:
+        return str(problem)

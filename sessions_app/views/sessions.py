@@ -15,7 +15,13 @@ from sessions_app.queue import SERVER_QUEUE
 from sessions_app.selectors.exports import available_exports
 from sessions_app.selectors.findings import undecided_conflicts
 from sessions_app.selectors.plans import brief_of, estimate_of, plan_of, progress_of, threads_of
-from sessions_app.selectors.sessions import dollars_of, events_after, is_calibrated, usage_of
+from sessions_app.selectors.sessions import (
+    dollars_of,
+    events_after,
+    is_calibrated,
+    notices_of,
+    usage_of,
+)
 from sessions_app.views.caps import CapsForm
 from sessions_app.views.checkpoint_forms import CheckpointForm, waiting_forms
 from sessions_app.views.report import report_page
@@ -37,6 +43,7 @@ def render_page(
         "events": events_after(session.pk, 0).filter(number__lte=session.last_event),
         "report": report_page(session) if session.report else None,
         "typed_task": typed_task,
+        "notices": notices_of(session),
     }
     return render(request, "sessions/page.html", context, status=400 if refused else 200)
 

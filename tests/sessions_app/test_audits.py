@@ -42,7 +42,7 @@ def test_each_sentence_gets_a_verdict_and_a_quote_from_the_page_that_it_cites(au
     ]
     quotes = [column(claim["evidence"], "quote") for claim in result["claims"]]
     assert quotes == [[ON_DISK], [RETENTION], [SPEED], []]
-    assert column(result["sources"], "location") == [page, paper]
+    assert set(column(result["sources"], "location")) == {page, paper}
     assert site.asked.count("/storage/") == 1
 
 

@@ -52,7 +52,7 @@ def test_an_upload_is_researched(browser, work):
 
 def test_a_refused_question_keeps_what_was_typed(browser):
     response = browser.post("/", {"goal": GOAL, "depth": "quick"})
-    assert "Upload some" in response.text
+    assert "no service to search the web" in response.text
     assert GOAL in response.text
 
 

@@ -35,9 +35,8 @@ def is_document(name: str) -> bool:
     return _reader(name) is not None or PurePath(name).suffix.lower() in _OTHER_DOCUMENTS
 
 
-def read_document(name: str, data: bytes, ending: str = "") -> Document:
-    """`ending` stands in for the name's own, which says little about a web page."""
-    reader = _reader(f"page{ending}" if ending else name)
+def read_document(name: str, data: bytes) -> Document:
+    reader = _reader(name)
     if reader is None:
         raise Unreadable("its format is not supported; save it as PDF, DOCX, HTML or text")
     if not data:

@@ -31,6 +31,9 @@ class Document:
     """Where it says that it was published."""
     author: str = ""
     published: date | None = None
+    doi: str = ""
+    genre: str = ""
+    """The schema.org type that it declares."""
 
 
 class Paragraph(NamedTuple):
@@ -90,3 +93,8 @@ def tidy(text: str) -> str:
     """One spelling for line ends and accents, and no NUL, at which databases cut a string."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
     return unicodedata.normalize("NFC", text)
+
+
+def well_formed(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which no database will store."""
+    return tidy(text.encode(errors="replace").decode())

@@ -23,7 +23,10 @@ _SETTING = re.compile(r"""^(\w+): *["']?(.*?)["']? *$""", re.MULTILINE)
 
 
 def read_markdown(data: bytes) -> Document:
-    written = decode(data)
+    return markdown_document(decode(data))
+
+
+def markdown_document(written: str) -> Document:
     hidden = _UNSEEN.match(written)
     meta = dict(_SETTING.findall(hidden[0] if hidden else ""))
     text = _UNSEEN.sub("", written)
@@ -53,7 +56,10 @@ def read_markdown(data: bytes) -> Document:
 
 
 def read_text(data: bytes) -> Document:
-    text = decode(data)
+    return text_document(decode(data))
+
+
+def text_document(text: str) -> Document:
     outline = Outline()
     for found in PARAGRAPH.finditer(text):
         paragraph = Paragraph(one_line(found[0]), in_list=bool(LIST_MARK.match(found[0])))

@@ -27,22 +27,20 @@ STORAGE = passage(ON_DISK)
 
 
 def test_an_anchor_names_its_authority():
-    result = anchor(desk(Script(), STORAGE), STORING.goal, STORING.topic, DOMAIN, "")
+    result = anchor(desk(Script(), STORAGE), STORING, DOMAIN, "")
     assert result.question == "According to the Lantern manual, how does Lantern store messages?"
 
 
 def test_an_authority_that_nothing_names_gives_way_to_the_best_document():
     llm = Script(anchor={"authorities": ["the React documentation"], "queries": []})
-    result = anchor(desk(llm, STORAGE), STORING.goal, STORING.topic, DOMAIN, "")
+    result = anchor(desk(llm, STORAGE), STORING, DOMAIN, "")
     assert result.authorities == ("“Manual”",)
 
 
 def test_a_small_model_is_anchored_without_a_call():
     llm = Script()
     small = desk(llm, STORAGE, appetite=EMBEDDED)
-    assert anchor(small, STORING.goal, STORING.topic, DOMAIN, "Lantern").authorities == (
-        "the Lantern manual",
-    )
+    assert anchor(small, STORING, DOMAIN, "Lantern").authorities == ("the Lantern manual",)
     assert llm.prompts == []
 
 
@@ -112,7 +110,7 @@ def test_a_challenge_is_searched_for_and_shown_to_the_llm():
 def test_a_challenge_that_finds_nothing_is_reported():
     bench, draft = desk(Script(), STORAGE), Draft((STORAGE,), (confirmed(ON_DISK),))
     revise(bench, STORING, draft, [Weakness("Licence?", "Licence?", from_person=True)])
-    assert bench.notebook.gaps == ["The documents gave nothing new on the challenge “Licence?”"]
+    assert bench.notebook.gaps == ["The sources gave nothing new on the challenge “Licence?”"]
 
 
 @pytest.mark.parametrize("prose", [{"paragraph": "Lorem ipsum."}, {"paragraph": ON_DISK}, "?"])

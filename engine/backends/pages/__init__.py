@@ -1,0 +1,1 @@
+"""Reads pages from the web. Neither their addresses nor their contents are to be trusted."""

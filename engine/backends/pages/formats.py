@@ -1,0 +1,25 @@
+"""Turns a reply into a document, by its content type. This runs in a parser process."""
+
+from w3lib.encoding import html_to_unicode
+
+from engine.errors import Unreadable
+from engine.evidence.documents.article import read_article
+from engine.evidence.documents.document import Document, tidy
+from engine.evidence.documents.pdf import read_pdf
+from engine.evidence.documents.plain import markdown_document, text_document
+from engine.evidence.documents.word import read_word
+
+
+def read_reply(content_type: str, body: bytes) -> Document:
+    if not body:
+        raise Unreadable("it is empty")
+    kind = content_type.partition(";")[0].strip().lower()
+    if kind == "application/pdf" or body.startswith(b"%PDF-"):
+        return read_pdf(body)
+    if "wordprocessingml" in kind or body.startswith(b"PK\x03\x04"):
+        return read_word(body)
+    if kind.endswith("/octet-stream"):
+        raise Unreadable("it is a download of unknown type")
+    text = tidy(html_to_unicode(content_type, body)[1])
+    readers = {"text/plain": text_document, "text/markdown": markdown_document}
+    return readers.get(kind, read_article)(text)

@@ -1,0 +1,1 @@
+"""The engine's web ports on the database, which all workers share."""
