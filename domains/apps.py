@@ -6,6 +6,8 @@ class DomainsConfig(AppConfig):
     name = "domains"
 
     def ready(self) -> None:
+        from domains.catalog import add_builtin_domains
         from domains.kinds import add_builtin_kinds
 
         post_migrate.connect(add_builtin_kinds, sender=self)
+        post_migrate.connect(add_builtin_domains, sender=self)

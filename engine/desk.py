@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 from engine.appetite import Appetite
 from engine.ask import Asker
+from engine.domain import Domain
+from engine.options import Options
 from engine.ports import Catalogue, Judge, Notebook, Ranker, Registry, Search
 from engine.values import Question, Round, Strategy
 
@@ -17,6 +19,8 @@ class Desk:
     notebook: Notebook
     registry: Registry
     catalogue: Catalogue
+    domain: Domain
+    options: Options
 
     @property
     def appetite(self) -> Appetite:

@@ -51,8 +51,8 @@ class Search(Protocol):
     def reaches_out(self) -> bool:
         """Whether `gather` can bring in anything."""
 
-    def gather(self, position: str, query: str, language: str) -> None:
-        """Reads the web's best pages on the query, for `search` to find passages in."""
+    def gather(self, position: str, query: str, language: str, sites: Sequence[str] = ()) -> None:
+        """Reads the best pages of the web, or of `sites`, for `search` to find passages in."""
 
     def search(
         self, position: str, query: str, limit: int, within: int | None = None

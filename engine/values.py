@@ -1,6 +1,5 @@
 """The words of the product, as values."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
@@ -107,15 +106,6 @@ class Ruling(StrEnum):
 
 
 @dataclass(frozen=True)
-class Domain:
-    name: str
-    authority_template: str
-    anchor_template: str
-    source_types: Sequence[str] = ()
-    """Searched in every stage, beside the stage's own."""
-
-
-@dataclass(frozen=True)
 class Passage:
     """A span of a stored source: `text` is exactly what stands there from offset `start`."""
 
@@ -164,8 +154,14 @@ class Provenance:
     publisher: str
     """The same for any two sources that are not independent."""
     first_hand: bool = False
-    """Whether its collection counts as primary for whatever it says."""
+    """Whether it counts as primary for whatever it says."""
     published: date | None = None
+    location: str = ""
+    kind: str = ""
+
+    @property
+    def is_page(self) -> bool:
+        return self.location.startswith(("http://", "https://"))
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
-from sessions_app.models import Session, Task, Thread
+from sessions_app.models import Preferences, Session, Task, Thread
 
 
 class ReadOnly(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -40,3 +40,8 @@ class TaskAdmin(ReadOnly):
     list_display = ["topic", "session", "phase", "level", "target", "confidence"]
     list_filter = ["phase", "level", "skipped"]
     search_fields = ["session__id", "topic"]
+
+
+@admin.register(Preferences)
+class PreferencesAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    list_display = ["__str__", "options"]

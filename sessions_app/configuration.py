@@ -1,7 +1,7 @@
 """Which models this process is set up to use, checked so that a mistake is named at once."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from importlib.util import find_spec
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -12,6 +12,7 @@ from engine.appetite import EMBEDDED, Appetite, hosted
 from engine.backends.llm.prices import listed_price
 from engine.errors import BadInput
 from engine.language import estimate_tokens, is_chinese
+from engine.options import Options, Role, RoleOptions
 from engine.rules.caps import Price
 from engine.rules.planning.estimate import Equipment
 
@@ -40,9 +41,9 @@ class Configuration:
     def needs_model_process(self) -> bool:
         return self.embedded or self.judge != "llm"
 
-    @property
-    def judge_name(self) -> str:
-        return "nli" if self.judge == "nli" else f"{self.judge}: {self.llm}"[:220]
+    def judge_name_with(self, options: Options) -> str:
+        llm = options.roles.get(Role.JUDGE, RoleOptions()).model or self.llm
+        return "nli" if self.judge == "nli" else f"{self.judge}: {llm}"[:220]
 
     @property
     def is_self_hosted(self) -> bool:
@@ -79,7 +80,19 @@ class Configuration:
             "OPENAI_API_KEY, to a hosted model."
         )
 
-    def check_can_research(self, goal: str, language: str) -> None:
+    def price_with(self, options: Options) -> Price | None:
+        """That of the dearest model among the roles, so that a cap on money holds."""
+        names = {self.llm, *(role.model for role in options.roles.values() if role.model)}
+        prices = [price for name in names if (price := replace(self, llm=name).price)]
+        return (
+            Price(*map(max, zip(*map(astuple, prices), strict=True)))
+            if len(prices) == len(names)
+            else None
+        )
+
+    def check_can_research(self, goal: str, language: str, options: Options) -> None:
+        if self.embedded and any(role.model for role in options.roles.values()):
+            raise BadInput("A model for a role needs a model server. Set OPENAI_BASE_URL.")
         if self.english_only and (is_chinese(goal) or language not in ("", "en")):
             raise BadInput(
                 "The embedded model knows English only. "

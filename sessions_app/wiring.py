@@ -1,20 +1,22 @@
 """Chooses the back end behind each of the engine's ports."""
 
+from dataclasses import replace
 from functools import cache
 from threading import Semaphore
 
 from django.conf import settings
 from django.utils import timezone
 
-from domains.catalog import domain
 from engine.ask import Asker
 from engine.backends.llm.openai_compatible import OpenAICompatible
 from engine.backends.llm.patience import PatientLLM
+from engine.backends.llm.roles import ByRole
 from engine.backends.local.client import EmbeddedLLM, LocalEntailer, LocalRanker, ModelProcess
 from engine.desk import Desk
 from engine.evidence.judges.both import BothJudges
 from engine.evidence.judges.llm import LLMJudge
 from engine.evidence.judges.nli import EntailmentJudge
+from engine.options import Role, RoleOptions
 from engine.ports import LLM, Judge
 from engine.rules.relevance import WordRanker
 from sessions_app import configuration
@@ -39,8 +41,16 @@ def desk_for(job: Job, notebook: RecordingNotebook, meter: Meter) -> Desk:
     # The day that it began, so that prompts are the same when it is resumed on another.
     today = timezone.localdate(session.created_at)
     slots = Semaphore(chosen.appetite.calls_at_once)
-    llm = RecordingLLM(job, _llm(chosen, local), chosen.llm, meter, slots)
-    ask = Asker(llm, chosen.appetite, today, session.language)
+    roles = session.options.roles
+    models = {
+        role: replace(chosen, llm=roles.get(role, RoleOptions()).model or chosen.llm)
+        for role in Role
+    }
+    llms = {
+        role: RecordingLLM(job, _llm(one, local), one.llm, meter, slots)
+        for role, one in models.items()
+    }
+    ask = Asker(ByRole(llms, roles), chosen.appetite, today, session.language)
     # A small model reads few passages, so they must be the right ones. That ranker knows English.
     picks_with_care = chosen.embedded and session.language in ("", "en")
     web = web_access(session)
@@ -50,8 +60,10 @@ def desk_for(job: Job, notebook: RecordingNotebook, meter: Meter) -> Desk:
         ranker=LocalRanker(local) if picks_with_care else WordRanker(),
         judge=_judge(chosen, local, ask),
         notebook=notebook,
-        registry=SourceRegistry(session, chosen.judge_name),
+        registry=SourceRegistry(session, chosen.judge_name_with(session.options)),
         catalogue=RecordingCatalogue(job, web.catalogue),
+        domain=session.field,
+        options=session.options,
     )
 
 
@@ -64,7 +76,7 @@ def search_for(notebook: RecordingNotebook, web: WebAccess) -> WebSearch:
         access=web,
         notebook=notebook,
         wanted=configuration.current().appetite.pages,
-        domain_types=domain(session.domain).source_types,
+        domain_types=session.field.source_types,
     )
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from datetime import date
 
+from domains.catalog import builtin
 from domains.kinds import BUILTIN
 from domains.models import ResearchKind
 from engine.appetite import hosted
@@ -12,6 +13,7 @@ from engine.desk import Desk
 from engine.evidence.judges.llm import LLMJudge
 from engine.evidence.sentences import sentences
 from engine.evidence.terms import coverage, terms
+from engine.options import layered
 from engine.phases.generate import generate
 from engine.phases.verify import verify
 from engine.plans import Brief, Remit, Subject
@@ -216,9 +218,19 @@ def asker(llm, appetite=None, language=""):
     return Asker(llm, appetite or hosted(32_000), date(2026, 2, 14), language)
 
 
-def desk(llm, *passages, appetite=None):
+def desk(llm, *passages, appetite=None, domain="general", **options):
     ask = asker(llm, appetite)
-    return Desk(ask, Shelf(*passages), WordRanker(), LLMJudge(ask), Notes(), Registry(), Listed())
+    return Desk(
+        ask,
+        Shelf(*passages),
+        WordRanker(),
+        LLMJudge(ask),
+        Notes(),
+        Registry(),
+        Listed(),
+        builtin(domain),
+        layered(options),
+    )
 
 
 def passage(text, source=1, **fields):

@@ -26,7 +26,7 @@ _secondary = click.option(
 
 @click.command(
     epilog="Other commands, each with --help: "
-    "audit, check, decide, doctor, follow-up, plan, resolve, search, serve, user."
+    "audit, check, decide, doctor, domain, follow-up, plan, resolve, search, serve, user."
 )
 @click.argument("goal", required=False)
 @_docs
@@ -43,7 +43,9 @@ _secondary = click.option(
 @click.option("--until", default="", metavar="DATE", help="Only pages up to then.")
 @click.option("--auto", is_flag=True, help="Pass every checkpoint without asking.")
 @click.option("--depth", type=click.Choice([depth.value for depth in Depth]))
-@click.option("--domain", metavar="NAME", default="general", help="The field of research.")
+@click.option(
+    "--domain", metavar="NAME", default="", help="The field of research.  [default: detected]"
+)
 @click.option("--language", metavar="CODE", default="", help="The report's language, such as zh.")
 @click.option("--max-tokens", type=int, metavar="N", help="A cap on tokens read and written.")
 @click.option("--max-dollars", type=float, metavar="X", help="A cap on the model's cost.")
@@ -214,6 +216,40 @@ def doctor(as_json: bool) -> int:
     return diagnosing.doctor(as_json)
 
 
+@click.group(name="domain")
+def domains() -> None:
+    """List, export and import fields of research."""
+
+
+@domains.command(name="list")
+def list_domains() -> int:
+    """Print each domain's name and title."""
+    _boot()
+    from deepthink_site.cli import fields
+
+    return fields.list_domains()
+
+
+@domains.command(name="export")
+@click.argument("name")
+def export_domain(name: str) -> int:
+    """Print the domain NAME as JSON."""
+    _boot()
+    from deepthink_site.cli import fields
+
+    return fields.export_domain(name)
+
+
+@domains.command(name="import")
+@click.argument("file", type=click.File("rb"))
+def import_domain(file: BinaryIO) -> int:
+    """Add the domain in FILE, or replace the one of its name."""
+    _boot()
+    from deepthink_site.cli import fields
+
+    return fields.import_domain(file)
+
+
 @click.group(name="user")
 def users() -> None:
     """Manage accounts."""
@@ -262,7 +298,7 @@ def serve(**options: Any) -> int:
 def main() -> None:
     arguments = sys.argv[1:]
     command, name = research, "deepthink"
-    others = (audit, check, decide, doctor, follow_up, plan, resolve, search, serve, users)
+    others = (audit, check, decide, doctor, domains, follow_up, plan, resolve, search, serve, users)
     commands = {other.name: other for other in others}
     if arguments and arguments[0] in commands:
         command, name = commands[arguments[0]], f"deepthink {arguments.pop(0)}"

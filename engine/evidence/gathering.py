@@ -17,7 +17,9 @@ class _Translated(BaseModel):
     query: str
 
 
-def gather(desk: Desk, position: str, query: str, question: Question) -> list[str]:
+def gather(
+    desk: Desk, position: str, query: str, question: Question, sites: Sequence[str] = ()
+) -> list[str]:
     """Returns the query's translations, which find the passages of the pages that they brought."""
     if not desk.search.reaches_out:
         return []
@@ -31,7 +33,7 @@ def gather(desk: Desk, position: str, query: str, question: Question) -> list[st
         if language != own and (translated := _translated(desk, position, query, language))
     }
     overlap(
-        lambda _, asked: desk.search.gather(f"{position}/web", asked[1], asked[0]),
+        lambda _, asked: desk.search.gather(f"{position}/web", asked[1], asked[0], sites),
         {own: query, **translations}.items(),
         SEARCHES_AT_ONCE,
     )

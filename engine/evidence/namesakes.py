@@ -19,8 +19,8 @@ class WithoutNamesakes:
     def reaches_out(self) -> bool:
         return self.back_end.reaches_out
 
-    def gather(self, position: str, query: str, language: str) -> None:
-        self.back_end.gather(position, query, language)
+    def gather(self, position: str, query: str, language: str, sites: Sequence[str] = ()) -> None:
+        self.back_end.gather(position, query, language, sites)
 
     def search(
         self, position: str, query: str, limit: int, within: int | None = None

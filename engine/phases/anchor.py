@@ -6,16 +6,20 @@ from pydantic import BaseModel
 
 from engine.ask import Hints
 from engine.desk import Desk
+from engine.domain import Domain
 from engine.evidence.gathering import gather
 from engine.evidence.sentences import one_line
 from engine.evidence.terms import coverage, keywords
 from engine.language import NAMES, is_chinese
+from engine.rules.fields import authorities_for
 from engine.rules.planning.topics import distinct_topics
-from engine.values import Anchor, Domain, Question, StepKind
+from engine.values import Anchor, Question, StepKind
+from engine.web.urls import host_of
 from engine.works.mentions import mentions_in_name
 from engine.works.values import Finding
 
 _MAX_NAME = 160
+_HITS_OF_AUTHORITIES = 40
 _GENERIC = {"docs", "documentation", "documents", "manual", "official"}
 _QUESTION_WORDS = """
 are can could did do does how in is should under was were what when where which who why will would
@@ -32,28 +36,58 @@ class _WebReply(_Reply):
     authorities_language: str
 
 
-def anchor(desk: Desk, asked: Question, domain: Domain, subject: str) -> Anchor:
+def anchor(desk: Desk, asked: Question, subject: str) -> Anchor:
     gather(desk, "authorities", asked.topic, asked)
+    read, unread = _of_the_field(desk, asked)
     hits = desk.search.search("authorities", f"{asked.topic} {asked.goal}", 8)
     titles = list(dict.fromkeys(hit.title for hit in hits))
-    reply = _Reply(authorities=[domain.authority_template.format(subject=subject)], queries=[])
+    reply = _Reply(authorities=[f"the {subject} documentation"], queries=[])
     if desk.appetite.discerning:
-        reply = _proposal(desk, asked, titles)
-    known = " ".join([asked.goal, *(hit.in_context for hit in hits)])
-    proposed = [one_line(name) for name in reply.authorities[:2]]
-    fallback = (
-        "what the web holds on it" if desk.search.reaches_out else "the documents in your library"
-    )
-    authorities = tuple(name[:_MAX_NAME] for name in proposed if _is_real(desk, name, known)) or (
+        reply = _proposal(desk, asked, [*read, *titles])
+    known = " ".join([asked.goal, *read, *(hit.in_context for hit in hits)])
+    # That other pages speak of an authority does not make it one that was read.
+    proposed = [
+        one_line(n) for n in reply.authorities[:2] if not any(coverage(u, n) >= 0.5 for u in unread)
+    ]
+    real = [name[:_MAX_NAME] for name in proposed if _is_real(desk, name, known)]
+    fallback = "what the web holds" if desk.search.reaches_out else "the documents in your library"
+    authorities = distinct_topics([*read[:1], *real], 2) or (
         f"“{titles[0]}”" if titles else fallback,
     )
-    question = domain.anchor_template.format(
-        authority=" and ".join(authorities), question=_mid_sentence(asked.topic)
-    )
+    question = _anchored(desk.domain, authorities, asked.topic)
     desk.notebook.think(StepKind.REASONING, question)
     return Anchor(
         authorities, question, distinct_topics(reply.queries, 2), _languages(reply, asked)
     )
+
+
+def _of_the_field(desk: Desk, asked: Question) -> tuple[list[str], list[str]]:
+    """Searches the sites of the domain's authorities. Gives those that were read, and the rest."""
+    read: list[str] = []
+    unread: list[str] = []
+    chosen = authorities_for(desk.domain, f"{asked.topic} {asked.goal}")
+    for number, authority in enumerate(chosen, 1):
+        if not authority.hosts or not desk.search.reaches_out:
+            continue
+        position = f"authorities/{number}"
+        gather(desk, position, asked.topic, asked, authority.hosts)
+        hits = desk.search.search(position, asked.topic, _HITS_OF_AUTHORITIES)
+        pages = [one for hit in hits if (one := desk.registry.provenance(hit.source)).is_page]
+        if any(authority.owns(host_of(page.location)) for page in pages):
+            read.append(authority.name)
+        else:
+            unread.append(authority.name)
+            desk.notebook.think(
+                StepKind.OBSERVATION, f"Nothing on this could be read from {authority.name}."
+            )
+    return read, unread
+
+
+def _anchored(domain: Domain, authorities: Sequence[str], topic: str) -> str:
+    if is_chinese(topic):
+        return domain.anchor_template_zh.format(authority="和".join(authorities), question=topic)
+    named = " and ".join(authorities)
+    return domain.anchor_template.format(authority=named, question=_mid_sentence(topic))
 
 
 def _proposal(desk: Desk, asked: Question, titles: Sequence[str]) -> _Reply:

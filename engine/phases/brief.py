@@ -98,6 +98,7 @@ def _questions(desk: Desk, goal: str, remit: Remit, earlier: Earlier) -> _Questi
             count=count,
             earlier=earlier,
             have=have,
+            anti_patterns=desk.domain.anti_patterns,
             discerning=desk.appetite.discerning,
         )
 

@@ -10,6 +10,7 @@ from engine.evidence.gathering import gather_on_claims
 from engine.evidence.named_works import check_named_works
 from engine.ports import Case
 from engine.rules.convergence import answering
+from engine.rules.fields import under_rules
 from engine.values import Assessment, Claim, Draft, Passage, Question, Round, StepKind, Verdict
 
 
@@ -47,7 +48,11 @@ def salvage(desk: Desk, draft: Draft) -> list[Claim]:
 
 def _checked(desk: Desk, draft: Draft) -> list[Claim]:
     judged = cross_check(desk, _judge_unchecked(desk, draft.claims), draft.read)
-    return check_named_works(desk, judged)
+    rules, provenance = desk.domain.rules, desk.registry.provenance
+    return [
+        replace(claim, assessment=under_rules(claim, rules, provenance, desk.ask.today))
+        for claim in check_named_works(desk, judged)
+    ]
 
 
 def _judge_unchecked(desk: Desk, claims: Sequence[Claim]) -> list[Claim]:

@@ -62,6 +62,8 @@ class Findings:
     """Each source's title, the subject whose name it shares, and the words that show it."""
     cap: tuple[str, float] | None = None
     """The unit and the size of the cap that cut the session short."""
+    skills: tuple[str, ...] = ()
+    """Those that the domain offers as next steps."""
     on_the_web: bool = False
     lacks_general_search: bool = False
     works: tuple[tuple[str, Lookup], ...] = ()

@@ -48,6 +48,8 @@ class _Writer:
         yield from pen.works(self.findings.works)
         yield from pen.listed("unfinished", self._unfinished())
         yield from pen.listed("namesakes", self._namesakes())
+        skills = (self._say("skill", name=plain(name)) for name in self.findings.skills)
+        yield from pen.listed("next_steps", skills)
         yield from pen.sources()
         if colophon := " ".join(self._colophon()):
             yield f"*{colophon}*"

@@ -11,6 +11,7 @@ from sessions_app.actions.events import announce, set_status
 from sessions_app.actions.plans import approve_plan
 from sessions_app.models import ACTIVE, EventKind, JobState, Round, Session, Status
 from sessions_app.queue import ring
+from sessions_app.selectors.doubts import in_doubt
 
 
 def advance(session: Session) -> None:
@@ -20,7 +21,11 @@ def advance(session: Session) -> None:
     if session.at_cap and session.jobs.filter(state=JobState.RUNNING).exists():
         return  # they are still judging what they have drafted
     moves = next_moves(_state(session))
-    while session.auto and [m for m in moves if isinstance(m, Wait) and _passed(session, m)]:
+    while [
+        m
+        for m in moves
+        if isinstance(m, Wait) and _needs_nobody(session, m) and _passed(session, m)
+    ]:
         moves = next_moves(_state(session))
     for move in moves:
         if isinstance(move, Run):
@@ -78,6 +83,10 @@ def _open_checkpoint(session: Session, wait: Wait) -> None:
     _, created = session.checkpoints.get_or_create(**_row(wait))
     if created:
         announce(session.pk, EventKind.NOTICE, f"The {wait.gate} waits for you.", wait.task)
+
+
+def _needs_nobody(session: Session, wait: Wait) -> bool:
+    return session.auto or (session.options.checkpoints == "doubt" and not in_doubt(session, wait))
 
 
 def _passed(session: Session, wait: Wait) -> bool:

@@ -11,6 +11,7 @@ from engine.audit import values
 from engine.audit.formats import read_report
 from engine.audit.paper import read_paper
 from engine.audit.values import Paper
+from engine.domain import GENERAL
 from engine.errors import BadInput, Unreadable
 from engine.evidence.claims import kind_of
 from engine.language import is_chinese
@@ -44,7 +45,8 @@ def start_audit(
     """Files that the report cites are read from its `folder`, and from nowhere above it."""
     paper = _read(name, content)
     language = "zh" if is_chinese(" ".join(s.text for s in paper.statements)) else ""
-    session = new_session(owner, f"Audit of {name}", queue, language=language, is_audit=True)
+    own = {"default_domain": GENERAL} | ({"language": language} if language else {})
+    session = new_session(owner, f"Audit of {name}", queue, own, is_audit=True)
     copies = new_collection(owner, f"Cited by {name}", primary=False)
     session.collections.set([*collections, copies])
     set_reach(session, Reach(searches=fetch))

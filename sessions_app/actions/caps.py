@@ -15,7 +15,7 @@ _LARGEST = 10**12
 
 def set_price(session: Session) -> None:
     """That of the model which is about to run it."""
-    price = configuration.current().price
+    price = configuration.current().price_with(session.options)
     session.price_read, session.price_written = astuple(price) if price else (None, None)
     session.save(update_fields=["price_read", "price_written"])
 

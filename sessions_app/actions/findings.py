@@ -123,7 +123,8 @@ def _save_judgement(text: str, basis: Sequence[int]) -> None:
 
 
 def save_assessment(claim: Claim, assessment: values.Assessment) -> None:
-    claim.kind, claim.judge = kind_of(claim.text), configuration.current().judge_name
+    claim.kind = kind_of(claim.text)
+    claim.judge = configuration.current().judge_name_with(claim.task.session.options)
     claim.cross_checked, claim.recalled_id = assessment.cross_checked, assessment.recalled
     # Using an old verification does not make it any younger.
     claim.judged_at = claim.recalled.judged_at if claim.recalled else timezone.now()

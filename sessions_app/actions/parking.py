@@ -45,6 +45,7 @@ def follow_up(session: Session, pk: int, queue: str, auto: bool = False) -> Sess
             auto=auto or session.auto,
             language=session.language,
             domain_name=session.domain,
+            options=session.options_copy,
             caps=session.caps,
             reach=session.reach,
             follows=session,

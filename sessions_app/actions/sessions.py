@@ -4,20 +4,22 @@ import re
 import secrets
 from collections.abc import Sequence
 
+from anyascii import anyascii
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.text import slugify
 
-from domains.catalog import GENERAL, domain
 from engine.errors import BadInput
 from engine.evidence.documents.document import tidy
 from engine.evidence.terms import keywords, words
-from engine.language import is_chinese
+from engine.language import HAN, is_chinese
+from engine.options import Layer
 from engine.rules.caps import Caps
 from engine.values import Depth
 from engine.web.bounds import Reach
+from engine.web.wording import cut
 from sessions_app import configuration
 from sessions_app.actions.advance import advance
 from sessions_app.actions.caps import change_caps, set_price
@@ -27,6 +29,7 @@ from sessions_app.actions.reports import reopen
 from sessions_app.actions.rounds import take_stock
 from sessions_app.models import ACTIVE, UNFINISHED, Collection, Job, JobState, Session, Status, Task
 from sessions_app.queue import ring
+from sessions_app.selectors.settings import settings_for
 
 MAX_GOAL_CHARACTERS = 10_000
 
@@ -54,17 +57,16 @@ def start_session(
     depth: Depth | None = None,
     auto: bool = False,
     language: str = "",
-    domain_name: str = GENERAL,
+    domain_name: str = "",
+    options: Layer | None = None,
     caps: Caps | None = None,
     reach: Reach | None = None,
     follows: Session | None = None,
 ) -> Session:
-    goal = clean_goal(goal)
-    language = _language(language, goal)
-    configuration.current().check_can_research(goal, language)
-    session = new_session(
-        owner, goal, queue, depth=depth, auto=auto, language=language, domain_name=domain_name
-    )
+    given = {"default_depth": depth, "default_domain": domain_name, "language": _code(language)}
+    own = {**(options or {}), **{name: value for name, value in given.items() if value}}
+    session = new_session(owner, clean_goal(goal), queue, own, auto=auto)
+    configuration.current().check_can_research(session.goal, session.language, session.options)
     session.follows = follows
     session.save(update_fields=["follows"])
     session.collections.set(collections)
@@ -76,22 +78,22 @@ def start_session(
 
 
 def new_session(
-    owner: User,
-    goal: str,
-    queue: str,
-    *,
-    depth: Depth | None = None,
-    domain_name: str = GENERAL,
-    **settings: str | bool,
+    owner: User, goal: str, queue: str, own: Layer, *, auto: bool = False, is_audit: bool = False
 ) -> Session:
+    """`own` is its layer of settings."""
+    domain, options = settings_for(owner, goal, own)
     return Session.objects.create(
         id=_new_id(goal),
         owner=owner,
         goal=goal,
-        domain=domain(domain_name).name,
-        depth=depth or configuration.current().appetite.default_depth,
+        domain=domain.name,
+        domain_copy=domain.model_dump(mode="json"),
+        options_copy=options.model_dump(mode="json"),
+        depth=options.default_depth or configuration.current().appetite.default_depth,
+        language=_code(options.language) or "zh" * is_chinese(goal),
+        auto=auto or options.checkpoints is False,
+        is_audit=is_audit,
         queue=queue,
-        **settings,
     )
 
 
@@ -116,7 +118,7 @@ def resume_session(
     if session.status not in UNFINISHED:
         return
     if not session.is_audit:
-        configuration.current().check_can_research(session.goal, session.language)
+        configuration.current().check_can_research(session.goal, session.language, session.options)
     check_services(session)
     set_price(session)
     change_caps(session, caps or Caps())
@@ -154,15 +156,17 @@ def run_automatically(session_id: str) -> None:
     advance(session)
 
 
-def _language(code: str, goal: str) -> str:
+def _code(code: str) -> str:
     if not code:
-        return "zh" if is_chinese(goal) else ""
+        return ""
     if found := _LANGUAGE_CODE.fullmatch(code.strip()):
         return found[1].lower()
     raise BadInput(f"'{code}' is not a language code. Use one such as en or zh.")
 
 
 def _new_id(goal: str) -> str:
-    telling = keywords(slugify(goal[:500]))
-    name = f"{timezone.localdate()}-{'-'.join(telling[:5])[:40].strip('-') or 'research'}"
+    """Chinese is spelt in pinyin, a syllable at a time."""
+    spelt = anyascii(re.sub(f"[{HAN}]", r" \g<0> ", goal[:500]))
+    telling = slugify(spelt).split("-")[:10] if is_chinese(goal) else keywords(slugify(spelt))[:5]
+    name = f"{timezone.localdate()}-{cut(' '.join(telling), 40).replace(' ', '-') or 'research'}"
     return f"{name}-{secrets.token_hex(3)}" if Session.objects.filter(pk=name).exists() else name

@@ -11,7 +11,7 @@ from ninja.security import HttpBearer
 from engine.errors import BadInput, BadPlan, Outage
 from sessions_app.actions.accounts import token_holder
 from sessions_app.actions.checkpoints import AlreadyDecided
-from sessions_app.api import checks, sessions
+from sessions_app.api import checks, domains, sessions
 
 
 class _Bearer(HttpBearer):
@@ -22,6 +22,7 @@ class _Bearer(HttpBearer):
 # No docs page: it would load its scripts from a CDN.
 api = NinjaAPI(title="Deepthink", version="1", auth=_Bearer(), docs_url=None)
 api.add_router("", checks.router)
+api.add_router("", domains.router)
 api.add_router("", sessions.router)
 
 

@@ -45,6 +45,8 @@ class NewSession(Capped):
     auto: bool = False
     depth: Depth | None = None
     language: str = ""
+    domain: str = ""
+    options: Json = {}
     collections: list[int] | None = None
     web: bool | None = None
     urls: list[str] = []
@@ -75,19 +77,19 @@ class NewTask(Body):
 
 @router.get("/collections")
 def collections(request: HttpRequest) -> list[Json]:
-    return [dict(row) for row in library_of(_user(request)).values("id", "name")]
+    return [dict(row) for row in library_of(user_of(request)).values("id", "name")]
 
 
 @router.post("/sessions")
 def start(request: HttpRequest, body: NewSession) -> Json:
     """Without `collections`, it researches all of the user's documents."""
-    own = library_of(_user(request)).in_bulk()
+    own = library_of(user_of(request)).in_bulk()
     if strangers := set(body.collections or ()) - own.keys():
         raise BadInput(f"There is no collection {min(strangers)}. See /api/v1/collections.")
     chosen = [own[pk] for pk in (own if body.collections is None else body.collections)]
-    options = body.model_dump(include={"auto", "depth", "language"})
-    options |= {"caps": body.caps, "reach": body.reach}
-    return as_json(start_session(_user(request), body.goal, chosen, SERVER_QUEUE, **options))
+    options = body.model_dump(include={"auto", "depth", "language", "options"})
+    options |= {"domain_name": body.domain, "caps": body.caps, "reach": body.reach}
+    return as_json(start_session(user_of(request), body.goal, chosen, SERVER_QUEUE, **options))
 
 
 @router.get("/sessions/{session_id}")
@@ -101,7 +103,7 @@ def decide_checkpoint(request: HttpRequest, session_id: str, pk: int, body: Deci
     checkpoint = get_object_or_404(_session(request, session_id).checkpoints, pk=pk)
     parts = body.model_dump(exclude={"approve", "challenges"})
     decision = Decision(approves=body.approve, challenges=tuple(body.challenges), **parts)
-    decide(checkpoint, _user(request), decision)
+    decide(checkpoint, user_of(request), decision)
     return read(request, session_id)
 
 
@@ -115,25 +117,25 @@ def resume(request: HttpRequest, session_id: str, body: Capped) -> Json:
 @router.post("/sessions/{session_id}/tasks")
 def add_task(request: HttpRequest, session_id: str, body: NewTask) -> Json:
     """A task for which the plan has no room appears under `parked`."""
-    steering.add_task(_session(request, session_id), _user(request), body.topic, SERVER_QUEUE)
+    steering.add_task(_session(request, session_id), user_of(request), body.topic, SERVER_QUEUE)
     return read(request, session_id)
 
 
 @router.post("/sessions/{session_id}/tasks/{pk}/skip")
 def skip_task(request: HttpRequest, session_id: str, pk: int) -> Json:
-    steering.skip_task(_session(request, session_id), _user(request), pk)
+    steering.skip_task(_session(request, session_id), user_of(request), pk)
     return read(request, session_id)
 
 
 @router.post("/sessions/{session_id}/threads/{pk}/stop")
 def stop_thread(request: HttpRequest, session_id: str, pk: int) -> Json:
-    steering.stop_thread(_session(request, session_id), _user(request), pk)
+    steering.stop_thread(_session(request, session_id), user_of(request), pk)
     return read(request, session_id)
 
 
 @router.post("/sessions/{session_id}/threads/{pk}/retry")
 def retry_thread(request: HttpRequest, session_id: str, pk: int) -> Json:
-    steering.retry_thread(_session(request, session_id), _user(request), pk, SERVER_QUEUE)
+    steering.retry_thread(_session(request, session_id), user_of(request), pk, SERVER_QUEUE)
     return read(request, session_id)
 
 
@@ -147,11 +149,11 @@ def export(request: HttpRequest, session_id: str, name: str) -> HttpResponse:
     return export_response(_session(request, session_id), name)
 
 
-def _user(request: HttpRequest) -> User:
+def user_of(request: HttpRequest) -> User:
     user = getattr(request, "auth")  # noqa: B009 - django-ninja adds it
     assert isinstance(user, User)
     return user
 
 
 def _session(request: HttpRequest, session_id: str) -> Session:
-    return get_object_or_404(sessions_of(_user(request)), pk=session_id)
+    return get_object_or_404(sessions_of(user_of(request)), pk=session_id)

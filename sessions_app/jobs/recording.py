@@ -91,11 +91,11 @@ class RecordingSearch:
         return self.back_end.reaches_out
 
     @borrowed_connection()
-    def gather(self, position: str, query: str, language: str) -> None:
-        key = _key(self.job, position, query, language)
+    def gather(self, position: str, query: str, language: str, sites: Sequence[str] = ()) -> None:
+        key = _key(self.job, position, query, language, sites)
         if not SearchCall.objects.filter(**key).exists():
             check_held(self.job)
-            self.back_end.gather(position, query, language)
+            self.back_end.gather(position, query, language, sites)
             SearchCall.objects.create(**key, query=query, passages=[])
 
     @borrowed_connection()

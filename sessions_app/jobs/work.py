@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from domains.catalog import domain
 from engine.desk import Desk
 from engine.evidence.namesakes import WithoutNamesakes
 from engine.evidence.retrieval import find
@@ -103,7 +102,7 @@ def _plan(desk: Desk, session: Session) -> Save:
 
 def _anchor(desk: Desk, task: Task) -> Save:
     session = task.session
-    result = anchor(desk, question_of(task), domain(session.domain), session.brief.authority)
+    result = anchor(desk, question_of(task), session.brief.authority)
     return partial(findings.save_anchor, task, result)
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from engine import values
 from engine.rules.independence import is_primary
 from engine.values import Assessment, Provenance, Ruling, Verdict
+from engine.web.urls import host_of
 from engine.web.values import SourceKind
 from sessions_app.database import borrowed_connection
 from sessions_app.models import Claim, Session, Source
@@ -26,14 +27,21 @@ class SourceRegistry:
 
     def provenance(self, source: int) -> Provenance:
         if source not in self._provenance:
-            columns = "publisher", "collection__primary", "kind", "published"
-            with borrowed_connection():
-                publisher, own, kind, published = Source.objects.values_list(*columns).get(
-                    pk=source
-                )
-            first_hand = own or kind == SourceKind.PRIMARY
-            self._provenance[source] = Provenance(publisher, first_hand, published)
+            self._provenance[source] = self._looked_up(source)
         return self._provenance[source]
+
+    @borrowed_connection()
+    def _looked_up(self, pk: int) -> Provenance:
+        source = Source.objects.select_related("collection").defer("text").get(pk=pk)
+        host = host_of(source.location) if source.is_page else source.publisher
+        first_hand = (
+            source.collection.primary
+            or source.kind == SourceKind.PRIMARY
+            or any(authority.owns(host) for authority in self.session.field.authorities)
+        )
+        return Provenance(
+            source.publisher, first_hand, source.published, source.location, source.kind
+        )
 
     @borrowed_connection()
     def inherited(self) -> list[values.Claim]:

@@ -13,6 +13,7 @@ from sessions_app.models.findings import (
     Weakness,
 )
 from sessions_app.models.library import Collection, LibraryFile, Passage, Source, Upload
+from sessions_app.models.preferences import Preferences
 from sessions_app.models.session import ACTIVE, UNFINISHED, Checkpoint, Session, Status
 from sessions_app.models.threads import Namesake, Round, Task, Thread, ThreadStage
 from sessions_app.models.web import Cached, NamedWork, Trouble, Visit
@@ -53,6 +54,7 @@ __all__ = [
     "Namesake",
     "ParkedQuestion",
     "Passage",
+    "Preferences",
     "Reading",
     "Reference",
     "Reservation",

@@ -1,9 +1,13 @@
 """A session, and the decisions that people make about it."""
 
+from functools import cached_property
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from engine.domain import Domain
+from engine.options import Options
 from engine.pipeline import Gate
 from engine.rules.caps import Caps, Price
 from engine.values import Depth
@@ -29,6 +33,8 @@ class Session(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
     goal = models.TextField()
     domain = models.CharField(max_length=50)
+    domain_copy = models.JSONField(help_text="The domain as it was when the session began.")
+    options_copy = models.JSONField(help_text="All layers of settings, as they then were.")
     depth = models.CharField(max_length=20, choices=choices(Depth))
     language = models.CharField(max_length=20, blank=True, help_text="Empty follows the goal.")
     auto = models.BooleanField(default=False)
@@ -75,6 +81,14 @@ class Session(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("session", args=[self.id])
+
+    @cached_property
+    def field(self) -> Domain:
+        return Domain.model_validate(self.domain_copy)
+
+    @cached_property
+    def options(self) -> Options:
+        return Options.model_validate(self.options_copy)
 
     @property
     def caps(self) -> Caps:

@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from domains.models import Domain
 from engine.errors import BadInput
 from engine.values import Depth
 from engine.web.bounds import Reach, typed_reach
@@ -24,6 +25,7 @@ from sessions_app.models import Collection, Session
 from sessions_app.models.fields import choices
 from sessions_app.queue import SERVER_QUEUE
 from sessions_app.selectors.sessions import QUERIES_GO_OUT, library_of, sessions_of
+from sessions_app.selectors.settings import settings_for
 from sessions_app.views.caps import CapsForm
 from sessions_app.views.security import user_of
 from sessions_app.web import services
@@ -33,12 +35,17 @@ EXAMPLE_GOAL = "How does Deepthink check a claim, and what happens when a sessio
 _SESSIONS_PER_PAGE = 30
 
 
+def _domains() -> list[tuple[str, str]]:
+    return [("", "Default"), *Domain.objects.values_list("name", "title")]
+
+
 class QuestionForm(CapsForm):
     goal = forms.CharField(required=False)  # the action says what is wrong with it
     collections = forms.ModelMultipleChoiceField(
         Collection.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
     )
     depth = forms.TypedChoiceField(choices=choices(Depth), coerce=Depth)
+    domain = forms.ChoiceField(choices=_domains, required=False)
     second_hand = forms.BooleanField(required=False)
     auto = forms.BooleanField(required=False)
     web = forms.BooleanField(required=False)
@@ -67,7 +74,7 @@ class QuestionForm(CapsForm):
 def home(request: HttpRequest) -> HttpResponse:
     user, set_up = user_of(request), configuration.current()
     form = QuestionForm(
-        user, request.POST or None, initial={"depth": set_up.appetite.default_depth}
+        user, request.POST or None, initial={"depth": _depth(user) or set_up.appetite.default_depth}
     )
     if form.is_valid():
         try:
@@ -129,6 +136,7 @@ def _start(request: HttpRequest, form: QuestionForm) -> Session:
         SERVER_QUEUE,
         depth=asked["depth"],
         auto=asked["auto"],
+        domain_name=asked["domain"],
         caps=form.caps,
         reach=form.reach,
     )
@@ -139,3 +147,10 @@ def _search_notice() -> str:
         return "" if services.has_general_search() else services.NO_GENERAL_SEARCH
     except BadInput as problem:
         return str(problem)
+
+
+def _depth(user: User) -> Depth | None:
+    try:
+        return settings_for(user, "", {})[1].default_depth
+    except BadInput:
+        return None  # it is named when a session is started

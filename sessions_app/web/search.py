@@ -48,8 +48,14 @@ class WebSearch:
     def among(self, source_types: Sequence[str]) -> "WebSearch":
         return replace(self, source_types=source_types)
 
-    def gather(self, position: str, query: str, language: str) -> None:
+    def gather(self, position: str, query: str, language: str, sites: Sequence[str] = ()) -> None:
         bounds, types = self._session.reach.bounds, self.source_types
+        if sites:
+            bounds = replace(
+                bounds, allowed=tuple(s for s in sites if bounds.admits(f"https://{s}"))
+            )
+            if not bounds.allowed:
+                return
         hint = types[0] if types and language == "en" else ""
         found = self.access.search.search(
             Query(query, language, bounds, hint),

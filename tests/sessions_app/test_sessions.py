@@ -89,7 +89,7 @@ def test_ids_are_short_readable_and_never_collide(start):
         ({"goal": " \n"}, "goal is empty"),
         ({"goal": "x " * 6000}, "10,000 characters"),
         ({"goal": "word " * 1900}, "window"),
-        ({"domain_name": "astrology"}, "Choose from: general"),
+        ({"domain_name": "astrology"}, "Choose from: content-creation"),
         ({"language": "Klingon!"}, "not a language code"),
     ],
 )

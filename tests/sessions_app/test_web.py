@@ -6,6 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from domains.models import Domain
 from engine.backends.registries.crossref import Crossref
 from engine.backends.search.tavily import Tavily
 from engine.errors import BadInput
@@ -350,3 +351,21 @@ def test_a_mistake_in_the_settings_is_named_before_anything_is_spent(
     with pytest.raises(BadInput, match=cause):
         begin()
     assert not Session.objects.exists()
+
+
+def test_a_domain_s_authority_is_searched_and_primary_and_never_named_unless_read(
+    research, web, llm
+):
+    for name, host in (("Lantern Labs", "127.0.0.1"), ("the Queue Gazette", "localhost")):
+        Domain.objects.get(name="general").anchors.create(name=name, topic="queues", hosts=host)
+    paid = web.add("/paid", "", status=402).replace("127.0.0.1", "localhost")
+    web.results += [
+        paid,
+        web.add("/blog", "<p>The Queue Gazette says how Lantern stores messages.</p>"),
+    ]
+    languages = {"question_language": "en", "authorities_language": "en"}
+    llm.lines["authorities"] = {"authorities": ["Queue Gazette"], "queries": [], **languages}
+    result = research()
+    assert any(params["q"].startswith("site:localhost") for params in queries(web))
+    assert {name for task in result["tasks"] for name in task["anchors"]} == {"Lantern Labs"}
+    assert {claim["level"] for claim in result["claims"]} == {"verified"}

@@ -8,7 +8,7 @@ from engine.phases.answer import answer
 from engine.phases.critique import critique
 from engine.phases.revise import revise
 from engine.phases.synthesize import synthesize
-from engine.values import Domain, Draft, Ruling, Verdict, Weakness
+from engine.values import Draft, Ruling, Verdict, Weakness
 from tests.fakes import (
     Script,
     brief,
@@ -22,25 +22,24 @@ from tests.fakes import (
 from tests.samples import BACKUPS, ON_DISK, RETENTION, SPEED
 
 STORING = question("How does Lantern store messages?")
-DOMAIN = Domain("general", "the {subject} manual", "According to {authority}, {question}")
 STORAGE = passage(ON_DISK)
 
 
 def test_an_anchor_names_its_authority():
-    result = anchor(desk(Script(), STORAGE), STORING, DOMAIN, "")
+    result = anchor(desk(Script(), STORAGE), STORING, "")
     assert result.question == "According to the Lantern manual, how does Lantern store messages?"
 
 
 def test_an_authority_that_nothing_names_gives_way_to_the_best_document():
     llm = Script(anchor={"authorities": ["the React documentation"], "queries": []})
-    result = anchor(desk(llm, STORAGE), STORING, DOMAIN, "")
+    result = anchor(desk(llm, STORAGE), STORING, "")
     assert result.authorities == ("“Manual”",)
 
 
 def test_a_small_model_is_anchored_without_a_call():
     llm = Script()
     small = desk(llm, STORAGE, appetite=EMBEDDED)
-    assert anchor(small, STORING, DOMAIN, "Lantern").authorities == ("the Lantern manual",)
+    assert anchor(small, STORING, "Lantern").authorities == ("the Lantern documentation",)
     assert llm.prompts == []
 
 
