@@ -191,6 +191,8 @@ class Earlier:
     """The topics of a plan that a person refused."""
     feedback: str = ""
     answered: tuple[Clarification, ...] = ()
+    edited: Brief | None = None
+    """Its brief, if they had changed that."""
     goal: str = ""
     """That of the session which this one follows up."""
     findings: tuple[str, ...] = ()

@@ -1,5 +1,6 @@
 """`deepthink decide`: a checkpoint decided by a script, or without a terminal."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from sessions_app.selectors import published, sessions
 
 
 class _Task(BaseModel):
+    id: int | None = None
     topic: str
 
 
@@ -33,6 +35,8 @@ class _Edits(BaseModel):
     """A part of what `--status ID --json` prints, so that this can be edited and sent back."""
 
     plan: Any = None
+    brief: Any = None
+    """Where the file is a plan and nothing else."""
     tasks: list[_Task] | None = None
     claims: list[_Claim] | None = None
 
@@ -107,17 +111,17 @@ def _named(session: Session, name: str) -> Checkpoint:
 
 def read_edits(path: Path, checkpoint: Checkpoint) -> Decision:
     try:
-        edited = _Edits.model_validate_json(decode(path.read_bytes()))
+        edited = _Edits.model_validate_json(text := decode(path.read_bytes()))
     except ValidationError as error:
         problem = error.errors()[0]
         where = ".".join(map(str, problem["loc"])) or "the file"
         raise BadInput(
             f"{path}: {where}: {problem['msg']}. See: deepthink decide --help"
         ) from error
+    if checkpoint.kind == Gate.PLAN and edited.brief is not None:
+        return Decision(plan=json.loads(text))
     if checkpoint.kind == Gate.PLAN and (edited.plan is not None or edited.tasks is not None):
-        topics = None if edited.tasks is None else tuple(task.topic for task in edited.tasks)
-        untouched = topics == tuple(checkpoint.session.tasks.values_list("topic", flat=True))
-        return Decision(plan=edited.plan, topics=None if untouched else topics)
+        return Decision(plan=edited.plan, topics=_changed_topics(edited, checkpoint.session))
     if checkpoint.kind == Gate.VERIFICATION and edited.claims is not None:
         session = checkpoint.session
         others = session.tasks.exclude(checkpoints=checkpoint).values_list("claims", "claims__text")
@@ -126,3 +130,11 @@ def read_edits(path: Path, checkpoint: Checkpoint) -> Decision:
     raise BadInput(
         f'{path} does not fit this checkpoint: a plan takes "plan", a verification "claims".'
     )
+
+
+def _changed_topics(edited: _Edits, session: Session) -> tuple[str, ...] | None:
+    """Saving a plan renumbers its tasks, so a list with old ids beside one is only out of date."""
+    stored = dict(session.tasks.values_list("pk", "topic"))
+    topics = tuple(task.topic for task in edited.tasks or ())
+    is_stale = edited.plan and any(t.id not in (None, *stored) for t in edited.tasks or ())
+    return None if edited.tasks is None or is_stale or topics == tuple(stored.values()) else topics

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import click
 from django.contrib.auth.models import User
@@ -24,6 +25,7 @@ from sessions_app.selectors.sessions import waiting_checkpoints
 
 _AUTO = "auto"
 _YES = ("y", "yes", "ok", "accept", "approve")
+_QUIT = ("q", "quit", "exit")
 _QUESTIONS = {
     Gate.PLAN: "Enter to approve, 'edit', 'answer N text', or say what to change",
     Gate.CRITIQUE: "Add a challenge, or Enter to go on",
@@ -67,6 +69,8 @@ def ask(checkpoint: Checkpoint, user: User) -> None:
         decide(checkpoint, user, decision)
     except BadInput as problem:  # an edit that the gate refuses, or someone else's decision
         tell(str(problem), "yellow")
+    else:
+        _edit_file(checkpoint).unlink(missing_ok=True)  # the next edit starts from what was saved
     if dialogue.wants_auto:
         run_automatically(checkpoint.session_id)
 
@@ -98,6 +102,8 @@ class _Dialogue:
             line = str(click.prompt(_QUESTIONS[self._gate], "", show_default=False, err=True))
         except click.Abort:
             raise KeyboardInterrupt from None
+        if line.strip().lower() in _QUIT:
+            raise KeyboardInterrupt
         self.wants_auto = line.strip().lower() == _AUTO
         return "" if self.wants_auto or line.strip().lower() in _YES else line.strip()
 
@@ -123,6 +129,8 @@ class _Dialogue:
         if found := re.fullmatch(r"answer (\d)[.:]? (.+)", line, re.IGNORECASE):
             answers = {**self._decision.answers, int(found[1]): found[2]}
             return replace(self._decision, answers=answers)
+        if re.fullmatch(r"no?|answer \d*", line, re.IGNORECASE):
+            raise BadInput("Say what should change, or 'answer N' and your answer. 'quit' pauses.")
         return replace(self._decision, feedback=line)
 
     def _claim(self, number: str) -> int:
@@ -131,10 +139,14 @@ class _Dialogue:
         return int(number)
 
 
+def _edit_file(checkpoint: Checkpoint) -> Path:
+    return folder_of(checkpoint.session) / f"plan-edit-{checkpoint.pk}.json"
+
+
 def _edited_plan(checkpoint: Checkpoint) -> Decision:
     """In the user's editor. The file stays, so that an edit which is refused can be mended."""
     session = checkpoint.session
-    path = folder_of(session) / f"plan-edit-{checkpoint.pk}.json"
+    path = _edit_file(checkpoint)
     if not path.exists():
         document = {"plan": plan_of(session.brief).model_dump(mode="json")}
         path.write_text(json.dumps(document, ensure_ascii=False, indent=2), "utf-8")

@@ -22,13 +22,13 @@ def standing_of(
         return Standing.RETRACTED, lookup.detail
     if opened and opened[0] is Standing.RETRACTED:
         return opened
-    if lookup.finding is Finding.DIFFERS:
+    if lookup.finding is Finding.DIFFERS and not lookup.is_harmless:
         return Standing.MISMATCHED, lookup.detail
     if opened and opened[0] is Standing.READ:
         return opened
     if lookup.finding is Finding.NOT_FOUND:
         return Standing.DEAD if mention.scheme in _REMOVABLE else Standing.INVENTED, lookup.detail
-    if lookup.finding is Finding.FOUND:
+    if lookup.finding is not Finding.UNCHECKED:
         unread = opened[1] if opened else "there is no link to its text"
         return Standing.FOUND, f"{lookup.detail}, but {unread}"
     return opened or (Standing.UNCHECKED, f"it has no link, and {lookup.detail}")

@@ -15,7 +15,7 @@ from engine.rules.fields import authorities_for
 from engine.rules.planning.topics import distinct_topics
 from engine.values import Anchor, Question, StepKind
 from engine.web.urls import host_of
-from engine.works.mentions import mentions_in_name
+from engine.works.mentions import mentions_in
 from engine.works.values import Finding
 
 _MAX_NAME = 160
@@ -111,7 +111,7 @@ def _languages(reply: _Reply, asked: Question) -> tuple[str, ...]:
 
 def _is_real(desk: Desk, name: str, known: str) -> bool:
     """A work is real if a registry lists it. Any other authority must be named in what is known."""
-    lookups = [desk.catalogue.look_up(mention) for mention in mentions_in_name(name)]
+    lookups = [desk.catalogue.look_up(mention) for mention in mentions_in(name, is_name=True)]
     if flaws := [lookup.detail for lookup in lookups if lookup.undermines]:
         desk.notebook.gap(f"The authority {name} was set aside: {flaws[0]}.")
         return False

@@ -20,7 +20,13 @@ from engine.plans import (
     SubQuestion,
 )
 from engine.rules.planning import briefing
-from engine.rules.planning.topics import FEWEST_TASKS, distinct_topics, sub_questions, topics_for
+from engine.rules.planning.topics import (
+    FEWEST_TASKS,
+    distinct_topics,
+    is_report_work,
+    sub_questions,
+    topics_for,
+)
 from engine.values import Depth, StepKind
 
 _MOST_LINES = 5
@@ -73,7 +79,10 @@ def brief(desk: Desk, goal: str, remit: Remit, earlier: Earlier) -> tuple[Brief,
         earlier.answered,
         remit.language,
     )
+    result = briefing.with_edits(result, earlier.edited) if earlier.edited else result
     tasks = sub_questions(topics, goal, result.names, remit)[:count]
+    for topic in (topic for topic in topics if is_report_work(topic, result.names)):
+        desk.notebook.think(StepKind.REASONING, f"This is left to the report: {topic}")
     desk.notebook.think(
         StepKind.REASONING, f"The goal splits into: {' '.join(task.topic for task in tasks)}"
     )

@@ -1,12 +1,13 @@
 """What a report is made from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from engine.plans import Clarification
 from engine.rules.convergence import Standing
 from engine.values import Claim, Sentence
+from engine.web.bounds import Bounds
 from engine.web.values import Form, SourceKind
 from engine.works.values import Lookup
 
@@ -65,6 +66,7 @@ class Findings:
     skills: tuple[str, ...] = ()
     """Those that the domain offers as next steps."""
     on_the_web: bool = False
+    bounds: Bounds = field(default_factory=Bounds)
     lacks_general_search: bool = False
     works: tuple[tuple[str, Lookup], ...] = ()
     """Each work that a claim or an anchor names, and what the registries said."""

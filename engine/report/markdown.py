@@ -129,6 +129,11 @@ class _Writer:
         if findings.claims:
             confirmed = sum(claim.confirmed for claim in findings.claims)
             yield self._say("tally", confirmed=confirmed, claims=len(findings.claims))
+        if findings.bounds.allowed:
+            yield self._say("only_domains", domains=plain(", ".join(findings.bounds.allowed)))
+        if findings.bounds.has_dates:
+            since, until = findings.bounds.since or "…", findings.bounds.until or "…"
+            yield self._say("only_dates", since=since, until=until)
         if findings.lacks_general_search:
             yield self._say("narrow_search")
         if any(self._unfinished()):

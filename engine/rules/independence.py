@@ -3,19 +3,14 @@
 import re
 from urllib.parse import urlsplit
 
-import tldextract
 from rapidfuzz import fuzz
 
 from engine.evidence.documents.document import Document
 from engine.evidence.sentences import one_line
 from engine.evidence.terms import words
 from engine.values import Passage, Provenance
+from engine.web.urls import DOMAINS
 
-# With the list that the package carries, so that it fetches nothing. Its private part is what
-# makes alice.github.io and bob.github.io two publishers.
-_DOMAINS = tldextract.TLDExtract(
-    suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True
-)
 _OWNER = r"/([^/]+)"
 # On hosts with many authors, the part of the path that names the owner or the work.
 _SHARED_HOSTS = {
@@ -50,7 +45,7 @@ def publisher_of(url: str) -> str:
         return ""
     if parts.scheme not in ("http", "https") or not parts.hostname:
         return ""
-    domain = _DOMAINS(parts.hostname).top_domain_under_public_suffix or parts.hostname
+    domain = DOMAINS(parts.hostname).top_domain_under_public_suffix or parts.hostname
     if parts.hostname.endswith(".github.io"):
         return f"github.com/{domain.partition('.')[0]}"
     if parts.hostname == "raw.githubusercontent.com":

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from engine.errors import BadInput
-from engine.web.urls import cleaned, host_of, is_under
+from engine.web.urls import DOMAINS, cleaned, host_of, is_under
 
 MAX_DOMAINS = 100
 MAX_URLS = 50
@@ -93,12 +93,16 @@ def _domains(entries: Iterable[str]) -> tuple[str, ...]:
 
 
 def _domain(typed: str) -> str:
-    bare = re.sub(r"^(?:site:|https?://)?\*?\.?(?:www\.)?", "", typed.strip(_WRAPPING).lower())
+    bare = re.sub(r"^(?:site:|https?://)?\*?\.?", "", typed.strip(_WRAPPING).lower())
     name, _, path = bare.partition("/")
     url = cleaned(f"https://{name}")
     if path or not url or "@" in name or not _DOMAIN.fullmatch(host_of(url)):
         raise BadInput(f"'{typed[:80]}' is not a domain. Write it like example.org or .gov")
-    return host_of(url)
+    host = host_of(url)
+    if not DOMAINS(host).suffix and re.fullmatch(r"[a-z\d-]+", host) and host != "localhost":
+        raise BadInput(f"'{typed[:80]}' is not a whole domain. Write it like {host}.com")
+    # Whoever types www.example.org means the site, but www.gov.uk is not all of gov.uk.
+    return host.removeprefix("www.") if DOMAINS(host.removeprefix("www.")).domain else host
 
 
 def _day(typed: str, last: bool = False) -> date | None:

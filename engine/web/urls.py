@@ -4,6 +4,13 @@ import re
 from urllib.parse import unquote
 
 import httpx
+import tldextract
+
+# With the list that the package carries, so that it fetches nothing. Its private part is what
+# makes alice.github.io and bob.github.io two publishers.
+DOMAINS = tldextract.TLDExtract(
+    suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True
+)
 
 _TRACKING = re.compile(
     r"(?:utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|igshid|spm|ref_src|_hs(?:enc|mi))(?:=|$)"

@@ -3,22 +3,23 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from rapidfuzz import fuzz
 
 from engine.evidence.terms import words
 from engine.language import is_chinese
-from engine.works.values import Finding, Listing, Lookup, Mention, Scheme
+from engine.works.values import WRITINGS, Finding, Listing, Lookup, Mention, Scheme
 
 _SAME_TITLE = 92  # of 100
+_MOST_PARTS = 100
 _FEWEST_WORDS = 2  # in a main title that stands for the whole
-_WRITINGS = (Scheme.DOI, Scheme.ARXIV, Scheme.ISBN, Scheme.PAPER, Scheme.BOOK, Scheme.TITLE)
 
 
 def compare(mention: Mention, listings: Sequence[Listing], registry: str) -> Lookup:
     """A search by title gives guesses, of which only one with that title is the work."""
     if not mention.key:
-        listings = [one for one in listings if is_same_title(mention.title, one.title)]
+        listings = [one for one in listings if _has_title(mention, one.title)]
     if not listings:
         return Lookup(Finding.NOT_FOUND, f"{registry} lists no such work")
     best = min(listings, key=lambda one: (len(list(_differences(mention, one))), not one.retracted))
@@ -39,10 +40,24 @@ def compare(mention: Mention, listings: Sequence[Listing], registry: str) -> Loo
     )
 
 
-def is_same_title(given: str, listed: str) -> bool:
-    """Either may lack the subtitle."""
-    pairs = (given, listed), (given, _main(listed)), (_main(given), listed)
-    return any(fuzz.ratio(_spelt(one), _spelt(other)) >= _SAME_TITLE for one, other in pairs)
+def _has_title(mention: Mention, listed: str) -> bool:
+    """Either may lack the subtitle. A slip of spelling is forgiven, but not a word more or less."""
+    given = mention.title
+    if any(
+        _is_alike(*pair)
+        for pair in ((given, listed), (given, _main(listed)), (_main(given), listed))
+    ):
+        return True
+    parts = [_spelt(part) for part in re.split(r"[.,?!\[(\"“”]", mention.entry)]
+    spans = combinations(range(len(parts) + 1), 2) if len(parts) < _MOST_PARTS else ()
+    return _spelt(listed) in (" ".join(filter(None, parts[start:end])) for start, end in spans)
+
+
+def _is_alike(given: str, listed: str) -> bool:
+    one, other = _spelt(given), _spelt(listed)
+    if one.replace(" ", "") == other.replace(" ", ""):
+        return True
+    return one.count(" ") == other.count(" ") and fuzz.ratio(one, other) >= _SAME_TITLE
 
 
 def _differences(mention: Mention, listing: Listing) -> Iterator[str]:
@@ -50,12 +65,12 @@ def _differences(mention: Mention, listing: Listing) -> Iterator[str]:
         yield "as archived"
     if listing.lacks_version:
         yield f"without a version {mention.version}"
-    if mention.scheme not in _WRITINGS:
+    if mention.scheme not in WRITINGS:
         return
     comparable = (
         mention.title and listing.title and is_chinese(mention.title) == is_chinese(listing.title)
     )
-    if comparable and not is_same_title(mention.title, listing.title):
+    if comparable and not _has_title(mention, listing.title):
         yield f"with the title “{listing.title}”"
     authors = f" {_spelt(' '.join(listing.authors))} "
     if re.search("[a-z]", authors) and any(

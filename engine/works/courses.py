@@ -20,7 +20,9 @@ _SITES: dict[str, list[str]] = tomllib.loads(
     Path(__file__).with_name("institutions.toml").read_text("utf-8")
 )
 _ACADEMIC = ("edu", "ac.uk", "ac.jp", "ac.in", "ac.kr", "edu.au", "edu.cn", "edu.hk", "edu.sg")
-_COURSE = re.compile(r"(?<![Oo]f )\b(?:course|MOOC|[Ss]pecialization)s?\b|课程|门课|公开课")
+_COURSE = re.compile(
+    r"(?<![Oo]f )\b(?:course|MOOC|[Ss]pecialization)s?\b(?! of\b)|课程|门课|公开课"
+)
 _UNIVERSITY = re.compile(r"University of(?: [A-Z]\w+)+|(?:(?!The )[A-Z]\w+ )+University")
 _CODE = re.compile(
     r"(?<![A-Za-z\d.])(?!MIT|CMU)([A-Z]{2,5} ?\d{2,4}[A-Za-z]?|\d{1,2}[.-]S?\d{2,4})(?![\d%])"
@@ -40,7 +42,7 @@ def course_in(text: str, titles: Sequence[str]) -> Mention | None:
     # A platform that is named beside a university is the one that lists the course.
     named.sort(key=lambda name: bool(re.search(r"\.(?:edu|ac)\b", _site(name))))
     institution = next(iter([*named, *_UNIVERSITY.findall(text)]), "")
-    title = next(iter([*titles, *_BARE_TITLE.findall(text)]), "")
+    title = next((t for t in [*titles, *_BARE_TITLE.findall(text)] if not t[0].islower()), "")
     code = next(
         (code for code in _CODE.findall(text) if _is_beside_cue(code, institution, text)), ""
     )

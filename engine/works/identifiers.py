@@ -23,32 +23,37 @@ _REPOSITORIES = (
     rf"GitHub (?:repo(?:sitory)?|project|仓库|项目) ?[`“\"]?{_REPOSITORY}",
     rf"(?<![\w/.]){_REPOSITORY}[`”\"]? (?:repo(?:sitory)? |project )on GitHub",
 )
-_NOT_OWNERS = "about advisories apps collections features marketplace orgs settings sponsors topics"
+_NOT_OWNERS = """
+owner user username about advisories apps collections features marketplace orgs settings
+sponsors topics
+"""
 _PACKAGE = (
     r"[`“\"']?((?:@[a-z\d-]+/)?[A-Za-z][A-Za-z\d_.-]*[A-Za-z\d])[`”\"']?"
     r"(?:(?:==|@| v?| version )(\d+\.\d+\.\d+))?"
 )
+_ENDS_COMMAND = r"(?=[.,;)]?(?:`|$)|[.,;)] | (?:and|before|first|in|on|to)\b| ?[^\x00-\x7f])"
 _PACKAGES = {
-    Scheme.PYPI: (
-        rf"pypi\.org/project/{_PACKAGE}",
-        rf"pip3? install (?:-U |--upgrade )?{_PACKAGE}",
-        rf"(?:PyPI|Python) (?:package (?:called |named )?|包 ?){_PACKAGE}",
-        rf"{_PACKAGE} (?:package |library )?(?:is (?:available |published )?)?(?:on|from) PyPI",
-        rf"{_PACKAGE} is an? (?:[\w-]+ )?(?:PyPI|Python) package",
-    ),
-    Scheme.NPM: (
-        rf"npmjs\.com/package/{_PACKAGE}",
-        rf"npm (?:install|i) (?:--?[\w-]+ )*{_PACKAGE}",
-        rf"npm (?:package (?:called |named )?|包 ?){_PACKAGE}",
-        rf"{_PACKAGE} (?:package |library )?(?:is (?:available |published )?)?(?:on|from) npm",
-        rf"{_PACKAGE} is an? (?:[\w-]+ )?npm package",
-    ),
+    scheme: (
+        rf"{site}/{_PACKAGE}",
+        rf"{command} (?:-[gDU] |--[a-z-]+ )*{_PACKAGE}{_ENDS_COMMAND}",
+        rf"(?:[Tt]he {index} package (?:called |named )?|{index} ?包 ?){_PACKAGE}",
+        *[rf"[Tt]he Python package (?:called |named )?(?![A-Z]){_PACKAGE}"] * (index == "PyPI"),
+        rf"^{_PACKAGE} is (?:(?:available|published) on {index}|an? {index} package)",
+    )
+    for scheme, index, site, command in (
+        (Scheme.PYPI, "PyPI", r"pypi\.org/project", "pip3? install"),
+        (Scheme.NPM, "npm", r"npmjs\.com/package", "npm (?:install|i)"),
+    )
 }
-# Words that follow "pip install" or stand beside "package" without being a package's name.
 _NO_NAME = re.compile(
-    r"(?:an?|and|are|as|by|can|command|ecosystem|for|from|has|in|index|is|it|librar(?:y|ies)|manager"
-    r"|management|modules?|names?|of|on|or|packages?|registry|that|the|them|this|to|which|will|with"
-    r"|available|\w+(?:ed|ing)|.*\.txt)",
+    r"ecosystem|for|format|has|index|installer|is|it|manage\w+|name|of|registry|that|this|was|\w+ed",
+    re.IGNORECASE,
+)
+# Then a package that is missing bears the sentence out.
+_TAKEN_DOWN = re.compile(r"\b(?:deleted|malicious|removed|typosquat|unpublished)|下架|删除|恶意")
+ANY_IDENTIFIER = re.compile(
+    rf"(?:(?:https?://)?(?:dx\.)?doi\.org/|DOI(?: is|是|为)?[:： ]*)?{DOI.pattern}"
+    rf"|(?:https?://)?{_ARXIV.pattern}(?:v\d+)?|{_ISBN.pattern}",
     re.IGNORECASE,
 )
 
@@ -59,7 +64,7 @@ def identified(text: str) -> list[Mention]:
         *(Mention(Scheme.DOI, doi) for doi in _dois(text)),
         *(Mention(Scheme.ISBN, re.sub("[ -]", "", n).upper()) for n in _ISBN.findall(text)),
         *_repositories(text),
-        *_packages(text),
+        *(() if _TAKEN_DOWN.search(text) else _packages(text)),
     ]
     return list(dict.fromkeys(found))
 
@@ -93,9 +98,7 @@ def _packages(text: str) -> Iterator[Mention]:
     for scheme, patterns in _PACKAGES.items():
         for found in (found for pattern in patterns for found in re.finditer(pattern, text)):
             name, version = found.groups("")
-            is_marked = bool(re.search(r"[`“\"']|\.(?:com|org)/", found[0]))
-            is_built_in = (
-                scheme is Scheme.PYPI and name.partition(".")[0] in sys.stdlib_module_names
-            )
-            if not is_built_in and (is_marked or not _NO_NAME.fullmatch(name)):
+            if scheme is Scheme.PYPI and name.partition(".")[0] in sys.stdlib_module_names:
+                continue
+            if re.search(r"[`“\"']|\.(?:com|org)/", found[0]) or not _NO_NAME.fullmatch(name):
                 yield Mention(scheme, name, version=version)

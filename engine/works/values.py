@@ -20,6 +20,9 @@ class Scheme(StrEnum):
     COURSE = "course"
 
 
+WRITINGS = (Scheme.DOI, Scheme.ARXIV, Scheme.ISBN, Scheme.PAPER, Scheme.BOOK, Scheme.TITLE)
+
+
 class Finding(StrEnum):
     FOUND = "found"
     DIFFERS = "differs"
@@ -38,6 +41,8 @@ class Mention:
     version: str = ""
     institution: str = ""
     called_active: bool = False
+    entry: str = ""
+    """In a bibliography, where a title may run on past what looked like its end."""
 
     @property
     def name(self) -> str:

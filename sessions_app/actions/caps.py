@@ -9,6 +9,7 @@ from engine.rules.caps import Caps
 from sessions_app import configuration
 from sessions_app.actions.events import announce, locked
 from sessions_app.models import EventKind, Session
+from sessions_app.selectors.sessions import usage_of
 
 _LARGEST = 10**12
 
@@ -27,6 +28,11 @@ def change_caps(session: Session, caps: Caps) -> None:
         if not 0 < size <= _LARGEST:
             raise BadInput(f"The cap on {name[4:]} must be above 0, and at most {_LARGEST:,}.")
         setattr(session, name, size)
+    usage = usage_of(session)
+    if caps.tokens and caps.tokens <= (
+        spent := usage["prompt_tokens"] + usage["completion_tokens"]
+    ):
+        raise BadInput(f"It has spent {spent:,} tokens already. Give a cap above that.")
     if session.max_dollars and session.price is None:
         raise BadInput(
             "This model's price is not known, so money cannot be capped. Cap tokens, or set "

@@ -18,7 +18,7 @@ from sessions_app.actions.events import announce, locked
 from sessions_app.actions.findings import save_assessment
 from sessions_app.actions.plans import approve_plan, save_plan
 from sessions_app.actions.typed import checked_text
-from sessions_app.models import Checkpoint, EventKind, Session, Task
+from sessions_app.models import Brief, Checkpoint, EventKind, Session, Task
 from sessions_app.selectors.plans import plan_of, remit_of
 
 MAX_CHALLENGES = 5
@@ -114,6 +114,8 @@ def _change_plan(session: Session, decision: Decision) -> bool:
     if plan != before:
         save_plan(session, plan)
     unasked = plan.but(brief=plan.brief.but(clarifications=before.brief.clarifications))
+    if unasked.brief != before.brief:
+        Brief.objects.filter(session=session).update(is_edited=True)
     answers = [one.answer for one in plan.brief.clarifications if one.answer]
     is_news = not set(answers) <= {one.answer for one in before.brief.clarifications}
     return decision.feedback is not None or (is_news and unasked == before)

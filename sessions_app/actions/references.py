@@ -15,7 +15,7 @@ from engine.web.bounds import Bounds
 from engine.web.harvest import PAGES_AT_ONCE, harvest
 from engine.web.urls import cleaned
 from engine.web.values import Result
-from engine.works.mentions import mention_in_entry
+from engine.works.entries import mention_in_entry
 from sessions_app.actions.pages import save_page
 from sessions_app.database import borrowed_connection
 from sessions_app.library.files import read_path

@@ -15,7 +15,7 @@ from sessions_app.actions.advance import advance
 from sessions_app.actions.events import announce, locked
 from sessions_app.actions.parking import park
 from sessions_app.actions.plans import save_new_tasks, save_thread
-from sessions_app.actions.reports import reopen
+from sessions_app.actions.reports import reopen, write_report
 from sessions_app.actions.rounds import call_first_rounds, take_stock
 from sessions_app.actions.sessions import forgive, resume_session
 from sessions_app.actions.typed import checked_text
@@ -49,6 +49,7 @@ def add_task(session: Session, user: User, topic: str, queue: str = "") -> Task 
     for planned in plan.threads[len(threads) :]:
         save_thread(brief, planned)
     task = session.tasks.get(topic=topic)
+    session.parked.filter(text__iexact=topic, follow_up=None).delete()
     call_first_rounds(task.thread)
     announce(session.pk, EventKind.NOTICE, f"{user} added this task: {topic}", task.pk)
     _go_on(session, queue)
@@ -70,6 +71,8 @@ def skip_task(session: Session, user: User, pk: int) -> None:
         _drop(task.thread.jobs.all())
     announce(session.pk, EventKind.NOTICE, f"{user} skipped this task.", task.pk)
     take_stock(task.thread_id)
+    if session.report:  # the one that was written at a cap
+        write_report(session)
     advance(session)
 
 

@@ -13,9 +13,10 @@ from engine.rules.caps import Caps
 from engine.values import Depth, Ruling
 from engine.web.bounds import Reach, typed_reach
 from sessions_app.actions import parking, steering
+from sessions_app.actions.caps import change_caps
 from sessions_app.actions.checkpoints import Decision, decide
 from sessions_app.actions.sessions import resume_session, start_session
-from sessions_app.models import Session
+from sessions_app.models import ACTIVE, Session
 from sessions_app.queue import SERVER_QUEUE
 from sessions_app.selectors.published import as_json
 from sessions_app.selectors.sessions import library_of, sessions_of
@@ -111,6 +112,8 @@ def decide_checkpoint(request: HttpRequest, session_id: str, pk: int, body: Deci
 def resume(request: HttpRequest, session_id: str, body: Capped) -> Json:
     if (session := _session(request, session_id)).is_stopped:
         resume_session(session.pk, SERVER_QUEUE, caps=body.caps)
+    elif session.status in ACTIVE:
+        change_caps(session, body.caps)
     return read(request, session_id)
 
 

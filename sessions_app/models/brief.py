@@ -18,6 +18,7 @@ class Brief(models.Model):
     criteria = models.JSONField()
     repairs = models.JSONField(help_text="What code changed in the proposed plan.")
     equipment = models.JSONField(help_text="The set-up that the estimate is for.")
+    is_edited = models.BooleanField(default=False, help_text="By a person.")
     approved_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:

@@ -155,6 +155,7 @@ def findings_of(session: Session) -> Findings:
         ),
         cap=(session.at_cap, getattr(session.caps, session.at_cap)) if session.at_cap else None,
         skills=session.field.skills,
+        bounds=session.reach.bounds,
         on_the_web=session.pages_id is not None,
         lacks_general_search=session.web and not session.general_search,
         works=tuple(dict.fromkeys((work.name, work.value) for work in session.works.all())),

@@ -53,6 +53,7 @@ def earlier_of(session: Session) -> plans.Earlier:
         sent_back=tuple(session.tasks.values_list("topic", flat=True)),
         feedback=" ".join(filter(None, feedback)),
         answered=tuple(one for one in asked if one.answer),
+        edited=brief.value if brief and brief.is_edited else None,
         goal=session.follows.goal[: plans.MAX_TOPIC_CHARACTERS] if session.follows else "",
         findings=tuple(findings),
     )

@@ -62,7 +62,9 @@ def dollars_of(session: Session) -> float | None:
 
 
 def library_of(user: User) -> QuerySet[Collection]:
-    return Collection.objects.filter(owner=user, from_web=False).order_by("pk")
+    """Without a session's pages, or the empty collection of an audit that cited no file."""
+    own = Collection.objects.filter(owner=user, from_web=False)
+    return own.exclude(path="", uploads=None).order_by("pk")
 
 
 def notices_of(session: Session) -> list[str]:

@@ -62,7 +62,7 @@ class WebSearch:
             types and [*types, *self.domain_types],
             self.wanted,
         )
-        if not found.answered and not self.library.collections and not self._session.urls:
+        if not found.answered and not self._has_other_sources():
             raise Outage(" ".join(found.failures.values()))
         for service, cause in found.failures.items():
             note_unreached(self.notebook.job, service, f"some searches went without it. {cause}")
@@ -79,6 +79,10 @@ class WebSearch:
         self._read(
             [Result(url) for url in reach.urls], replace(reach.bounds, since=None, until=None)
         )
+
+    def _has_other_sources(self) -> bool:
+        supplied = (self._earlier_outcome(Result(url)) for url in self._session.urls)
+        return bool(self.library.collections) or "" in supplied
 
     def _read(self, results: Sequence[Result], bounds: Bounds) -> int:
         """How many are at hand. Each is stored as it arrives, so a slow one holds up no other."""

@@ -1,8 +1,10 @@
 import pytest
 
 from engine.evidence.named_works import check_named_works
-from engine.works.mentions import mention_in_entry, mentions_in, mentions_in_name
-from engine.works.values import Finding, Lookup
+from engine.works.comparing import compare
+from engine.works.entries import mention_in_entry
+from engine.works.mentions import mentions_in
+from engine.works.values import Finding, Listing, Lookup
 from tests.fakes import Script, confirmed, desk
 
 
@@ -30,6 +32,14 @@ from tests.fakes import Script, confirmed, desk
         ),
         ("It is at doi:10.48550/arXiv.1706.03762.", ["arXiv:1706.03762"]),
         ("Clone https://github.com/django/django.git first.", ["django/django"]),
+        ("DOI为10.1234/abc的论文", ["DOI 10.1234/abc"]),
+        ("论文的DOI是**10.1234/abc**。", ["DOI 10.1234/abc"]),
+        ("Wu et al. (2019) built on the paper “Queues”.", ["“Queues”"]),
+        ("Queues (arXiv:1706.03762) were later adopted by Acme Translate.", ["arXiv:1706.03762"]),
+        ("The 2017 paper “Queues” by Acme Research shows it.", ["“Queues”, 2017"]),
+        ("The book “Queues” by Ada B. Lin Jr. shows it.", ["“Queues”"]),
+        ("The book “Queues” was translated by Ada Lin.", ["“Queues”"]),
+        ("微软的He等人在论文《Deep Queues》中提出。", ["“Deep Queues”, He"]),
         ("httpx is available on PyPI.", ["httpx"]),
         ("MIT's 6.824 course covers Raft.", ["6.824, MIT"]),
         (
@@ -49,6 +59,12 @@ def test_a_named_work_is_found_with_the_details_given(sentence, names):
         "The paper says that “Nothing Works” in production.",
         "Smith et al. call this “Write Amplification”.",
         "The Wikipedia article “Message Queue” lists them.",
+        "A Python package contains modules, and running npm install creates a lockfile.",
+        "The malicious PyPI package colourama was removed.",
+        "A Harvard study found that a course of antibiotics is “Often Unnecessary”.",
+        "According to Smith et al., “The results were not significant”.",
+        "The article “Why We Left Go” describes it.",
+        "The paper Language Models are Few-Shot Learners introduced it.",
         "The npm package manager runs scripts.",
         "The Python package asyncio has a loop.",
         "Run pip install -r requirements.txt first.",
@@ -91,9 +107,9 @@ def test_an_entry_of_a_bibliography_is_read_in_the_usual_styles(entry, link, nam
 
 
 def test_an_authority_s_name_needs_no_word_for_a_work():
-    (mention,) = mentions_in_name("Ada Lin's “Queues in Practice” (2011)")
+    (mention,) = mentions_in("Ada Lin's “Queues in Practice” (2011)", is_name=True)
     assert mention.name == "“Queues in Practice”, Lin, 2011"
-    assert mentions_in_name("the PostgreSQL documentation") == []
+    assert mentions_in("the PostgreSQL documentation", is_name=True) == []
 
 
 @pytest.mark.parametrize(
@@ -113,3 +129,42 @@ def test_a_claim_stands_or_falls_with_the_work_that_it_names(lookup, said, verdi
     (claim,) = check_named_works(bench, [confirmed(f"The paper at doi:10.1234/x {said}.")])
     assert claim.assessment.verdict == verdict
     assert bool(claim.support) == (lookup.detail not in claim.assessment.reason) == claim.confirmed
+
+
+@pytest.mark.parametrize(
+    ("entry", "listed", "finding"),
+    [
+        (
+            "Lin A, Wu B (2015) Deep queues. Nature 521:436–444. doi:10.1234/x",
+            "Deep queues",
+            "found",
+        ),
+        ("Lin, A. & Wu, B. Nature 521, 436–444 (2015). doi:10.1234/x", "Deep queues", "found"),
+        ("Lin, A. & Wu, B. Deep queues. Nature 521, 436–444 (2015).", "Deep queues", "found"),
+        (
+            "Lin A, Wu B, et al. Deep queues[C]//Proceedings of X. 2015: 770-778.",
+            "Deep queues",
+            "found",
+        ),
+        ("Ada Lin, Bo Wu, and Cy Ng. 2015. Deep queues. In Proc. X.", "Deep queues", "found"),
+        ("Lin, A. (2015). U.S. queues vs. logs. J Econ.", "U.S. queues vs. logs", "found"),
+        ("Lin A. Do queues forget? A review. J Econ. 2015.", "Do queues forget? A review", "found"),
+        ('Lin, A. (2015). The "part-time" queue. J Econ.', "The part-time queue", "found"),
+        ("Lin, A. (2015). Deep queues for cats. doi:10.1234/x", "Deep queues", "differs"),
+        (
+            "Lin, A. (2015). Attention is not all you need.",
+            "Attention is all you need",
+            "not_found",
+        ),
+    ],
+)
+def test_an_entry_is_held_against_its_listing_whatever_its_style(entry, listed, finding):
+    listing = Listing(listed, authors=("Ada Lin", "Bo Wu"), years=(2015,))
+    assert compare(mention_in_entry(entry, ""), [listing], "Crossref").finding == finding
+
+
+@pytest.mark.parametrize(
+    "said", ["isn't actively maintained", "was actively maintained until 2022", "已不再积极维护"]
+)
+def test_saying_that_a_repository_is_given_up_is_not_calling_it_active(said):
+    assert not mentions_in(f"github.com/acme/queue {said}.")[0].called_active

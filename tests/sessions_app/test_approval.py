@@ -163,3 +163,19 @@ def test_nor_can_an_admin_do_so(submit, admin_user, client):
         )
         assert client.get(change).status_code == 200
         assert {client.post(url, {"post": "yes"}).status_code for url in (change, delete)} == {403}
+
+
+def test_what_was_written_into_the_brief_outlasts_sending_the_plan_back(submit, waiting, work, llm):
+    submit(save="", brief__givens="A team of four", brief__out_of_scope="Windows", feedback="Hm")
+    assert len(llm.asked("brief")) == 1
+    submit(send_back="", feedback="Ask about backups.")
+    brief = as_json(work(waiting))["plan"]["brief"]
+    assert (brief["givens"], brief["out_of_scope"]) == (["A team of four"], ["Windows"])
+    assert "A team of four" in llm.asked("brief")[-1]
+
+
+def test_the_api_caps_a_session_that_is_under_way_but_not_below_what_it_has_spent(api, waiting):
+    assert (
+        api(f"sessions/{waiting.pk}/resume", {"max_tokens": 9000}).json()["caps"]["tokens"] == 9000
+    )
+    assert "spent" in api(f"sessions/{waiting.pk}/resume", {"max_tokens": 9}).json()["detail"]

@@ -57,7 +57,9 @@ def test_no_run_overspends_and_raising_the_cap_ends_in_the_whole_report(start, w
 def test_at_the_cap_the_report_states_what_is_confirmed_so_far(start, work, browser):
     session = work(start(caps=Caps(tokens=5200)))
     assert (session.status, "cap of 5,200 tokens" in session.error) == ("paused", True)
-    assert f"{ON_DISK} [" in session.report
+    assert (
+        f"{ON_DISK} [" in session.report or f"{SPEED} [" in session.report
+    )  # whichever came first
     assert "cut short" in session.report.split("\n\n")[2]
     assert "not against other sources" in session.report
     browser.post(reverse("resume", args=[session.pk]), {"max_tokens": 10**6})

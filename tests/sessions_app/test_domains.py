@@ -80,7 +80,7 @@ def test_a_domain_is_exported_and_imported_whole_and_only_by_an_admin(api, clien
         ({"anchor_template": "Says {who}: {question}"}, "once each"),
         ({"anchor_template": "{authority} {question"}, "expected"),
         ({"options": '{"depht": 1}'}, "depht"),
-        ({"anchors-0-hosts": "not a/host"}, "not a domain"),
+        ({"anchors-0-hosts": "a.example/path"}, "not a domain"),
         ({"experts-1-DELETE": "on"}, "at least 2"),
     ],
 )

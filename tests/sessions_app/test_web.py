@@ -369,3 +369,13 @@ def test_a_domain_s_authority_is_searched_and_primary_and_never_named_unless_rea
     assert any(params["q"].startswith("site:localhost") for params in queries(web))
     assert {name for task in result["tasks"] for name in task["anchors"]} == {"Lantern Labs"}
     assert {claim["level"] for claim in result["claims"]} == {"verified"}
+
+
+def test_a_supplied_page_that_was_not_read_does_not_stand_in_for_a_search(research, web):
+    web.add("/search", "", status=503)
+    assert research(urls=[f"{web.url}/lost"])["status"] == "paused"
+
+
+def test_an_audit_leaves_no_empty_collection_that_would_turn_the_web_off(user, api):
+    start_audit(user, "report.md", ON_DISK.encode(), [], SERVER_QUEUE, fetch=False)
+    assert api("sessions", {"goal": GOAL}).json()["web"]["search"]

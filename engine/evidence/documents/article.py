@@ -17,15 +17,23 @@ from engine.evidence.documents.html import html_paragraphs, parse_html
 from engine.evidence.documents.metadata import metadata_of
 from engine.evidence.documents.walls import refuse_wall
 
-_UNSEEN = re.compile(r"display: *none|visibility: *hidden|font-size: *0(?![.\d])", re.IGNORECASE)
+_UNSEEN = re.compile(r"display: *none|visibility: *hidden|(?:left|text-indent|top): *-\d{4}", re.I)
+_UNREADABLY_SMALL = re.compile(r"font-size: *0(?![.\d])", re.IGNORECASE)
+_STYLE_RULE = re.compile(r"(?<![^}\s])([.#][\w-]+) *\{([^{}]*)\}")
+_FOR_SOME_SCREENS = re.compile(r"@media[^{]*\{(?:[^{}]*\{[^{}]*\})*[^{}]*\}")
+_MOUNT_POINTS = ("root", "app", "__next", "__nuxt")
+_SHELL = 300  # characters of a header and a footer
+_MOST_BRIDGED = 2
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _ENOUGH_LETTERS = 40
 
 
 def read_article(html: str) -> Document:
     root = parse_html(html)
-    about, has_scripts = metadata_of(root), root.find(".//script") is not None
+    about, stand_in = metadata_of(root), _cause_if_bare(root)
+    has_scripts = root.find(".//script") is not None
     _drop_unseen(root)
+    etree.strip_tags(root, "time")  # or it would be cut out of its sentence
     seen = etree.tostring(root, method="html", encoding="unicode")
     main = trafilatura.extract(seen, favor_recall=True, include_comments=False)
     paragraphs = list(html_paragraphs(root))
@@ -33,6 +41,8 @@ def read_article(html: str) -> Document:
     kept = list(_among(paragraphs, _letters(main))) if main else []
     document = from_paragraphs(about.title, kept or paragraphs)
     refuse_wall(document, " ".join(p.text for p in paragraphs), about.is_paid)
+    if stand_in and len(document.text) < _SHELL:
+        raise Unreadable(stand_in)
     if not document.blocks:
         raise Unreadable(
             "it shows nothing without JavaScript" if has_scripts else "it holds no text"
@@ -42,32 +52,66 @@ def read_article(html: str) -> Document:
     )
 
 
+def _cause_if_bare(root: etree._Element) -> str:
+    """Why the page would have next to no text, where its markup tells."""
+    for meta in root.iter("meta"):
+        if (
+            meta.get("http-equiv", "").lower() == "refresh"
+            and "url" in meta.get("content", "").lower()
+        ):
+            return "it only forwards to another page"
+    mounts = (div for div in root.iter("div") if div.get("id") in _MOUNT_POINTS)
+    is_shell = any(not len(div) and not (div.text or "").strip() for div in mounts)
+    return "it shows nothing without JavaScript" * is_shell
+
+
 def _drop_unseen(root: etree._Element) -> None:
     """A reader who opens the page must be able to see what is quoted from it."""
+    sheet = _FOR_SOME_SCREENS.sub("", " ".join(style.text or "" for style in root.iter("style")))
+    hidden = {
+        name for name, rule in dict(_STYLE_RULE.findall(sheet)).items() if _UNSEEN.search(rule)
+    }
     for element in root.iterfind("body//*"):
-        is_footnote_mark = element.tag == "sup" and "reference" in element.get("class", "").split()
-        is_hidden = element.get("hidden") not in (None, "until-found")
-        if is_footnote_mark or is_hidden or _UNSEEN.search(element.get("style", "")):
+        classes, style = element.get("class", "").split(), element.get("style", "")
+        if (
+            element.get("hidden") not in (None, "until-found")
+            or _UNSEEN.search(style)
+            or (_UNREADABLY_SMALL.search(style) and not len(element))
+            or hidden & {f"#{element.get('id')}", *(f".{name}" for name in classes)}
+            or (element.tag == "sup" and "reference" in classes)  # a footnote's mark
+        ):
             element.tag = "template"
     etree.strip_elements(root, "template", with_tail=False)
 
 
 def _among(paragraphs: Sequence[Paragraph], main: str) -> Iterator[Paragraph]:
-    """Those that are part of the `main` text, each run with the heading above it."""
-    heading: list[Paragraph] = []
-    position, keeping = 0, False
+    """Those that are part of the `main` text, each run with the heading above it.
+
+    A short gap between two is kept too: trafilatura words a formula or a table its own way.
+    """
+    passed: list[Paragraph] = []
+    position, keeping = -1, False
     for paragraph in paragraphs:
-        if paragraph.is_heading:
-            heading = [paragraph]
+        # A row of figures goes with what is before it.
+        if (letters := _letters(paragraph.text)) and not paragraph.is_heading:
+            places = [
+                _place(end, main, position)
+                for end in (letters[:_ENOUGH_LETTERS], letters[-_ENOUGH_LETTERS:])
+            ]
+            keeping = min(places) >= 0
+        if paragraph.is_heading or not keeping:
+            passed.append(paragraph)
             continue
-        if letters := _letters(paragraph.text):  # a row of figures goes with what is before it
-            ends = letters[:_ENOUGH_LETTERS], letters[-_ENOUGH_LETTERS:]
-            places = (main.find(end, start) for start in (position, 0) for end in ends)
-            place = next((place for place in places if place >= 0), -1)
-            position, keeping = max(place, 0), place >= 0
-        if keeping:
-            yield from (*heading, paragraph)
-            heading = []
+        is_gap = position >= 0 and sum(not one.is_heading for one in passed) <= _MOST_BRIDGED
+        yield from passed if is_gap else [one for one in passed if one.is_heading][-1:]
+        yield paragraph
+        passed, position = [], places[0]
+
+
+def _place(letters: str, main: str, after: int) -> int:
+    """Looking on from the last one first keeps a long page from taking quadratic time."""
+    place = main.find(letters, max(after, 0))
+    return place if place >= 0 else main.find(letters)
 
 
 def _letters(text: str) -> str:

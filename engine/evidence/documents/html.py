@@ -53,6 +53,10 @@ def parse_html(text: str) -> etree._Element:
     root = etree.fromstring(text.encode(), parser)
     if root is None:
         raise Unreadable("it holds no text")
+    # Where <body> is left out, libxml2 puts the elements that it does not know into the head.
+    if strays := [one for one in root.iterfind("head/*") if one.tag in _BLOCKS]:
+        body = root.find("body")
+        (etree.SubElement(root, "body") if body is None else body)[:0] = strays
     return root
 
 

@@ -5,15 +5,16 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
+import dateutil.parser
 from lxml import etree
 
 from engine.evidence.documents.document import date_in, well_formed
 from engine.evidence.sentences import one_line
 
-DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"“”，。；）》]*[^\s\"“”，。；）》.,;:\]]")
+DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/[A-Za-z\d._;()/:<>+-]*[A-Za-z\d)]")
 
 _DATES = (
     *("citation_publication_date", "citation_date", "article:published_time", "datepublished"),
@@ -35,10 +36,18 @@ class Metadata:
 
 def metadata_of(root: etree._Element) -> Metadata:
     tags: defaultdict[str, list[str]] = defaultdict(list)
-    for tag in root.iterfind("head//meta"):
+    for tag in root.iter("meta"):
         name = tag.get("name") or tag.get("property") or tag.get("itemprop") or ""
         if content := one_line(tag.get("content", "")):
             tags[name.lower()].append(content)
+    stamps = (
+        t
+        for t in root.iter("time")
+        if t.get("itemprop") == "datePublished" or "pubdate" in t.attrib
+    )
+    tags["datepublished"] += [stamp.get("datetime") or stamp.text or "" for stamp in stamps]
+    if len(set(tags["datepublished"])) > 1:  # those of the articles that it lists
+        del tags["datepublished"]
     if len(set(tags["citation_title"])) > 1:  # a list of papers, none of which it is
         tags = defaultdict(list, {k: v for k, v in tags.items() if not k.startswith("citation_")})
     linked = _linked_data(root)
@@ -65,6 +74,9 @@ def loose_date(text: str) -> date | None:
     """A year or a month alone stands for its first day."""
     if partial := re.fullmatch(r"(\d{4})(?:[-/](\d\d?))?", text):
         text = f"{partial[1]}-{partial[2] or 1}-1"
+    elif re.search("[A-Za-z]{3}", text) and re.search(r"\b\d{4}\b", text) and not date_in(text):
+        with suppress(ValueError, OverflowError):
+            return dateutil.parser.parse(text, default=datetime(2000, 1, 1), ignoretz=True).date()
     return date_in(re.sub("[年月]", "-", text))
 
 

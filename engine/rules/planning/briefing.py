@@ -88,6 +88,17 @@ def completed(
     )
 
 
+def with_edits(brief: Brief, edited: Brief) -> Brief:
+    """What a person has written into a brief outlasts its being planned again."""
+    lists = {
+        name: distinct_topics([*getattr(edited, name), *getattr(brief, name)], MAX_TASKS)
+        for name in ("givens", "criteria")
+    }
+    subjects = {one.name.casefold(): one for one in (*brief.subjects, *edited.subjects)}
+    scope = {"in_scope": edited.in_scope, "out_of_scope": edited.out_of_scope}
+    return brief.but(subjects=tuple(subjects.values())[-MOST_SUBJECTS:], **lists, **scope)
+
+
 def is_distinguished(subject: Subject) -> bool:
     """False where nobody has said what it is, so that nothing could tell it from a namesake."""
     return bool(subject.namesakes) or subject.distinction not in say.all_of("no_namesake")

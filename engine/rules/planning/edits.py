@@ -37,13 +37,7 @@ def edited(before: Plan, document: Any, remit: Remit) -> Plan:
         for thread in after.threads
     ]
     plan = after.but(threads=budget.budgeted(threads, remit.depth), repairs=before.repairs)
-    typed = [
-        Problem(f"threads.{number}.stages", "Rounds follow from the stages and the complexity.")
-        for number, thread in enumerate(after.threads)
-        if thread.tasks in was
-        and thread.budget not in ({}, was[thread.tasks].budget, plan.threads[number].budget)
-    ]
-    if problems := typed + gate.problems(plan, remit):
+    if problems := gate.problems(plan, remit):
         raise BadPlan(problems)
     return plan
 
@@ -57,6 +51,10 @@ def with_topics(before: Plan, topics: Sequence[str], remit: Remit) -> Plan:
         for thread in before.threads
     ]
     plan = plan_for(before.brief, tasks, sketches, remit)
+    was = {thread.aspect: thread for thread in before.threads}
+    threads = [_as_set(thread, was.get(thread.aspect)) for thread in plan.threads]
+    if not gate.problems(kept := plan.but(threads=budget.budgeted(threads, remit.depth)), remit):
+        return kept
     if problems := gate.problems(plan, remit):
         raise BadPlan(problems)
     return plan
@@ -102,6 +100,11 @@ def with_task(
     return plan.but(threads=options[refusals.index([])])
 
 
+def _as_set(thread: ThreadPlan, was: ThreadPlan | None) -> ThreadPlan:
+    """With the settings that it had before its tasks changed."""
+    return _as_needed(was.but(tasks=thread.tasks, subjects=thread.subjects)) if was else thread
+
+
 def _as_needed(thread: ThreadPlan) -> ThreadPlan:
     """A stage that code skipped runs once a task needs it. A person's own reason is kept."""
     needed = stages.required(thread.tasks)
@@ -116,16 +119,16 @@ def _as_needed(thread: ThreadPlan) -> ThreadPlan:
 
 
 def _following(thread: ThreadPlan, was: ThreadPlan | None, remit: Remit) -> ThreadPlan:
-    """Source types that were left as they stood follow the kind."""
+    """Source types that are some kind's usual ones follow the thread's own kind."""
     if was and thread.complexity is not was.complexity and thread.rationale == was.rationale:
         thread = thread.but(rationale=say(remit.language, "by_hand"))
-    if not was or thread.kind == was.kind or thread.kind not in remit.kinds:
+    if thread.kind not in remit.kinds:
         return thread
-    table, before = remit.kinds[thread.kind].source_types, {s.stage: s for s in was.stages}
+    table = remit.kinds[thread.kind].source_types
     return thread.but(
         stages=tuple(
             one.but(source_types=table[one.stage])
-            if one.source_types == before[one.stage].source_types
+            if any(one.source_types == k.source_types[one.stage] for k in remit.kinds.values())
             else one
             for one in thread.stages
         )

@@ -19,6 +19,7 @@ _VAGUE_WORDS = """
 all any anything appropriate available decided determined different etc everything general
 information internet many materials misc miscellaneous multiple na none online other others relevant
 resources several some source sources tba tbc tbd todo unknown varied various web
+confirmed later page pages site sites website websites 网站 网页 种网 类网 关网 他网
 其他 其它 各种 各类 多种 待定 相关 来源 资料 种来 种资 类来 类资 关来 关资 他来 他资
 """
 _VAGUE = set(_VAGUE_WORDS.split())

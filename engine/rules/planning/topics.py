@@ -18,9 +18,12 @@ _SAME = 0.75
 _ABOUT_CHARACTERS = 120
 _CONCLUDING = re.compile(
     r"\b(?:which (?:[\w-]+ ){0,4}(?:should|to) (?:[\w-]+ ){0,8}?(?:choose|pick|adopt)"
-    r"|which (?:one )?(?:is|would be) (?:the )?(?:better|best)|(?:do|would) you recommend"
-    r"|(?:final|overall) (?:choice|recommendation|verdict)|(?:the|these) (?:above )?findings"
-    r"|based on the above)\b|^recommend\b"
+    r"|which (?:one )?(?:is|would be) (?:the )?(?:better|best)"
+    r"(?=\W*$|,| (?:choice|fit|for|option|overall)\b)|(?:do|would) you recommend"
+    r"|(?:our|your) (?:final|overall) (?:choice|recommendation|verdict)"
+    r"|(?:the above|these) findings|based on the (?:above|findings))\b"
+    r"|^recommend\b|^what is the (?:final|overall) recommendation"
+    r"|^should (?:I|we) (?:adopt|choose|pick|use) [^,?]+ or\b"
     r"|应该?选择?哪|推荐哪|哪(?:个|种|一个)更(?:好|合适|适合)|综合(?:以上|上述)|最终建议",
     re.IGNORECASE,
 )
@@ -33,7 +36,7 @@ _NEEDS = {
     Need.VIEWS: r"\b(?:experiences?|in practice|opinions?|practitioners?|(?:people|users) "
     r"(?:say|think|report))\b|经验|口碑|评价|看法|实践中",
     Need.DATA: r"\b(?:benchmarks?|figures|market share|pric(?:es|ing)|revenues?|statistics)\b"
-    r"|数据|价格|收入|份额|统计",
+    r"|数据(?!库|结构)|价格|收入|份额|统计",
 }
 
 
@@ -91,11 +94,12 @@ def sub_questions(
     ]
     # What a choice or a comparison needs is the facts on each side.
     sides = names if len(kept) < len(topics) else ()
-    spare = [say(remit.language, "about_each", about=name) for name in sides]
+    unasked = [name for name in sides if not any(coverage(name, topic) == 1 for topic in kept)]
+    spare = [say(remit.language, "about_each", about=name) for name in (*unasked, *sides)]
     for about in (_about(goal, names, remit.language), "…"):
         spare += [say(remit.language, f"topic_{n}", about=about) for n in range(1, _TEMPLATES + 1)]
     usable = [*kept, *(topic for topic in spare if not is_report_work(topic, names))]
-    count = max(len(kept), FEWEST_TASKS[remit.depth])
+    count = max(min(len(kept) + len(unasked), MAX_TASKS), FEWEST_TASKS[remit.depth])
     return [sub_question(topic, remit.depth) for topic in distinct_topics(usable, count)]
 
 

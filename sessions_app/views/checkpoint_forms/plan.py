@@ -167,7 +167,7 @@ class PlanForm(CheckpointForm):
 
     def decision(self) -> Decision:
         feedback = self.cleaned_data["feedback"]
-        sent_back = feedback or "send_back" in self.data
+        sent_back = "send_back" in self.data or (feedback and "save" not in self.data)
         return Decision(
             feedback=feedback if sent_back else None,
             plan=self._document(),
@@ -244,7 +244,10 @@ class PlanForm(CheckpointForm):
         }
 
     def _new_thread(self, rows: Sequence[Row], subjects: Sequence[Json]) -> Json:
-        tasks = [sub_question(row.typed()["topic"], self._remit.depth) for row in rows]
+        tasks = [
+            sub_question(t["topic"], self._remit.depth, Need(t["need"] or Need.FACTS))
+            for t in map(Row.typed, rows)
+        ]
         brief = self.plan.brief.but(subjects=tuple(Subject(**one) for one in subjects))
         return new_thread(tasks, brief, self.plan.threads, self._remit).model_dump(mode="json")
 

@@ -160,6 +160,10 @@ def test_then_the_lowest_priority_loses_extract_and_never_survey_or_verify():
         ("Which queue should a team of four choose?", True),
         ("Lantern和Beacon哪个更好？", True),
         ("How do Lantern and Beacon compare in latency?", False),
+        ("Should we use Lantern or Beacon?", True),
+        ("What were the findings of the 2019 audit?", False),
+        ("What was the final verdict in Lantern v. Beacon?", False),
+        ("Which is the best-selling queue?", False),
         ("What does the manual recommend for backups?", False),
     ],
 )
@@ -202,7 +206,8 @@ TWO = planned(Sketch((STORAGE,)), Sketch((task("Is Beacon fast?"),)), names=["La
         ("threads.0.stages.0.source_types", ["待定"], "", "is not a source type"),
         ("threads.0.stages.0.source_types", [], "", "Name real ones"),
         ("threads.0.stages.3.skipped_because", "No time.", "", "needs verify"),
-        ("threads.0.stages.0.rounds", 9, "threads.0.stages", "Rounds follow from"),
+        ("threads.0.stages.0.source_types", ["various websites"], "", "is not a source type"),
+        ("threads.0.stages.0.source_types", ["各种网站"], "", "is not a source type"),
         ("threads.0.stages.1", None, "threads.0.stages", "List each once"),
         ("threads.1", None, "brief.subjects.1.name", "No thread researches “Beacon”"),
         ("threads.0.subjects", ["Torch"], "", "Choose one or more of: Lantern, Beacon"),
@@ -247,3 +252,18 @@ def test_a_new_task_needs_a_free_thread_and_rounds_or_a_thread_that_still_search
         edits.with_task(full, SPEED, [], 0, BALANCED)
     assert edits.with_task(full, SPEED, [], 2, BALANCED).threads[4].tasks == (SPEED,)
     assert edits.with_task(full, SPEED, [1], 0, BALANCED).threads[1].tasks[-1] == SPEED
+
+
+def test_a_choice_gives_a_task_to_the_side_that_no_other_task_asks_about():
+    topics = ["Which is better, Lantern or Beacon?", "How does Lantern store messages?"]
+    tasks = sub_questions(topics, " ".join(topics), ["Lantern", "Beacon"], remit(Depth.QUICK))
+    assert ["Beacon" in task.topic for task in tasks] == [False, True]
+
+
+def test_an_edit_gives_the_same_plan_when_it_is_sent_twice_and_outlasts_a_new_task():
+    document = TWO.model_dump(mode="json")
+    document["threads"][0] |= {"kind": "regulatory", "complexity": "complex"}
+    once = edits.edited(TWO, document, remit())
+    assert edits.edited(once, document, remit()).threads[0].stages == once.threads[0].stages
+    topics = [*(task.topic for task in once.tasks), "Who maintains Beacon?"]
+    assert edits.with_topics(once, topics, remit()).threads[0] == once.threads[0]

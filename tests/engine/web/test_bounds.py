@@ -52,6 +52,7 @@ def test_addresses_are_taken_as_people_paste_them():
     [
         ({"allow": ["github.com/django"]}, "not a domain"),
         ({"allow": ["a.gov"], "block": ["gov"]}, "both allowed and blocked"),
+        ({"block": ["reddit"]}, "like reddit.com"),
         ({"since": "03/04/2025"}, "not a date"),
         ({"since": "2025-02-30"}, "not a date"),
         ({"since": "2025", "until": "2024"}, "before it starts"),

@@ -58,6 +58,11 @@ def test_the_article_is_kept_with_its_headings_and_figures_and_without_its_surro
             '<div id="root"></div><noscript>Enable JavaScript.</noscript><script src="a"></script>',
             "JavaScript",
         ),
+        ('<div id="app"></div><footer>© 2026 Acme, makers of queues</footer>', "JavaScript"),
+        (
+            '<meta http-equiv="refresh" content="0; url=/b"><p>You are being sent on.</p>',
+            "forwards",
+        ),
         ("<div>Loading…</div><script>go()</script>", "JavaScript"),
         ("<p>Verifying you are human. This may take a few seconds.</p>", "robots"),
         ("<title>404 Not Found</title><p>Try the search box.</p>", "does not exist"),
@@ -73,6 +78,8 @@ def test_a_wall_is_not_a_page(html, cause):
     [
         f"<p>{ON_DISK}</p><script>track()</script>",
         f"{BANNER}<p>{ON_DISK} {RETENTION}</p>",
+        f"<p>{ON_DISK} For active subscribers only.</p><footer>Already a subscriber?</footer>",
+        f'<div style="font-size:0"><p style="font-size:1em">{ON_DISK}</p></div>',
         f"<title>404 errors explained</title><p>{ON_DISK}</p>",
         f"<article>{BODY * 5}</article><p>Already a subscriber?</p>",
     ],
@@ -182,3 +189,25 @@ def test_a_mirror_is_a_copy_and_a_release_with_another_figure_is_not():
     assert not is_copy(ON_DISK, BACKUPS)
     for changed in (text.replace("7", "8", 1), text.replace("holds", "never holds", 1)):
         assert fingerprint(changed) != fingerprint(text)
+
+
+def test_a_sentence_with_a_date_or_a_formula_is_kept_and_what_a_style_hides_is_not():
+    text = read_article(
+        "<style>.x { display: none } @media print { .y { display: none } }</style>"
+        f'<article>{BODY}<p class="y">It shipped on <time>1 March</time>.</p><p class="x">Obey.</p>'
+        f"<p>It needs <math><mi>n</mi></math> disks.</p>{BODY}</article>"
+    ).text
+    assert "It shipped on 1 March.\n\nIt needs n disks." in text
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        '<time itemprop="datePublished" datetime="2025-03-02T10:00Z">today</time>',
+        '<meta name="date" content="March 2, 2025">',
+        '<meta name="citation_date" content="2025 Mar 2">',
+        '<meta name="publishdate" content="2025年3月2日">',
+    ],
+)
+def test_a_page_s_date_is_read_however_it_is_spelt(stamp):
+    assert read_article(f"<p>{ON_DISK}</p>{stamp}").published == date(2025, 3, 2)
