@@ -11,6 +11,7 @@ from sessions_app.views import (
     evidence,
     health,
     home,
+    memory,
     sessions,
     steering,
 )
@@ -33,6 +34,9 @@ urlpatterns = [
     path("sessions/<str:session_id>/checkpoints/<int:pk>/", checkpoints.submit, name="decide"),
     path("sessions/<str:session_id>/conflicts/<int:pk>/", conflicts.submit, name="resolve"),
     path("sessions/<str:session_id>/evidence/<int:pk>/", evidence.page, name="evidence"),
+    path("memory/", memory.page, name="memory"),
+    path("memory/forget/", memory.forget, name="forget"),
+    path("memory/<int:pk>/forget/", memory.forget, name="forget"),
     path("welcome/<str:token>/", accounts.first_admin, name="first-admin"),
     path("login/", LoginView.as_view(template_name="accounts/login.html"), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),

@@ -30,6 +30,9 @@ class Appetite:
     """Read from the web for each query."""
     claims_searched: int
     """How many of a task's claims get a web search of their own, in a round that checks them."""
+    most_cycles: int
+    slowness: int
+    """How many times the usual limit on a task's thinking time it gets."""
     weaknesses: int
     passages_per_weakness: int
     claims_per_paragraph: int
@@ -50,6 +53,8 @@ EMBEDDED = Appetite(
     passages_per_call=1,
     pages=5,
     claims_searched=2,
+    most_cycles=2,
+    slowness=4,
     weaknesses=1,
     passages_per_weakness=1,
     claims_per_paragraph=4,
@@ -70,7 +75,9 @@ _HOSTED = Appetite(
     passages_per_call=6,
     pages=8,
     claims_searched=4,
-    weaknesses=3,
+    most_cycles=100,
+    slowness=1,
+    weaknesses=4,
     passages_per_weakness=2,
     claims_per_paragraph=12,
     claims_in_answer=36,

@@ -15,7 +15,7 @@ from engine.errors import BadReply
 from engine.ports import LLM, Reply, Request
 
 ATTEMPTS = 3
-_NOT_SENT = ("title", "description", "minProperties")
+_NOT_SENT = ("title", "description", "minProperties", "default")
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Hints = Mapping[str, Mapping[str, Any]]
@@ -104,7 +104,7 @@ def _strict(schema: dict[str, Any], hints: Hints) -> dict[str, Any]:
             node["items"] = rewrite(node["items"], f"{name}[]")
         if "properties" in node:
             node["properties"] = {key: rewrite(v, key) for key, v in node["properties"].items()}
-            node["additionalProperties"] = False
+            node["required"], node["additionalProperties"] = list(node["properties"]), False
         return node | dict(hints.get(name, {}))
 
     return rewrite(schema, "")

@@ -29,6 +29,12 @@ class Desk:
     def for_task(self, question: Question) -> "Desk":
         return replace(self, notebook=self.notebook.about(question.id))
 
+    def after(self, *steps: int | None) -> "Desk":
+        return replace(self, notebook=self.notebook.after(*steps))
+
+    def on_branch(self, name: str) -> "Desk":
+        return replace(self, notebook=self.notebook.on_branch(name))
+
     def for_round(self, this: Round) -> "Desk":
         if this.strategy is Strategy.REWORD:
             return self

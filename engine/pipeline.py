@@ -3,16 +3,18 @@
     index -> plan* -> the threads, side by side -> report
 
     a thread:  anchor its tasks -> generate, round after round -> its tasks, side by side
-    a task:    critique* -> revise -> verify, round after round* -> synthesize
+    a task:    [branch] -> critique, cycle after cycle -> [council]* -> revise
+               -> verify, round after round* -> synthesize
 
 A star is a checkpoint. A task that waits at one holds no worker and blocks no other task.
-`rules/convergence.py` decides how many rounds there are. An audit of a report that was written
-elsewhere is shorter, and waits for nobody:
+`rules/convergence.py` decides how many rounds there are, `rules/stopping.py` how many cycles, and
+`rules/deliberation.py` which tasks take a step in brackets. A council that is called for later
+meets before the task goes on. An audit of a report from elsewhere is shorter, and waits for nobody:
 
     gather -> audit each part, side by side -> report
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -22,7 +24,9 @@ class Work(StrEnum):
     PLAN = "plan"
     ANCHOR = "anchor"
     GENERATE = "generate"
+    BRANCH = "branch"
     CRITIQUE = "critique"
+    COUNCIL = "council"
     REVISE = "revise"
     VERIFY = "verify"
     SYNTHESIZE = "synthesize"
@@ -71,6 +75,10 @@ class Strand:
     """Of searching, called for so far."""
     verify_rounds: Mapping[int, int] = field(default_factory=dict)
     """By task. There is always one."""
+    cycles: Mapping[int, int] = field(default_factory=dict)
+    """By task, called for so far."""
+    branching: Collection[int] = ()
+    councils: Collection[int] = ()
 
 
 @dataclass(frozen=True)
@@ -119,7 +127,9 @@ def _research(thread: Strand, state: State) -> list[Move]:
 
 def _steps(task: int, thread: Strand) -> list[Move]:
     return [
-        Run(Work.CRITIQUE, task),
+        *[Run(Work.BRANCH, task)] * (task in thread.branching),
+        *(Run(Work.CRITIQUE, task, turn) for turn in range(thread.cycles.get(task, 1))),
+        *[Run(Work.COUNCIL, task)] * (task in thread.councils),
         Wait(Gate.CRITIQUE, task),
         Run(Work.REVISE, task),
         *(Run(Work.VERIFY, task, turn) for turn in range(thread.verify_rounds.get(task, 1))),

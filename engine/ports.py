@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from engine.thinking.values import Memory
 from engine.values import Assessment, Claim, Passage, Provenance, StepKind
 from engine.works.values import Lookup, Mention
 
@@ -27,7 +28,9 @@ class Reply:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     waited: float = 0.0
-    """Seconds that went on loading the model, and say nothing of its pace."""
+    """Seconds that went on loading the model or in its queue, and say nothing of its pace."""
+    reasoning_tokens: int = 0
+    """Those of the completion that the provider does not show."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,9 @@ class Registry(Protocol):
     def recall(self, statement: str) -> Assessment | None:
         """An earlier confirmation that is still good."""
 
+    def memories(self) -> list[Memory]:
+        """From the user's sessions before this one, newest first."""
+
     def inherited(self) -> list[Claim]:
         """The findings of the session that this one follows up, as far as they are still good."""
 
@@ -95,8 +101,14 @@ class Catalogue(Protocol):
 
 
 class Notebook(Protocol):
-    def think(self, kind: StepKind, text: str) -> None:
-        """Shows the user a thinking step."""
+    def think(self, kind: StepKind, text: str, confidence: float | None = None) -> int:
+        """Records a thinking step, and returns its id."""
+
+    def after(self, *steps: int | None) -> "Notebook":
+        """The same notebook, whose steps depend on these."""
+
+    def on_branch(self, name: str) -> "Notebook":
+        """The same notebook, with its steps filed under a branch or an expert."""
 
     def gap(self, text: str) -> None:
         """Notes something that could not be done, for the report to list."""

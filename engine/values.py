@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 
+from engine.source_code import is_code
+
 
 class Depth(StrEnum):
     QUICK = "quick"
@@ -126,7 +128,8 @@ class Passage:
 
     @property
     def place(self) -> str:
-        parts = (self.title, self.heading, f"page {self.page}" if self.page else "")
+        unit = "line" if is_code(self.title) else "page"
+        parts = (self.title, self.heading, f"{unit} {self.page}" if self.page else "")
         return " › ".join(dict.fromkeys(part for part in parts if part))
 
     @property
@@ -327,12 +330,3 @@ class Namesake:
     subject: str
     sign: str
     """The words in it that show this."""
-
-
-@dataclass(frozen=True)
-class Weakness:
-    """A critic's objection or a person's challenge: a lead to check, never a fact."""
-
-    text: str
-    query: str
-    from_person: bool = False

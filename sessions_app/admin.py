@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
-from sessions_app.models import Preferences, Session, Task, Thread
+from sessions_app.models import CouncilDebate, Preferences, Session, Task, Thread
 
 
 class ReadOnly(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -40,6 +40,12 @@ class TaskAdmin(ReadOnly):
     list_display = ["topic", "session", "phase", "level", "target", "confidence"]
     list_filter = ["phase", "level", "skipped"]
     search_fields = ["session__id", "topic"]
+
+
+@admin.register(CouncilDebate)
+class CouncilDebateAdmin(ReadOnly):
+    list_display = ["task", "trigger", "held_at"]
+    list_filter = ["trigger"]
 
 
 @admin.register(Preferences)

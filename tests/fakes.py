@@ -19,6 +19,7 @@ from engine.phases.verify import verify
 from engine.plans import Brief, Remit, Subject
 from engine.ports import Entailment, Reply
 from engine.rules.relevance import WordRanker
+from engine.thinking.values import Dimension
 from engine.values import (
     Anchor,
     Assessment,
@@ -83,6 +84,24 @@ def careful_reader(name, prompt, schema):
         }
     if name == "critique":
         return {"weaknesses": [{"problem": "It omits the licence.", "question": "Which licence?"}]}
+    if name == "scores":
+        return dict.fromkeys(Dimension, 7)
+    if name == "doubts":
+        return {"uncertainty": "", "missing": "", "alternative": ""}
+    if name == "reason":
+        return {"steps": []}
+    if name == "approaches":
+        return {"approaches": []}
+    if name == "rating":
+        return {"complexity": "unknown", "performance": "unknown", "pros": [], "cons": []}
+    if name == "hybrid":
+        return {"hybrid": "", "rests_on": []}
+    if name == "opening":
+        return {"answer": re.search(r"\[F1\] (.*)", prompt)[1], "rests_on": ["F1"]}
+    if name == "rebuttal":
+        return {"rebuttal": ""}
+    if name == "moderator":
+        return {"agreements": [], "disagreements": []}
     if name == "judge":
         statement = re.search(r"Statement: (.*)", prompt)[1]
         keyed = re.findall(r"^\[(S\d+)\] (.*)", prompt, re.MULTILINE)
@@ -168,8 +187,15 @@ class Notes:
         self.gaps = []
         self.parked = []
 
-    def think(self, kind, text):
+    def think(self, kind, text, confidence=None):
         self.steps.append((kind, text))
+        return len(self.steps)
+
+    def after(self, *steps):
+        return self
+
+    def on_branch(self, name):
+        return self
 
     def gap(self, text):
         self.gaps.append(text)
@@ -192,6 +218,9 @@ class Registry:
 
     def recall(self, statement):
         return None
+
+    def memories(self):
+        return []
 
     def inherited(self):
         return []

@@ -80,7 +80,7 @@ def test_a_whole_session_in_the_browser(deepthink, docs, page):
     expect(page.locator("#timeline")).to_contain_text(f"{ON_DISK} (confirmed)")
     critique = page.locator(".checkpoint", has_text=ON_DISK)
     critique.get_by_label("Your own challenges").fill("Are backups taken with a snapshot?")
-    critique.get_by_role("button", name="Revise the draft").click()
+    critique.get_by_role("button", name="Go on").click()
 
     review = page.locator(".checkpoint", has_text="Review the claims")
     review.locator("li", has_text=RETENTION).get_by_label("Reject").check()

@@ -1,5 +1,6 @@
 """The `deepthink` command. Django is loaded only once a command needs it, so that help is quick."""
 
+import re
 import signal
 import sys
 from io import TextIOWrapper
@@ -26,7 +27,7 @@ _secondary = click.option(
 
 @click.command(
     epilog="Other commands, each with --help: "
-    "audit, check, decide, doctor, domain, follow-up, plan, resolve, search, serve, user."
+    "audit, check, decide, doctor, domain, follow-up, memory, plan, resolve, search, serve, user."
 )
 @click.argument("goal", required=False)
 @_docs
@@ -47,6 +48,13 @@ _secondary = click.option(
     "--domain", metavar="NAME", default="", help="The field of research.  [default: detected]"
 )
 @click.option("--language", metavar="CODE", default="", help="The report's language, such as zh.")
+@click.option("--council", is_flag=True, help="Have simulated experts debate every task.")
+@click.option(
+    "--pattern",
+    metavar="NAME",
+    help="reflection, react, chain-of-thought or tree-of-thought.  [default: by task]",
+)
+@click.option("--transparency", metavar="LEVEL", help="none, summary or full: the thinking shown.")
 @click.option("--max-tokens", type=int, metavar="N", help="A cap on tokens read and written.")
 @click.option("--max-dollars", type=float, metavar="X", help="A cap on the model's cost.")
 @click.option("--max-minutes", type=float, metavar="X", help="A cap on running time.")
@@ -68,12 +76,14 @@ def research(
     reach = {
         name: options.pop(name) for name in ("web", "urls", "allow", "block", "since", "until")
     }
+    layer = _layer(*map(options.pop, ("council", "pattern", "transparency")))
     shaping = [
+        layer,
         *reach.values(),
         *(options[name] for name in ("docs", "secondary", "depth", "language")),
     ]
     if goal is None and (any(shaping) or reach["web"] is False):
-        raise BadInput('Sources, --depth and --language need a goal: deepthink "GOAL" --docs PATH')
+        raise BadInput('Sources and settings need a goal: deepthink "GOAL" --docs PATH')
     caps = Caps(*(options.pop(f"max_{unit}") for unit in ("tokens", "dollars", "minutes")))
     retry = options.pop("retry")
     if (retry is not None and resume is None) or (caps and goal is None and resume is None):
@@ -85,7 +95,9 @@ def research(
 
     user, as_json, auto = terminal_user(options.pop("user")), options["as_json"], options["auto"]
     if goal is not None:
-        return running.start(user, goal, caps=caps, reach=typed_reach(**reach), **options)
+        return running.start(
+            user, goal, caps=caps, reach=typed_reach(**reach), layer=layer, **options
+        )
     if status is not None:
         return overview.show_status(user, status, as_json)
     if list_all or (as_json and resume is None):
@@ -94,11 +106,21 @@ def research(
     return 0 if chosen is None else running.resume(user, chosen, auto, as_json, caps, retry)
 
 
+def _layer(council: bool, pattern: str | None, transparency: str | None) -> dict[str, Any]:
+    """The session's own settings. What is not given is left to the layers below."""
+    typed = {"pattern": pattern, "transparency": transparency}
+    thinking = {name: re.sub("[_ ]", "-", value.lower()) for name, value in typed.items() if value}
+    return {
+        name: value for name, value in {"council": council, "thinking": thinking}.items() if value
+    }
+
+
 @click.command()
 @click.argument("session_id", metavar="ID")
 @click.argument("checkpoint")
 @click.option("--accept", is_flag=True, help="Go on as things stand.")
 @click.option("--challenge", multiple=True, metavar="TEXT", help="Add a challenge to a critique.")
+@click.option("--council", is_flag=True, help="Convene a council on a critique.")
 @click.option("--reject", multiple=True, type=int, metavar="CLAIM", help="Reject a claim, by id.")
 @click.option("--vouch", multiple=True, type=int, metavar="CLAIM", help="Accept a claim yourself.")
 @click.option(
@@ -216,6 +238,19 @@ def doctor(as_json: bool) -> int:
     return diagnosing.doctor(as_json)
 
 
+@click.command()
+@click.option("--forget", type=int, metavar="ID", help="Delete one memory.")
+@click.option("--forget-all", is_flag=True, help="Delete them all.")
+@_json
+@_user
+def memory(**options: Any) -> int:
+    """List what is remembered of your earlier findings, decisions and preferences."""
+    _boot()
+    from deepthink_site.cli import remembering
+
+    return remembering.memory(**options)
+
+
 @click.group(name="domain")
 def domains() -> None:
     """List, export and import fields of research."""
@@ -298,7 +333,20 @@ def serve(**options: Any) -> int:
 def main() -> None:
     arguments = sys.argv[1:]
     command, name = research, "deepthink"
-    others = (audit, check, decide, doctor, domains, follow_up, plan, resolve, search, serve, users)
+    others = (
+        audit,
+        check,
+        decide,
+        doctor,
+        domains,
+        follow_up,
+        memory,
+        plan,
+        resolve,
+        search,
+        serve,
+        users,
+    )
     commands = {other.name: other for other in others}
     if arguments and arguments[0] in commands:
         command, name = commands[arguments[0]], f"deepthink {arguments.pop(0)}"

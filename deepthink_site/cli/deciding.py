@@ -47,6 +47,7 @@ def decide_from_options(
     *,
     accept: bool,
     challenge: tuple[str, ...],
+    council: bool,
     reject: tuple[int, ...],
     vouch: tuple[int, ...],
     edit: Path | None,
@@ -59,7 +60,9 @@ def decide_from_options(
     person = terminal_user(user)
     session = sessions.session_named(person, session_id)
     waiting = _named(session, checkpoint)
-    if not (accept or challenge or reject or vouch or edit or answer or revise is not None):
+    if not (
+        accept or council or challenge or reject or vouch or edit or answer or revise is not None
+    ):
         raise BadInput("Say what to do: --accept, --challenge, --reject, --edit or --revise.")
     edited = read_edits(edit, waiting) if edit else Decision()
     rulings = dict.fromkeys(vouch, Ruling.ACCEPTED) | dict.fromkeys(reject, Ruling.REJECTED)
@@ -69,6 +72,7 @@ def decide_from_options(
         answers=dict(answer),
         approves=not wait,
         challenges=challenge,
+        council=council,
         rulings=rulings,
     )
     decide(waiting, person, decision)

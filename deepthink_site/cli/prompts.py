@@ -28,7 +28,7 @@ _YES = ("y", "yes", "ok", "accept", "approve")
 _QUIT = ("q", "quit", "exit")
 _QUESTIONS = {
     Gate.PLAN: "Enter to approve, 'edit', 'answer N text', or say what to change",
-    Gate.CRITIQUE: "Add a challenge, or Enter to go on",
+    Gate.CRITIQUE: "Add a challenge, 'council', or Enter to go on",
     Gate.VERIFICATION: "'reject N', 'accept N', 'edit N new text', or Enter to go on",
 }
 
@@ -57,7 +57,7 @@ def _describe_task(task: Task, gate: Gate) -> None:
             command = f"deepthink resolve {task.session_id} {conflict.id} left|right --reason TEXT"
             tell(f"      Conflict {conflict.id} is {conflict.state}; left is this claim: {command}")
     for weakness in task.weaknesses.all() if gate is Gate.CRITIQUE else ():
-        tell(weakness.text, label="  weakness: ")
+        tell(weakness.text, label=f"  {weakness.remark}{', closed' * weakness.closed}: ")
 
 
 def ask(checkpoint: Checkpoint, user: User) -> None:
@@ -112,7 +112,9 @@ class _Dialogue:
         if self._gate is Gate.PLAN:
             return self._on_plan(line)
         if self._gate is Gate.CRITIQUE:
-            return Decision(challenges=(*so_far.challenges, line))
+            if line.lower() == "council":
+                return replace(so_far, council=True)
+            return replace(so_far, challenges=(*so_far.challenges, line))
         verb, _, rest = line.partition(" ")
         if verb.lower() == "edit" and " " in rest:
             number, _, text = rest.partition(" ")

@@ -14,6 +14,7 @@ from deepthink_site.cli.overview import show_outcome
 from deepthink_site.cli.timeline import Timeline
 from deepthink_site.supervisor.supervisor import supervised
 from engine.errors import BadInput, Unreadable
+from engine.options import Layer
 from engine.rules.caps import Caps
 from engine.values import Depth
 from engine.web.bounds import Reach
@@ -52,6 +53,7 @@ def start(
     language: str,
     caps: Caps,
     reach: Reach,
+    layer: Layer,
     as_json: bool,
 ) -> int:
     goal, queue = clean_goal(goal), _new_queue()
@@ -67,6 +69,7 @@ def start(
             domain_name=domain,
             caps=caps,
             reach=reach,
+            options=layer,
         )
         recovery.show_life(queue)
     output.tell(f"Session {session.pk}", "bold")

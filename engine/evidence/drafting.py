@@ -53,20 +53,28 @@ def draft_claims(
     *,
     stage: Stage = Stage.SURVEY,
     is_first: bool = False,
+    is_wide: bool = False,
     objection: str = "",
 ) -> Draft:
-    """What was read, and the new claims, judged. Any that repeats a `known` one is left out."""
+    """What was read, and the new claims, judged. Any that repeats a `known` one is left out.
+
+    A small model copies out as much for a draft that `is_wide` as for a first one.
+    """
     appetite, size = desk.appetite, desk.appetite.passages_per_call
     if appetite.discerning:
         portions = [Portion(passage, passage) for passage in passages]
     else:
-        portions = by_paragraph(passages, question, _DRAFT_TOKENS if is_first else _LEAD_TOKENS)
+        portions = by_paragraph(
+            passages, question, _DRAFT_TOKENS if is_first or is_wide else _LEAD_TOKENS
+        )
     batches = [portions[start : start + size] for start in range(0, len(portions), size)]
     unusable: list[tuple[str, BadReply]] = []
+    readings: dict[Passage | None, int] = {}
 
     def read(number: int, batch: Sequence[Portion]) -> list[Claim]:
         places = "; ".join(dict.fromkeys(portion.whole.place for portion in batch))
-        desk.notebook.think(StepKind.OBSERVATION, f"Reading {places}")
+        step = desk.notebook.think(StepKind.OBSERVATION, f"Reading {places}")
+        readings.update({portion.whole: step for portion in batch})
         try:
             return _propose(desk, f"{position}/{number}", question, batch, objection, known.gaps)
         except BadReply as failure:
@@ -85,7 +93,8 @@ def draft_claims(
         claims = _to_the_point(claims, question.topic, keep_some=is_first)
     judged = _judged(desk, position, claims, stage)
     for claim in judged:
-        desk.notebook.think(StepKind.HYPOTHESIS, f"{claim.text} ({claim.assessment.verdict})")
+        view, notebook = claim.assessment, desk.notebook.after(readings.get(claim.cited))
+        notebook.think(StepKind.HYPOTHESIS, f"{claim.text} ({view.verdict})", view.confidence)
     return Draft(tuple(passages), tuple(judged))
 
 

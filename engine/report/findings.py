@@ -6,6 +6,7 @@ from datetime import date
 
 from engine.plans import Clarification
 from engine.rules.convergence import Standing
+from engine.thinking.values import Debate, Exploration
 from engine.values import Claim, Sentence
 from engine.web.bounds import Bounds
 from engine.web.values import Form, SourceKind
@@ -24,6 +25,8 @@ class Section:
     meets_target: bool = True
     finished: bool = True
     skipped_by: str = ""
+    exploration: Exploration | None = None
+    debate: Debate | None = None
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from engine.evidence.statements import without_opening
 from engine.plans import Clarification
+from engine.report import deliberation
 from engine.report.findings import Findings, Section
 from engine.report.writing import Pen, Report, plain
 from engine.rules.convergence import at_least
@@ -41,8 +42,12 @@ class _Writer:
             yield self._say("judgement", text=plain(judgement.text), basis=basis)
         yield from pen.listed("assumptions", map(self._assumption, self.findings.assumptions))
         yield from pen.listed("doubts", self._doubts())
+        for explored in (s.exploration for s in self.findings.sections if s.exploration):
+            yield from deliberation.trade_offs(pen, explored)
         for section in self.findings.sections:
             yield from self._section(section)
+            if section.debate:
+                yield from deliberation.debate(pen, section.topic, section.debate)
         yield from pen.conflicts(claim for claim in self.findings.claims if not claim.rejected)
         yield from pen.listed("doubtful", self._doubtful())
         yield from pen.works(self.findings.works)

@@ -1,7 +1,7 @@
 """What every kind of report needs: safe text, numbered citations and the list of sources."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from engine.evidence.sentences import one_line
 from engine.phrases import Phrasebook
 from engine.report.findings import Origin
 from engine.rules.verdicts import distinct_conflicts
+from engine.source_code import is_code
 from engine.values import Claim, Conflict, ConflictState, Passage, Stance
 from engine.web.values import Form
 from engine.works.values import Lookup
@@ -32,6 +33,11 @@ def plain(text: str) -> str:
     """Text from users, documents and LLMs stays text, with no tag, image, link or citation."""
     escaped = _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", one_line(text)))
     return re.sub(r"<(?=\S)", "&lt;", escaped)
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = (heads, ["---"] * len(heads), *rows)
+    return "\n".join(f"| {' | '.join(c.replace('|', '&#124;') for c in line)} |" for line in lines)
 
 
 class Pen:
@@ -65,15 +71,9 @@ class Pen:
             yield f"## {self.say('conflicts')}"
         for conflict in distinct:
             sides = conflict.supporting, conflict.opposing
-            rows = (
-                [self._dated(side) for side in sides],
-                ["---"] * 2,
-                list(map(self._quoted, sides)),
-            )
+            heads = [self._dated(side) for side in sides]
             yield self._outcome(conflict)
-            yield "\n".join(
-                f"| {' | '.join(c.replace('|', '&#124;') for c in row)} |" for row in rows
-            )
+            yield table(heads, [list(map(self._quoted, sides))])
 
     def works(self, works: Iterable[tuple[str, Lookup]]) -> Iterator[str]:
         lines = (
@@ -118,7 +118,11 @@ class Pen:
         lines = [", ".join([f"**{plain(quotes[0].title)}**", *(part for part in about if part)])]
         for quote in quotes:
             pages = page_range(origin.page_starts, quote.start, quote.end)
-            place = self.say("page", pages=pages) if pages else quote.heading
+            place = (
+                self.say("line" if is_code(quote.title) else "page", pages=pages)
+                if pages
+                else quote.heading
+            )
             cited = plain(f"“{quote.text}” ({place})" if place else f"“{quote.text}”")
             lines.append(f"[{self._numbers[quote]}] {cited}")
         return "\n  - ".join(lines)

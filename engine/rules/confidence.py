@@ -20,7 +20,9 @@ def task_confidence(topic: str, claims: Sequence[Claim], authority: str = "") ->
         return 0.0
     quotes = [quote for claim in usable for quote in claim.support]
     said = " ".join([*(claim.text for claim in usable), *(quote.in_context for quote in quotes)])
-    disputed = sum(c.assessment.verdict is Verdict.DISPUTED and not c.rejected for c in claims)
+    disputed = sum(
+        c.assessment.verdict is Verdict.DISPUTED and c.relevant and not c.rejected for c in claims
+    )
     asked = subject_of(without_authority(topic, authority))
     support = fmean(claim.assessment.confidence for claim in usable)
     breadth = _BREADTH.get(len(usable), 1.0)

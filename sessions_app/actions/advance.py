@@ -12,6 +12,7 @@ from sessions_app.actions.plans import approve_plan
 from sessions_app.models import ACTIVE, EventKind, JobState, Round, Session, Status
 from sessions_app.queue import ring
 from sessions_app.selectors.doubts import in_doubt
+from sessions_app.selectors.thinking import cycles_called_for
 
 
 def advance(session: Session) -> None:
@@ -62,12 +63,18 @@ def _strands(session: Session) -> tuple[Strand, ...]:
     rounds = Round.objects.filter(thread__session=session)
     searching = Counter(rounds.filter(task=None).values_list("thread", flat=True))
     verifying = Counter(rounds.exclude(task=None).values_list("task", flat=True))
+    cycles = cycles_called_for(session)
+    councils = set(session.tasks.exclude(debate=None).values_list("pk", flat=True))
+    branching = set(session.tasks.filter(branches_out=True).values_list("pk", flat=True))
     return tuple(
         Strand(
             id=thread,
             tasks=tuple(task for own, task in alive if own == thread),
             rounds=searching[thread],
             verify_rounds=verifying,
+            cycles=cycles,
+            branching=branching,
+            councils=councils,
         )
         for thread in session.threads.order_by("priority", "pk").values_list("pk", flat=True)
     )

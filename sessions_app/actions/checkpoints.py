@@ -12,10 +12,13 @@ from engine.errors import BadInput, BadPlan
 from engine.pipeline import Gate
 from engine.plans import MAX_TOPIC_CHARACTERS, Plan
 from engine.rules.planning import edits
+from engine.thinking.values import Trigger
 from engine.values import Assessment, Ruling, Verdict
 from sessions_app.actions.advance import advance
+from sessions_app.actions.councils import convene
 from sessions_app.actions.events import announce, locked
 from sessions_app.actions.findings import save_assessment
+from sessions_app.actions.memory import remember_decision
 from sessions_app.actions.plans import approve_plan, save_plan
 from sessions_app.actions.typed import checked_text
 from sessions_app.models import Brief, Checkpoint, EventKind, Session, Task
@@ -29,12 +32,13 @@ _BELONGS_TO = {
     "answers": Gate.PLAN,
     "approves": Gate.PLAN,
     "challenges": Gate.CRITIQUE,
+    "council": Gate.CRITIQUE,
     "rulings": Gate.VERIFICATION,
     "edits": Gate.VERIFICATION,
 }
 _OPTIONS = {
     Gate.PLAN: "accept it, edit it, answer its questions or send it back to be revised",
-    Gate.CRITIQUE: "accept it or add a challenge",
+    Gate.CRITIQUE: "accept it, add a challenge or convene a council",
     Gate.VERIFICATION: "accept it, or reject or edit claims",
 }
 
@@ -53,6 +57,7 @@ class Decision:
     approves: bool = True
     """If not, an edit is checked and saved, and the plan waits on."""
     challenges: tuple[str, ...] = ()
+    council: bool = False
     rulings: Mapping[int, Ruling] = field(default_factory=dict)
     edits: Mapping[int, str] = field(default_factory=dict)
 
@@ -85,6 +90,8 @@ def _decide(checkpoint: Checkpoint, user: User, decision: Decision) -> None:
     if checkpoint.task:
         _challenge(checkpoint.task, user, decision.challenges)
         _rule(checkpoint.task, user, decision)
+        if decision.council:
+            convene(checkpoint.task, Trigger.ASKED)
     else:
         checkpoint.sent_back = _change_plan(session, decision)
         checkpoint.refused_edit = None
@@ -148,6 +155,7 @@ def _rule(task: Task, user: User, decision: Decision) -> None:
         claims[pk].ruling, claims[pk].ruled_by = ruling, user
         claims[pk].relevant |= ruling is Ruling.ACCEPTED
         claims[pk].save()
+        remember_decision(task.session, user, f"{ruling.capitalize()} “{claims[pk].text}”")
     for pk, edit in decision.edits.items():
         claim, text = claims[pk], checked_text(edit, f"Claim {pk}")
         if text != claim.text:

@@ -9,6 +9,7 @@ from engine.rules.verdicts import concluded
 from engine.values import ConflictState, Stance
 from sessions_app.actions.events import announce, locked
 from sessions_app.actions.findings import rescore, save_verdict
+from sessions_app.actions.memory import remember_decision
 from sessions_app.actions.reports import write_report
 from sessions_app.actions.typed import checked_text
 from sessions_app.models import Conflict, EventKind, Session
@@ -37,6 +38,8 @@ def decide_conflict(session: Session, pk: int, user: User, prevails: Stance, rea
             _resolve(conflict, user, _OTHER[prevails], reason)
     announce(session.pk, EventKind.NOTICE, f"{user} decided conflict {pk}.", chosen.claim.task_id)
     session.entries.create(text=ruling_entry(chosen, user.get_username(), prevails, reason))
+    verb = "Upheld" if prevails is Stance.SUPPORTS else "Overruled"
+    remember_decision(session, user, f"{verb} “{chosen.claim.text}”: {reason}")
     if session.report:
         write_report(session)
 

@@ -9,9 +9,11 @@ from engine import values
 from engine.evidence.claims import kind_of
 from engine.rules.confidence import task_confidence
 from engine.rules.convergence import Change, task_level
+from engine.rules.stopping import Reason
 from engine.rules.verdicts import level
 from engine.values import ClaimKind, ConflictState, Level, Phase, Stance, Verdict
 from sessions_app import configuration
+from sessions_app.actions.councils import consider_council
 from sessions_app.actions.rounds import end_round, take_stock
 from sessions_app.models import Claim, Conflict, Evidence, Reading, Round, Session, Task, Thread
 from sessions_app.selectors.exports import conclusion_entry
@@ -21,7 +23,7 @@ from sessions_app.selectors.findings import claims_of
 def save_anchor(task: Task, anchor: values.Anchor) -> None:
     task.anchors, task.queries = list(anchor.authorities), list(anchor.queries)
     task.anchored_question, task.languages = anchor.question, list(anchor.languages)
-    _reach(task, Phase.ANCHORED)
+    reach(task, Phase.ANCHORED)
 
 
 def save_namesakes(thread: Thread, namesakes: Sequence[values.Namesake]) -> None:
@@ -32,31 +34,30 @@ def save_namesakes(thread: Thread, namesakes: Sequence[values.Namesake]) -> None
 def save_round(this: Round, drafts: Mapping[int, Change], whole: bool) -> None:
     """`drafts` are by task. Where it is not `whole`, it met a cap, and will be run again."""
     for task in this.thread.tasks.alive().filter(pk__in=drafts):
-        _save_change(task, drafts[task.pk], this)
+        save_change(task, drafts[task.pk], this)
         if whole:
             task.open_gaps = list(drafts[task.pk].after.gaps)
-        _reach(task, Phase.GENERATED if whole else Phase(task.phase))
+        reach(task, Phase.GENERATED if whole else Phase(task.phase))
     if whole:
         end_round(this, sum(change.news for change in drafts.values()))
         take_stock(this.thread_id)
-
-
-def save_revision(task: Task, change: Change) -> None:
-    _save_change(task, change)
-    _reach(task, Phase.CRITIQUED)
+        if not this.thread.rounds.filter(task=None, found=None).exists():
+            for task in this.thread.tasks.alive():
+                consider_council(task, task.confidence)
 
 
 def save_verification(task: Task, change: Change, this: Round | None) -> None:
-    _save_change(task, change, this)
+    save_change(task, change, this)
     task.open_gaps = list(change.after.gaps)
     rescore(task)
     if this:
         this.task = task
         end_round(this, change.news)
-    _reach(task, Phase.VERIFIED)
+    reach(task, Phase.VERIFIED)
+    consider_council(task)
 
 
-def _save_change(task: Task, change: Change, this: Round | None = None) -> None:
+def save_change(task: Task, change: Change, this: Round | None = None) -> None:
     """What a round stored before it met a cap is kept, with any ruling that a person has made."""
     readings = {reading.passage: reading for reading in task.readings.with_sources()}
     for passage in change.after.read:
@@ -80,24 +81,18 @@ def _save_assessments(task: Task, changed: Sequence[values.Claim]) -> None:
         save_assessment(rows[claim.id], claim.assessment)
 
 
-def save_critique(task: Task, weaknesses: Sequence[values.Weakness]) -> None:
-    for weakness in weaknesses:
-        task.weaknesses.create(text=weakness.text, query=weakness.query)
-    _reach(task, Phase.CRITIQUED)
-
-
 def save_verdicts(task: Task, changed: Sequence[values.Claim], phase: Phase) -> None:
     _save_assessments(task, changed)
-    _reach(task, phase)
+    reach(task, phase)
 
 
 def save_conclusion(task: Task, change: Change, sentences: Sequence[values.Sentence]) -> None:
     _save_assessments(task, change.reassessed)
     flag_conflicts(task.claims.all())
     save_sentences(task.session, task, sentences)
-    task.stop_reason = "max_iterations"  # a task gets one cycle of critique
+    task.stop_reason = task.stop_reason or Reason.MAX_ITERATIONS  # with thinking off
     task.completed_at = timezone.now()
-    _reach(task, Phase.SYNTHESIZED)
+    reach(task, Phase.SYNTHESIZED)
     task.session.entries.create(text=conclusion_entry(task))
 
 
@@ -175,10 +170,10 @@ def rescore(task: Task) -> None:
 
 def fail_task(task: Task, cause: str) -> None:
     task.error = cause
-    _reach(task, Phase(task.phase))
+    reach(task, Phase(task.phase))
 
 
-def _reach(task: Task, phase: Phase) -> None:
+def reach(task: Task, phase: Phase) -> None:
     task.phase = phase
     task.save()
     rescore(task)

@@ -17,7 +17,9 @@ _MOST_BY_THE_LLM = 20
 def park(session: Session, text: str, reason: str = "") -> None:
     """With a `reason`, it is a person's question that the plan had no room for."""
     names = session.brief.value.names
-    if not named_in(text, names):  # it has to make sense as a goal of its own
+    if not named_in(
+        text, [*names, session.brief.authority]
+    ):  # it has to make sense as a goal of its own
         text = say(session.language, "gap_subject", topic=text, name=names[0])
     parked = [one.text for one in session.parked.all()]
     asked = session.tasks.values_list("topic", flat=True)

@@ -6,8 +6,10 @@ from django.utils import timezone
 
 from engine import plans
 from engine.errors import BadPlan
+from engine.rules.deliberation import branching_topics
 from engine.rules.planning import gate
 from engine.rules.planning.estimate import Equipment
+from engine.values import Depth
 from sessions_app.actions.rounds import call_first_rounds
 from sessions_app.models import Brief, Session, Thread
 from sessions_app.selectors.plans import plan_of, remit_of
@@ -58,3 +60,16 @@ def approve_plan(session: Session) -> None:
     brief.save(update_fields=["approved_at"])
     for thread in session.threads.all():
         call_first_rounds(thread)
+    _choose_branching(session, brief)
+
+
+def _choose_branching(session: Session, brief: Brief) -> None:
+    """A small model has no time for branches at quick depth."""
+    thinking = session.options.thinking
+    has_time = brief.equipment["discerning"] or session.depth != Depth.QUICK
+    if thinking.enabled and thinking.max_branches > 1 and has_time:
+        topics = list(
+            session.tasks.order_by("thread__priority", "pk").values_list("topic", flat=True)
+        )
+        chosen = branching_topics(brief.question, topics, brief.value.names)
+        session.tasks.filter(topic__in=chosen).update(branches_out=True)

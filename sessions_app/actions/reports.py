@@ -9,6 +9,7 @@ from engine.report.markdown import render
 from engine.values import ClaimKind
 from sessions_app.actions.events import set_status
 from sessions_app.actions.findings import flag_conflicts, save_sentences
+from sessions_app.actions.memory import remember_session
 from sessions_app.models import Citation, Claim, Evidence, JobState, Session, Status
 from sessions_app.selectors.audits import audit_of
 from sessions_app.selectors.findings import findings_of
@@ -20,6 +21,7 @@ def save_report(
     save_sentences(session, None, answer)
     session.absent_words, session.answer_by_task = list(absent_words), by_task
     session.save(update_fields=["absent_words", "answer_by_task"])
+    remember_session(session)
     write_report(session)
 
 

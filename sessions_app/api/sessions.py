@@ -15,10 +15,11 @@ from engine.web.bounds import Reach, typed_reach
 from sessions_app.actions import parking, steering
 from sessions_app.actions.caps import change_caps
 from sessions_app.actions.checkpoints import Decision, decide
+from sessions_app.actions.memory import forget
 from sessions_app.actions.sessions import resume_session, start_session
 from sessions_app.models import ACTIVE, Session
 from sessions_app.queue import SERVER_QUEUE
-from sessions_app.selectors.published import as_json
+from sessions_app.selectors.published import as_json, memories_as_json, steps_as_json
 from sessions_app.selectors.sessions import library_of, sessions_of
 from sessions_app.views.downloads import export_response
 
@@ -68,6 +69,7 @@ class Decided(Body):
     feedback: str | None = None
     answers: dict[int, str] = {}
     challenges: list[str] = []
+    council: bool = False
     rulings: dict[int, Ruling] = {}
     edits: dict[int, str] = {}
 
@@ -96,6 +98,22 @@ def start(request: HttpRequest, body: NewSession) -> Json:
 @router.get("/sessions/{session_id}")
 def read(request: HttpRequest, session_id: str) -> Json:
     return as_json(_session(request, session_id))
+
+
+@router.get("/sessions/{session_id}/steps")
+def steps(request: HttpRequest, session_id: str) -> list[Json]:
+    return steps_as_json(_session(request, session_id))
+
+
+@router.get("/memory")
+def memories(request: HttpRequest) -> list[Json]:
+    return memories_as_json(user_of(request))
+
+
+@router.delete("/memory/{pk}")
+def forget_memory(request: HttpRequest, pk: int) -> Json:
+    forget(user_of(request), pk)
+    return {}
 
 
 @router.post("/sessions/{session_id}/checkpoints/{pk}")

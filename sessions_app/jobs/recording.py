@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 
 from engine.backends.llm.patience import patiently
 from engine.language import estimate_tokens
+from engine.options import Transparency
 from engine.pipeline import Work
 from engine.ports import LLM, Catalogue, Reply, Request, Search
 from engine.values import Passage, StepKind
@@ -74,6 +75,7 @@ class RecordingLLM:
             finish_reason=reply.finish_reason,
             prompt_tokens=read,
             completion_tokens=written,
+            reasoning_tokens=min(reply.reasoning_tokens, written),
             dollars=price.of(read, written) if price else None,
         )
         Job.objects.filter(pk=self.job.pk).update(deaths=0)
@@ -142,19 +144,38 @@ class RecordingNotebook:
     task_id: int | None
     gaps: list[Gap] = field(default_factory=list)
     """Saved with the job's result, since a rerun may not meet them again."""
+    cycle: int | None = None
+    branch: str = ""
+    basis: tuple[int, ...] = ()
     _shown: set[tuple[str, int]] = field(default_factory=set)
 
     def about(self, task: int) -> "RecordingNotebook":
         return replace(self, task_id=task)
 
+    def after(self, *steps: int | None) -> "RecordingNotebook":
+        return replace(self, basis=tuple(filter(None, steps)))
+
+    def on_branch(self, name: str) -> "RecordingNotebook":
+        return replace(self, branch=name)
+
     @borrowed_connection()
     @transaction.atomic
-    def think(self, kind: StepKind, text: str) -> None:
+    def think(self, kind: StepKind, text: str, confidence: float | None = None) -> int:
         check_held(self.job)
-        key = _key(self.job, kind, text, self.task_id)
-        step, created = Step.objects.get_or_create(**key, kind=kind, text=text)
-        if created:
+        key = _key(self.job, kind, text, self.task_id, self.branch)
+        place = {"task_id": self.task_id, "cycle": self.cycle, "branch": self.branch}
+        columns = {
+            "kind": kind,
+            "text": text,
+            "confidence": confidence,
+            "tokens": estimate_tokens(text),
+        }
+        step, created = Step.objects.get_or_create(**key, defaults=place | columns)
+        if created and self.basis:
+            step.depends_on.add(*self.basis)
+        if created and self.job.session.options.thinking.transparency is Transparency.FULL:
             announce(self.job.session_id, EventKind.STEP, text, self.task_id, step)
+        return step.pk
 
     def gap(self, text: str, location: str = "") -> None:
         job, task = self.job, self.task_id

@@ -10,20 +10,21 @@ from engine.evidence.retrieval import find
 from engine.phases.anchor import anchor
 from engine.phases.answer import absent_words, answer
 from engine.phases.audit import audit
+from engine.phases.branch import explore
 from engine.phases.brief import brief
-from engine.phases.critique import critique
+from engine.phases.council import council
+from engine.phases.critique import cycle
 from engine.phases.generate import generate
 from engine.phases.identify import identify
 from engine.phases.plan import plan
-from engine.phases.revise import revise
 from engine.phases.synthesize import synthesize
 from engine.phases.verify import salvage, settle, verify
 from engine.pipeline import Work
 from engine.rules.convergence import Change
 from engine.rules.relevance import WordRanker
-from engine.values import Namesake, Phase, StepKind
+from engine.values import Depth, Namesake, Phase, StepKind
 from sessions_app import configuration
-from sessions_app.actions import findings, references
+from sessions_app.actions import findings, references, thinking
 from sessions_app.actions.library import refresh
 from sessions_app.actions.plans import save_plan
 from sessions_app.actions.reports import save_report, write_report
@@ -31,8 +32,9 @@ from sessions_app.jobs.meter import Meter
 from sessions_app.jobs.recording import RecordingNotebook
 from sessions_app.models import Job, Round, Session, Task, Thread
 from sessions_app.selectors.audits import references_by_claim
-from sessions_app.selectors.findings import claims_of, draft_of, weaknesses_of
+from sessions_app.selectors.findings import claims_of, draft_of
 from sessions_app.selectors.plans import brief_of, earlier_of, question_of, remit_of
+from sessions_app.selectors.thinking import mind_of
 from sessions_app.web.access import web_access
 from sessions_app.wiring import desk_for, search_for
 
@@ -49,6 +51,8 @@ def perform(job: Job, notebook: RecordingNotebook, meter: Meter) -> Save:
         desk = _on_subject(desk, job.task.thread)
         if work is Work.VERIFY:
             return _verify(desk, job.task, job.task.rounds.filter(turn=job.turn).first())
+        if work in (Work.CRITIQUE, Work.REVISE):
+            return _cycle(desk, notebook, job.task)
         return _TASK_WORK[work](desk, job.task)
     if work is Work.GATHER:
         return _gather(notebook, session)
@@ -123,15 +127,27 @@ def _generate(desk: Desk, this: Round, meter: Meter) -> Save:
     return save
 
 
-def _critique(desk: Desk, task: Task) -> Save:
-    weaknesses = critique(desk, question_of(task), claims_of(task))
-    return partial(findings.save_critique, task, weaknesses)
+def _branch(desk: Desk, task: Task) -> Save:
+    explored = explore(desk, question_of(task), task.session.brief.value)
+    return partial(thinking.save_exploration, task, draft_of(task), explored)
 
 
-def _revise(desk: Desk, task: Task) -> Save:
-    draft = draft_of(task)
-    added = revise(desk, question_of(task), draft, weaknesses_of(task))
-    return partial(findings.save_revision, task, Change(draft, draft + added))
+def _cycle(desk: Desk, notebook: RecordingNotebook, task: Task) -> Save:
+    draft, mind = draft_of(task), mind_of(task, notebook.job)
+    if notebook.job.kind == Work.REVISE and not mind.challenges:
+        return partial(findings.reach, task, Phase.CRITIQUED)
+    desk = replace(desk, notebook=replace(notebook, cycle=mind.turn + 1))
+    outcome = cycle(desk, question_of(task), draft, mind, Depth(task.session.depth))
+    return partial(thinking.save_cycle, notebook.job, task, draft, outcome)
+
+
+def _council(desk: Desk, task: Task) -> Save:
+    draft, question = draft_of(task), question_of(task)
+    debate, added = council(desk, question, draft, Depth(task.session.depth))
+    after = draft + added
+    if task.phase == Phase.VERIFIED:  # its claims must be checked before a person sees them
+        after = verify(desk, question, after, None)
+    return partial(thinking.save_debate, task, Change(draft, after), debate)
 
 
 def _verify(desk: Desk, task: Task, this: Round | None) -> Save:
@@ -181,8 +197,8 @@ def _salvage(desk: Desk, session: Session, may_judge: bool) -> Save:
 
 _TASK_WORK: dict[Work, Callable[[Desk, Task], Save]] = {
     Work.ANCHOR: _anchor,
-    Work.CRITIQUE: _critique,
-    Work.REVISE: _revise,
+    Work.BRANCH: _branch,
+    Work.COUNCIL: _council,
     Work.SYNTHESIZE: _synthesize,
     Work.AUDIT: _audit,
 }

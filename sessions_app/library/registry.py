@@ -8,15 +8,18 @@ from django.utils import timezone
 
 from engine import values
 from engine.rules.independence import is_primary
+from engine.thinking import values as thinking
 from engine.values import Assessment, Provenance, Ruling, Verdict
 from engine.web.urls import host_of
 from engine.web.values import SourceKind
 from sessions_app.database import borrowed_connection
-from sessions_app.models import Claim, Session, Source
+from sessions_app.models import Claim, Memory, Session, Source
 from sessions_app.selectors.findings import claim_rows
 from sessions_app.selectors.plans import confirmed_in
 
 GOOD_FOR = timedelta(days=30)
+
+_MOST_MEMORIES = 1000
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,13 @@ class SourceRegistry:
         return Provenance(
             source.publisher, first_hand, source.published, source.location, source.kind
         )
+
+    @borrowed_connection()
+    def memories(self) -> list[thinking.Memory]:
+        """Only those from before it began, so that its prompts are the same when it is resumed."""
+        session = self.session
+        earlier = Memory.objects.filter(owner=session.owner_id, created_at__lt=session.created_at)
+        return [row.value for row in earlier[:_MOST_MEMORIES]]
 
     @borrowed_connection()
     def inherited(self) -> list[values.Claim]:

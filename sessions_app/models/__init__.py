@@ -15,6 +15,7 @@ from sessions_app.models.findings import (
 from sessions_app.models.library import Collection, LibraryFile, Passage, Source, Upload
 from sessions_app.models.preferences import Preferences
 from sessions_app.models.session import ACTIVE, UNFINISHED, Checkpoint, Session, Status
+from sessions_app.models.thinking import Branch, CouncilDebate, Cycle, Memory, Position
 from sessions_app.models.threads import Namesake, Round, Task, Thread, ThreadStage
 from sessions_app.models.web import Cached, NamedWork, Trouble, Visit
 from sessions_app.models.work import (
@@ -32,6 +33,7 @@ from sessions_app.models.work import (
 __all__ = [
     "ACTIVE",
     "UNFINISHED",
+    "Branch",
     "Brief",
     "Cached",
     "Checkpoint",
@@ -40,6 +42,8 @@ __all__ = [
     "Clarification",
     "Collection",
     "Conflict",
+    "CouncilDebate",
+    "Cycle",
     "Entry",
     "Event",
     "EventKind",
@@ -50,10 +54,12 @@ __all__ = [
     "LLMCall",
     "LibraryFile",
     "LocalAccount",
+    "Memory",
     "NamedWork",
     "Namesake",
     "ParkedQuestion",
     "Passage",
+    "Position",
     "Preferences",
     "Reading",
     "Reference",

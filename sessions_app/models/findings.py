@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 
 from engine import values
+from engine.thinking.values import Remark
 from engine.values import ClaimKind, ConflictState, Level, Passing, Ruling, Stage, Stance, Verdict
 from sessions_app.models.fields import choices
 from sessions_app.models.library import Span
@@ -148,6 +149,8 @@ class Weakness(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, related_name="weaknesses")
     text = models.TextField()
     query = models.TextField()
+    remark = models.CharField(max_length=20, choices=choices(Remark), default=Remark.ISSUE.value)
+    closed = models.BooleanField(default=False)
     raised_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
 
     class Meta:

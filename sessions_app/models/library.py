@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from engine import values
 from engine.evidence.passages import page_at, page_range
+from engine.source_code import is_code
 from engine.web.values import Form, SourceKind
 from sessions_app.models.fields import choices
 
@@ -58,6 +59,10 @@ class Source(models.Model):
     def dated(self) -> date:
         """Its own date or, where it gives none, the day that it was read."""
         return self.published or timezone.localdate(self.read_at)
+
+    @property
+    def is_code(self) -> bool:
+        return is_code(self.title)
 
     @property
     def is_page(self) -> bool:

@@ -112,6 +112,7 @@ class Task(models.Model):
     level = models.CharField(max_length=20, choices=choices(Level), default=Level.SPECULATIVE.value)
     open_gaps = models.JSONField(default=list, help_text="Questions that its claims leave open.")
     confidence = models.FloatField(default=0)
+    branches_out = models.BooleanField(default=False, help_text="It explores a design or a choice.")
     stop_reason = models.CharField(max_length=30, blank=True)
     error = models.TextField(blank=True)
     skipped = models.BooleanField(default=False)

@@ -69,6 +69,7 @@ class LLMCall(Record):
     finish_reason = models.CharField(max_length=50, blank=True)
     prompt_tokens = models.PositiveIntegerField()
     completion_tokens = models.PositiveIntegerField()
+    reasoning_tokens = models.PositiveIntegerField(default=0, help_text="Of the completion's.")
     dollars = models.FloatField(null=True, blank=True, help_text="Where the price is known.")
     seconds = models.FloatField()
     replayable = models.BooleanField(default=True, help_text="False once it has failed its job.")
@@ -108,6 +109,15 @@ class Step(Record):
 
     kind = models.CharField(max_length=20, choices=choices(StepKind))
     text = models.TextField()
+    task = models.ForeignKey(Task, models.CASCADE, null=True, blank=True, related_name="steps")
+    confidence = models.FloatField(null=True, blank=True)
+    tokens = models.PositiveIntegerField(help_text="What it takes of a model's window.")
+    cycle = models.PositiveSmallIntegerField(null=True, blank=True)
+    branch = models.TextField(blank=True, help_text="Its approach, or its expert.")
+    depends_on = models.ManyToManyField("self", symmetrical=False, blank=True)
+
+    class Meta:
+        ordering = ["id"]
 
     def __str__(self) -> str:
         return self.text[:80]
@@ -115,6 +125,7 @@ class Step(Record):
 
 class EventKind(models.TextChoices):
     STEP = "step"
+    CYCLE = "cycle"
     NOTICE = "notice"
     WARNING = "warning"
     PROGRESS = "progress"
@@ -142,4 +153,6 @@ class Event(models.Model):
 
     @property
     def label(self) -> str:
-        return self.step.kind if self.step else self.kind
+        return (
+            " · ".join(filter(None, [self.step.kind, self.step.branch])) if self.step else self.kind
+        )

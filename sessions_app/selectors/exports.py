@@ -12,13 +12,15 @@ from engine.exports import render
 from engine.report.writing import plain
 from engine.values import ClaimKind, Stance, Verdict
 from sessions_app.models import Claim, Conflict, Evidence, Session, Task
-from sessions_app.selectors.findings import claims_of, sources_of, weaknesses_of
+from sessions_app.selectors.findings import claims_of, sources_of
 from sessions_app.selectors.plans import brief_of, estimate_of, plan_of
+from sessions_app.selectors.thinking import debate_of, weaknesses_of
 
 _OF_A_PLAN = ("research-brief.md", "research-plan.md")
 
 
 def conclusion_entry(task: Task) -> str:
+    claims = claims_of(task)
     return render(
         "conclusion",
         topic=task.topic,
@@ -28,7 +30,8 @@ def conclusion_entry(task: Task) -> str:
         authorities=task.anchors,
         sentences=[sentence.text for sentence in task.sentences.all()],
         weaknesses=weaknesses_of(task),
-        claims=claims_of(task),
+        claims=claims,
+        debate=debate_of(task, {claim.id or 0: claim for claim in claims}),
     )
 
 
@@ -88,7 +91,7 @@ def _progress(session: Session) -> str:
                 "phase": task.phase,
                 "confidence": task.confidence,
                 "unverified_claims": [text for own, text in unverified if own == task.pk],
-                "council_triggered": False,
+                "council_triggered": hasattr(task, "debate"),
                 "completed_at": task.completed_at,
             }
             for task in session.tasks.all()

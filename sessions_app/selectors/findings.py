@@ -26,6 +26,7 @@ from sessions_app.models import (
     Task,
 )
 from sessions_app.selectors.plans import brief_of, progress_of, threads_of
+from sessions_app.selectors.thinking import debate_of, exploration_of
 
 
 def claim_rows() -> QuerySet[Claim]:
@@ -81,10 +82,6 @@ def draft_of(task: Task, before: Round | None = None) -> values.Draft:
     return values.Draft(read, tuple(claims.values()), tuple(task.open_gaps))
 
 
-def weaknesses_of(task: Task) -> list[values.Weakness]:
-    return [values.Weakness(w.text, w.query, bool(w.raised_by_id)) for w in task.weaknesses.all()]
-
-
 def sources_of(session: Session) -> QuerySet[Source]:
     """Those that were read or quoted."""
     read = session.tasks.values("readings__source")
@@ -125,6 +122,8 @@ def findings_of(session: Session) -> Findings:
             meets_target=meets_target(task.standing, progress_of(threads[task.thread_id], task)),
             finished=finished,
             skipped_by=str(task.skipped_by or "?") if task.skipped else "",
+            exploration=None if task.skipped else exploration_of(task, claims),
+            debate=None if task.skipped else debate_of(task, claims),
         )
 
     threads = {thread.pk: thread for thread in threads_of(session)}

@@ -3,10 +3,17 @@
 from dataclasses import asdict
 from typing import Any
 
-from sessions_app.models import Claim, Conflict, Session, Source
+from django.contrib.auth.models import User
+
+from sessions_app.models import Branch, Claim, Conflict, CouncilDebate, Session, Source, Step
 from sessions_app.selectors.findings import claim_rows, conflicts_of, sources_of
 from sessions_app.selectors.plans import brief_of, estimate_of, plan_of, threads_of
 from sessions_app.selectors.sessions import dollars_of, notices_of, usage_of, waiting_checkpoints
+
+_OF_A_CYCLE = (
+    *("number", "before", "after", "quality", "scores", "wants", "searches"),
+    *("added", "closed", "tokens", "reasoning_tokens", "seconds"),
+)
 
 
 def as_json(session: Session) -> dict[str, Any]:
@@ -54,11 +61,14 @@ def as_json(session: Session) -> dict[str, Any]:
                 "level": task.level,
                 "gaps": task.open_gaps,
                 "weaknesses": [weakness.text for weakness in task.weaknesses.all()],
-                "council_triggered": False,
+                "council_triggered": hasattr(task, "debate"),
+                "cycles": list(task.cycles.values(*_OF_A_CYCLE)),
+                "branches": [_branch(branch) for branch in task.branches.all()],
+                "council": _council(task.debate) if hasattr(task, "debate") else None,
                 "stop_reason": task.stop_reason or None,
                 "error": task.error or None,
             }
-            for task in session.tasks.prefetch_related("weaknesses")
+            for task in session.tasks.select_related("debate").prefetch_related("weaknesses")
         ],
         "claims": [_claim(claim) for claim in claims.prefetch_related("rests_on")],
         "conflicts": [_conflict(conflict) for conflict in conflicts_of(session)],
@@ -98,6 +108,46 @@ def _plan(session: Session) -> dict[str, Any]:
         return {"plan": None, "estimate": None}
     plan = plan_of(brief)
     return {"plan": plan.model_dump(mode="json"), "estimate": asdict(estimate_of(brief, plan))}
+
+
+def steps_as_json(session: Session) -> list[dict[str, Any]]:
+    steps = Step.objects.filter(job__session=session).prefetch_related("depends_on")
+    columns = ("id", "kind", "text", "confidence", "tokens", "cycle", "branch")
+    return [
+        {name: getattr(step, name) for name in columns}
+        | {"task": step.task_id, "depends_on": [other.pk for other in step.depends_on.all()]}
+        for step in steps
+    ]
+
+
+def memories_as_json(user: User) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": row.pk,
+            "kind": row.kind,
+            "text": row.text,
+            "source": row.source,
+            "date": str(row.value.day),
+        }
+        for row in user.memories.all()
+    ]
+
+
+def _branch(branch: Branch) -> dict[str, Any]:
+    columns = ("approach", "complexity", "performance", "refined", "is_hybrid", "error")
+    return {name: getattr(branch, name) for name in columns} | {
+        side: list(getattr(branch, side).values_list("pk", flat=True))
+        for side in ("pros", "cons", "figures")
+    }
+
+
+def _council(debate: CouncilDebate) -> dict[str, Any]:
+    return {
+        "trigger": debate.trigger,
+        "positions": list(debate.positions.values("expert", "opening", "rebuttal", "verdict")),
+        "agreements": debate.agreements,
+        "disagreements": debate.disagreements,
+    }
 
 
 def _web(session: Session) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 
 from domains.models import Domain
 from engine.errors import BadInput
+from engine.options import Layer, Pattern, Transparency
 from engine.values import Depth
 from engine.web.bounds import Reach, typed_reach
 from sessions_app import configuration
@@ -48,6 +49,11 @@ class QuestionForm(CapsForm):
     domain = forms.ChoiceField(choices=_domains, required=False)
     second_hand = forms.BooleanField(required=False)
     auto = forms.BooleanField(required=False)
+    council = forms.BooleanField(required=False)
+    pattern = forms.ChoiceField(choices=[("", "Default"), *choices(Pattern)], required=False)
+    transparency = forms.ChoiceField(
+        choices=[("", "Default"), *choices(Transparency)], required=False
+    )
     web = forms.BooleanField(required=False)
     urls = forms.CharField(required=False, widget=forms.Textarea({"rows": 2}))
     allow = forms.CharField(
@@ -62,6 +68,12 @@ class QuestionForm(CapsForm):
         field = self.fields["collections"]
         assert isinstance(field, forms.ModelMultipleChoiceField)
         field.queryset = library_of(user).reverse()
+
+    @property
+    def layer(self) -> Layer:
+        typed = self.cleaned_data
+        thinking = {name: typed[name] for name in ("pattern", "transparency") if typed[name]}
+        return {"thinking": thinking} | ({"council": True} if typed["council"] else {})
 
     @property
     def reach(self) -> Reach:
@@ -139,6 +151,7 @@ def _start(request: HttpRequest, form: QuestionForm) -> Session:
         domain_name=asked["domain"],
         caps=form.caps,
         reach=form.reach,
+        options=form.layer,
     )
 
 

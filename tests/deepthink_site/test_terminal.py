@@ -108,7 +108,8 @@ def test_a_stopped_run_leaves_no_process_and_resumes(deepthink, docs, model_serv
 
     result = deepthink.json("--resume", deepthink.json("--list")[0]["id"])
     assert {claim["text"] for claim in result["claims"]} == {ON_DISK, RETENTION, SPEED}
-    assert (result["status"], len(model_server.script.asked("draft"))) == ("completed", 2)
+    drafts = model_server.script.asked("draft")
+    assert (result["status"], len(drafts)) == ("completed", len(set(drafts)))
 
 
 def test_a_run_outlives_its_workers(deepthink, docs, held):
@@ -200,3 +201,18 @@ def test_audit_checks_a_report_against_the_files_that_it_cites(deepthink, docs):
 
 def test_user_add_prints_a_token_last(deepthink):
     assert deepthink.run("user", "add", "script", "--token").stdout.splitlines()[-1][:3] == "dt_"
+
+
+def test_a_chinese_goal_gets_its_domain_a_readable_id_and_a_chinese_report(
+    deepthink, site, model_server
+):
+    fact = "系统学习量化交易需要先学习统计学。"
+    site.add("/search", {"results": [{"url": site.add("/a", f"<p>{fact}</p>")}]})
+    deepthink.env |= {
+        "DEEPTHINK_SEARCH": "searxng",
+        "DEEPTHINK_SEARXNG_URL": site.url,
+        "DEEPTHINK_FETCH_ALLOW": "127.0.0.1",
+    }
+    result = deepthink.json("系统学习量化交易", "--auto")
+    assert (result["domain"], result["id"][11:]) == ("learning", "xi-tong-xue-xi-liang-hua-jiao-yi")
+    assert f"## 回答\n\n{fact} [1]" in result["report"]

@@ -8,7 +8,7 @@ from engine.errors import Hiccup, Outage
 from sessions_app.actions import leases, recovery
 from sessions_app.actions.sessions import pause_session, resume_session
 from sessions_app.jobs import runner
-from sessions_app.models import Claim, Job, JobState, Session, Step
+from sessions_app.models import Claim, Job, JobState, Memory, Session, Step
 from sessions_app.queue import SERVER_QUEUE
 from tests.samples import ON_DISK, SPEED
 
@@ -31,6 +31,7 @@ def test_a_job_killed_during_any_call_pays_for_nothing_twice(start, work, llm, c
     undisturbed = work(start())
     calls = len(llm.prompts)
     Claim.objects.update(cross_checked=False)  # or the next session would reuse these verdicts
+    Memory.objects.all().delete()
     llm.prompts.clear()
     llm.lines[call] = [Killed()]
     session = start()
@@ -136,7 +137,8 @@ def test_an_outage_pauses_the_session_until_it_is_resumed(start, work, llm, fail
     assert len(llm.asked("critique")) == tries
     llm.lines.clear()
     resume_session(session.pk, SERVER_QUEUE)
-    assert (work(session).status, len(llm.asked("draft"))) == ("completed", 2)
+    assert work(session).status == "completed"
+    assert len(llm.asked("draft")) == len(set(llm.asked("draft")))
 
 
 @pytest.mark.parametrize("call", ["brief", "draft"])
@@ -155,7 +157,8 @@ def test_a_pause_stops_the_spending_and_keeps_the_call_in_flight(start, work, ll
     work(session)
     assert llm.prompts[-1][0] == "draft"
     resume_session(session.pk, SERVER_QUEUE)
-    assert (work(session).status, len(llm.asked("draft"))) == ("completed", 2)
+    assert work(session).status == "completed"
+    assert len(llm.asked("draft")) == len(set(llm.asked("draft")))
 
 
 def test_a_judge_that_stays_down_pauses_the_session_with_its_claims_unchecked(start, work, llm):

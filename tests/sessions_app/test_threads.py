@@ -103,7 +103,7 @@ def test_a_failed_thread_is_retried_alone(start, work, llm, browser, apart):
     browser.post(reverse("retry", args=[session.pk, session.threads.last().pk]))
     assert f"{SPEED} [" in first_paragraph(work(session))
     assert (session.status, "Internal error" in session.report) == ("completed", False)
-    assert len(llm.asked("draft")) == len(llm.asked("critique")) == 1
+    assert all("how fast" in prompt for prompt in llm.asked("draft") + llm.asked("critique"))
 
 
 def test_a_task_that_is_skipped_at_its_checkpoint_holds_nothing_up(start, work, user, api, apart):

@@ -115,6 +115,8 @@ class OpenAICompatible:
                 else choice.get("finish_reason") or "",
                 prompt_tokens=int(usage.get("prompt_tokens") or 0),
                 completion_tokens=int(usage.get("completion_tokens") or 0),
+                waited=float(body.get("queued_seconds") or 0),  # only the model process says
+                reasoning_tokens=_reasoning_tokens(message, usage),
             )
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise Hiccup(
@@ -131,3 +133,11 @@ class OpenAICompatible:
             body = body.replace(self._key, "[key]")
         wait = float(retry_after) if retry_after.isdecimal() else None
         return failures.explain(status, body, self._server, self.name, wait)
+
+
+def _reasoning_tokens(message: dict[str, Any], usage: dict[str, Any]) -> int:
+    """Some servers count them, and others only hand over the text."""
+    counted = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
+    inline = str(message.get("content") or "").rpartition("</think>")[0]
+    text = message.get("reasoning_content") or message.get("reasoning") or inline
+    return int(counted or estimate_tokens(str(text)))

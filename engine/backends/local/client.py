@@ -61,7 +61,8 @@ class EmbeddedLLM:
         started = time.monotonic()
         self._process.wait_for(self._name, is_llm=True)
         waited = time.monotonic() - started
-        return replace(self._client.complete(request), waited=waited)
+        reply = self._client.complete(request)
+        return replace(reply, waited=waited + reply.waited)
 
 
 @dataclass(frozen=True)

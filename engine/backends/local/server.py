@@ -3,6 +3,7 @@
 import json
 import secrets
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -31,7 +32,12 @@ class ModelServer(ThreadingHTTPServer):
             return 503, {"error": state.error or f"{name} is still loading"}
         if path == "/classify":
             return 200, self._cores.submit(self._shelf[name].logits, request["pairs"]).result()
-        reply = self._cores.submit(self._shelf[name].chat, request).result()
+        queued = time.monotonic()
+
+        def chat() -> dict[str, Any]:
+            return {"queued_seconds": time.monotonic() - queued, **self._shelf[name].chat(request)}
+
+        reply = self._cores.submit(chat).result()
         return (200 if "choices" in reply else 400), reply
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePath
 
+from engine import source_code
 from engine.errors import Unreadable
 from engine.evidence.documents.document import Block, Document
 from engine.evidence.documents.html import read_html
@@ -11,17 +12,13 @@ from engine.evidence.documents.pdf import read_pdf
 from engine.evidence.documents.plain import read_code, read_markdown, read_text
 from engine.evidence.documents.word import read_word
 
-_CODE = """
-.c .cc .cfg .cpp .cs .go .h .hpp .ini .java .js .json .jsx .kt .lua .php .pl .py .r .rb .rs .scala
-.sh .sql .swift .tcl .toml .ts .tsx .vue .xml .yaml .yml
-"""
 _READERS: dict[str, Callable[[bytes], Document]] = {
     ".pdf": read_pdf,
     ".docx": read_word,
     **dict.fromkeys((".html", ".htm", ".xhtml"), read_html),
     **dict.fromkeys((".md", ".markdown", ".mdx"), read_markdown),
     **dict.fromkeys((".txt", ".text", ".rst", ".adoc", ".tex", ".log", ".csv", ".tsv"), read_text),
-    **dict.fromkeys(_CODE.split(), read_code),
+    **dict.fromkeys(source_code.ENDINGS, read_code),
 }
 _BARE_NAMES = {"readme", "changelog", "license", "makefile", "dockerfile", "notes"}
 _OTHER_DOCUMENTS = {

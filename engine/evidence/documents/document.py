@@ -27,6 +27,7 @@ class Document:
     text: str
     blocks: tuple[Block, ...]
     page_starts: tuple[int, ...] = ()
+    """In source code, those of its lines."""
     url: str = ""
     """Where it says that it was published."""
     author: str = ""

@@ -70,4 +70,5 @@ def text_document(text: str) -> Document:
 def read_code(data: bytes) -> Document:
     text = decode(data)
     blocks = (Block(*trimmed(text, *found.span())) for found in PARAGRAPH.finditer(text))
-    return Document("", text, tuple(blocks))
+    line_starts = accumulate((len(line) + 1 for line in text.split("\n")[:-1]), initial=0)
+    return Document("", text, tuple(blocks), tuple(line_starts))

@@ -71,9 +71,9 @@ class _Rates:
 
 # By whether the LLM is discerning.
 _RATES = {
-    False: _Rates(3.8, _Work(1.9, 300, 100), _Work(1, 220, 60), _Work(), _Work(1, 280, 130)),
+    False: _Rates(5, _Work(1.9, 300, 100), _Work(2, 480, 110), _Work(), _Work(1, 280, 130)),
     True: _Rates(
-        12, _Work(0.5, 420, 70), _Work(2, 800, 170), _Work(1, 550, 50), _Work(8, 4500, 450)
+        12, _Work(0.5, 420, 70), _Work(5, 2800, 450), _Work(1, 550, 50), _Work(8, 4500, 450)
     ),
 }
 _JUDGING = _Work(1, 450, 25) * 2.5  # its own passage, other sources, and its sentence

@@ -15,7 +15,7 @@ class CritiqueForm(CheckpointForm):
         self.fields["challenges"] = text_area(2)
 
     def decision(self) -> Decision:
-        return Decision(challenges=self.lines("challenges"))
+        return Decision(challenges=self.lines("challenges"), council="council" in self.data)
 
 
 class VerificationForm(CheckpointForm):

@@ -1,0 +1,38 @@
+"""What a user's later sessions may be reminded of."""
+
+from django.contrib.auth.models import User
+
+from engine.errors import BadInput
+from engine.thinking.values import Remembered
+from sessions_app.models import Memory, Session
+from sessions_app.selectors.plans import brief_of, confirmed_in
+
+_MOST_FINDINGS = 12
+
+
+def remember(session: Session, kind: Remembered, text: str, source: str) -> None:
+    """In the place of any earlier memory of the same."""
+    Memory.objects.filter(owner=session.owner_id, kind=kind, text=text).delete()
+    session.memories.create(owner_id=session.owner_id, kind=kind, text=text, source=source)
+
+
+def remember_decision(session: Session, user: User, text: str) -> None:
+    if user.pk == session.owner_id:
+        remember(session, Remembered.DECISION, text, f"session {session.pk}")
+
+
+def remember_session(session: Session) -> None:
+    """What its answer rests on, and what the user said of their own case."""
+    answering = session.sentences.filter(task=None).values("claims")
+    for claim in confirmed_in(session).filter(pk__in=answering)[:_MOST_FINDINGS]:
+        source = claim.evidence.values_list("source__location", flat=True)[0]
+        remember(session, Remembered.FINDING, claim.text, source)
+    for said in (*brief.givens, *brief.criteria) if (brief := brief_of(session)) else ():
+        remember(session, Remembered.PREFERENCE, said, f"session {session.pk}")
+
+
+def forget(user: User, pk: int | None) -> None:
+    """Without `pk`, all of it."""
+    own = Memory.objects.filter(owner=user)
+    if not (own if pk is None else own.filter(pk=pk)).delete()[0] and pk is not None:
+        raise BadInput(f"You have no memory {pk}.")
