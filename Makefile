@@ -6,7 +6,7 @@ export DEEPTHINK_MAKE_GOAL := $(value GOAL)
 export DEEPTHINK_MAKE_DOCS := $(value DOCS)
 unexport GOAL DOCS
 
-.PHONY: run test lint test-browser test-real
+.PHONY: run test lint test-slow test-browser test-real
 
 run: .venv/.local
 ifeq ($(value GOAL),)
@@ -17,6 +17,9 @@ endif
 
 test: .venv/.dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+test-slow: .venv/.dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m slow
 
 test-browser: .venv/.dev
 	$(BIN)/pytest -m browser

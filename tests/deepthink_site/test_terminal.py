@@ -41,6 +41,7 @@ def test_the_report_goes_to_standard_output_and_progress_to_standard_error(deept
     assert (folder / "report.md").read_text() == run.stdout
 
 
+@pytest.mark.slow
 def test_a_script_can_decide_every_checkpoint(deepthink, docs, tmp_path):
     stopped = deepthink.run(GOAL, "--docs", docs, *QUICK)
     name = deepthink.json("--list")[0]["id"]
@@ -96,6 +97,7 @@ def test_on_a_terminal_the_checkpoints_are_prompts(deepthink, docs, tmp_path):
 
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT], ids=["kill -9", "Ctrl-C"])
+@pytest.mark.slow
 def test_a_stopped_run_leaves_no_process_and_resumes(deepthink, docs, model_server, held, blow):
     run = deepthink.start(GOAL, "--docs", docs, *QUICK, "--auto")
     assert held.wait(60)
@@ -112,6 +114,7 @@ def test_a_stopped_run_leaves_no_process_and_resumes(deepthink, docs, model_serv
     assert (result["status"], len(drafts)) == ("completed", len(set(drafts)))
 
 
+@pytest.mark.slow
 def test_a_run_outlives_its_workers(deepthink, docs, held):
     run = deepthink.start(GOAL, "--docs", docs, *QUICK, "--auto", "--json")
     assert held.wait(60)
@@ -120,6 +123,7 @@ def test_a_run_outlives_its_workers(deepthink, docs, held):
     assert json.loads(run.communicate(timeout=90)[0])["status"] == "completed"
 
 
+@pytest.mark.slow
 def test_a_cap_holds_across_workers_and_a_higher_one_finishes(deepthink, docs, model_server):
     model_server.script.lines["plan"] = {"threads": [thread(f"T{n}") for n in range(1, 6)]}
     run = deepthink.run(GOAL, "--docs", docs, "--auto", "--max-tokens", 4000, "--json")
@@ -130,6 +134,7 @@ def test_a_cap_holds_across_workers_and_a_higher_one_finishes(deepthink, docs, m
     assert deepthink.json("--resume", result["id"], "--max-tokens", 10**6)["status"] == "completed"
 
 
+@pytest.mark.slow
 def test_a_failed_thread_is_retried_and_a_parked_question_followed_up(
     deepthink, docs, model_server
 ):
@@ -146,6 +151,7 @@ def test_a_failed_thread_is_retried_and_a_parked_question_followed_up(
     assert deepthink.json(*follow_up)["follows"] == retry[1]
 
 
+@pytest.mark.slow
 def test_a_bad_key_ends_in_one_line_and_the_session_resumes(deepthink, docs, model_server):
     model_server.intercept = lambda request: (401, {"error": {"message": "No."}})
     run = deepthink.run(GOAL, "--docs", docs, *QUICK, "--auto")
@@ -203,6 +209,7 @@ def test_user_add_prints_a_token_last(deepthink):
     assert deepthink.run("user", "add", "script", "--token").stdout.splitlines()[-1][:3] == "dt_"
 
 
+@pytest.mark.slow
 def test_a_chinese_goal_gets_its_domain_a_readable_id_and_a_chinese_report(
     deepthink, site, model_server
 ):
