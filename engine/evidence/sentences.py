@@ -9,6 +9,7 @@ Span = tuple[int, int]
 
 PARAGRAPH = re.compile(r"\S[^\n]*+(?:\n(?![ \t]*\n)[^\n]*+)*+")
 LIST_MARK = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s")
+ROW = re.compile(r"^\|.*\|$", re.MULTILINE)
 
 # Ends that sentencex does not see: before a list item, and after a sentence in brackets.
 _OTHER_END = re.compile(rf"\n(?=[ \t]*(?:{LIST_MARK.pattern}|\|\s))|\w{{2}}\.\) (?=[A-Z])")
@@ -20,8 +21,15 @@ def sentence_spans(text: str) -> list[Span]:
     # Manuals use an ellipsis for the middle of a command.
     starts.update(start for start in found if not text.endswith(" ... ", 0, start))
     starts.update(end.end() for end in _OTHER_END.finditer(text))
+    for row in ROW.finditer(text):
+        starts.difference_update(range(*row.span()))
+        starts.update(row.span())
     spans = (trimmed(text, start, end) for start, end in pairwise(sorted(starts)))
     return [(start, end) for start, end in spans if start < end]
+
+
+def line_spans(text: str) -> list[Span]:
+    return [found.span() for found in re.finditer(r"\S(?:.*\S)?", text)]
 
 
 def sentences(text: str) -> list[str]:

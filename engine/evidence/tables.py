@@ -8,36 +8,48 @@ headers, and the row that names its group, if it is in one.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
-from engine.evidence.sentences import one_line
+from engine.evidence import units
+from engine.evidence.periods import periods_in
+from engine.evidence.sentences import ROW, one_line
 from engine.values import Passage
 
-ROW = re.compile(r"^\|.*\|$", re.MULTILINE)
-
 _FIGURE = re.compile(
-    r"(?P<before>[(（]|[-−–])?(?P<money>[$€£¥])? ?(?P<inside>[(（]|[-−–])? ?"
-    r"(?P<digits>\d[\d,]*(?:\.\d+)?) ?(?P<unit>[^\d\s()（）][^\d()（）]{0,19})? ?[)）]? ?(?P<percent>%)?"
+    r"(?:(?P<before>[(（]|[-−–])|\+)?(?:US)?(?P<money>[$€£¥])? ?(?P<inside>[(（]|[-−–])? ?"
+    r"(?P<digits>\d+(?:,\d\d\d?)*(?:\.\d+)?) ?(?P<unit>[^\d\s()（）][^\d()（）]{0,19})? ?[)）]? ?"
+    r"(?P<percent>%)?"
 )
+_FOOTNOTE = re.compile(r"(?<=[\d%)])(?: ?(?:[*†‡]+|[¹²³⁴-⁹]|\[\w\]|\([a-z1-9]\)))+$")
+_RULE = re.compile(r"[-:| ]*-[-:| ]*")
 _SCALES = {
+    " trillion": r"\btrillions?\b|万亿",
     " billion": r"\bbillions?\b|(?<=[$€£¥]) ?bn?\b|\bbn\b|十亿",
-    " million": r"\bmillions?\b|(?<=[$€£¥]) ?mm?\b|\bmn\b|百万",
+    " million": r"\bmillions?\b|(?:(?<=[$€£¥])|(?<=USD|EUR|GBP|RMB)) ?mm?\b|\bmn\b|百万",
     " thousand": r"\bthousands?\b|(?<![\d,])['’]?000s?\b|(?<=[$€£¥]) ?k\b|千[美港欧日]?元",
     "亿": "亿",
-    "万": "万",
+    "万": r"万(?=[美港欧日]?[元人吨股辆台户件个]|[)）]|$)",
 }
 _CURRENCIES = {
     "HKD ": r"HK\$|\bHKD\b|港[元币]",
-    "$": r"\$|\bUSD\b|\bdollars\b|美元",
-    "€": r"€|\bEUR\b|\beuros?\b|欧元",
-    "£": r"£|\bGBP\b|\bsterling\b|英镑",
+    "$": r"\$|\bUSD|\bdollars\b|美元",
+    "€": r"€|\bEURm?\b|\beuros?\b|欧元",
+    "£": r"£|\bGBP|\bsterling\b|英镑",
     "JPY ": r"\bJPY\b|\byen\b|日元",
-    "¥": r"¥|\b(?:RMB|CNY|yuan)\b|人民币|元",
+    "¥": r"¥|\b(?:RMB|CNY|yuan\b)|人民币|(?<![单多])元(?![素件])",
 }
-_PERCENT = re.compile(r"%|\bper ?cent(?:age)?\b", re.IGNORECASE)
-_UNSCALED = re.compile(r"\bper (?:\w+ ){0,2}share\b|\bEPS\b|每股", re.IGNORECASE)
-_COUNT = re.compile(r"\b(?:employees|headcount|number of|shares)\b|人数|股数", re.IGNORECASE)
+_PERCENT = {"%": r"[%％]|\bper ?cent(?:ages?)?\b|百分比"}
+# An amount in a caption, as in "a 5 million loan", says nothing about the cells.
+_AMOUNT = re.compile(r"[$€£¥]?(?<![\d,])(?!(?:19|20)\d\d\b)[1-9][\d,.]*(?: ?(?:\w+illion|[%万亿]))")
+_PER_UNIT = re.compile(r"\bper[ -](?!cent|year|annum)\w+|\bEPS\b|\bprice\b|每股|人均|单价", re.I)
+_SHARES = re.compile(r"\bshares\b|股数", re.IGNORECASE)
+_NO_MONEY = re.compile(
+    r"\b(?:employees|headcount|number of|ratio|staff)\b|^(?:customers|stores)\b|人数|数量", re.I
+)
 _BRACKETED = re.compile(r" ?[(（]([^()（）]*)[)）]")
-_PERIOD = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![\d,.]\d)|\bFY ?\d\d\b|\b[QH][1-4]\b")
+_SYMBOL = re.compile(r"(?:[a-z]{1,3}|[a-z]?[A-Z][A-Za-z]?[a-z]?|°[CF])[²³]?(?:/\w+)?")
+_YEAR = re.compile(r"(?:1[6-9]|20)\d\d")
+_TIME = re.compile(r"(?:fiscal )?(?:date|month|period|quarter|year)|年[份度]?|日期|季度", re.I)
 
 
 @dataclass(frozen=True)
@@ -52,7 +64,7 @@ class Row:
     def label(self) -> str:
         return self.texts[0]
 
-    @property
+    @cached_property
     def cells(self) -> list["Cell"]:
         pairs = zip(self.headers[1:], self.texts[1:], strict=False)
         return [Cell(self, header, text) for header, text in pairs if text]
@@ -64,36 +76,76 @@ class Cell:
     header: str
     text: str
 
-    @property
+    @cached_property
     def period(self) -> str:
-        """Its column's or its row's name, where that is one."""
-        return next((name for name in (self.header, self.row.label) if _PERIOD.search(name)), "")
+        """The name of its column, row or group, or its row's date, where that is one."""
+        pairs = zip(self.row.headers, self.row.texts, strict=False)
+        dates = [
+            text for header, text in pairs if header != self.header and _TIME.fullmatch(header)
+        ]
+        names = (self.header, self.row.label, *dates, self.row.group)
+        return next(filter(_is_dated, names), "")
 
     @property
     def measure(self) -> str:
         """What it gives, without its period or its unit."""
         names = (self.row.group, self.row.label, self.header)
-        bare = (_without_units(name).rstrip(":：") for name in names if name != self.period)
-        return ", ".join(filter(None, bare))
+        return ", ".join(filter(None, (bare(name) for name in names if name != self.period)))
 
-    @property
+    @cached_property
     def figure(self) -> str:
         """As prose would give it: (12) under "$ in millions" is -$12 million. Empty for words."""
-        found = _FIGURE.fullmatch(self.text)
-        if not found or (_PERIOD.fullmatch(self.text) and not self.period):
+        found = _FIGURE.fullmatch(_FOOTNOTE.sub("", self.text.strip("*")))
+        if not found or _TIME.fullmatch(self.header) or _is_dated(found["unit"] or ""):
             return ""
         sign, digits = "-" * bool(found["before"] or found["inside"]), found["digits"]
-        own = f"{self.header} {self.row.label}"
-        if unit := (found["unit"] or found["percent"] or "").strip():
-            return f"{sign}{found['money'] or ''}{digits}{' ' * (len(unit) > 1)}{unit}"
-        if _PERCENT.search(own) and not found["money"]:
-            return f"{sign}{digits}%"
-        about = [own, self.row.group, self.row.headers[0], self.row.caption]
-        money = found["money"] or _named(_CURRENCIES, about[: 1 if _COUNT.search(own) else None])
-        is_unscaled = _UNSCALED.search(f"{self.row.group} {own}")
-        scale = _named(_SCALES, about[: 1 if is_unscaled else None])
-        noted = "" if money or scale else "".join(f" {u}" for u in _units_in(self.header))
-        return f"{sign}{money}{digits}{scale}{noted}"
+        money, unit = found["money"] or "", (found["unit"] or found["percent"] or "").strip()
+        if unit:
+            is_scale = _named(_SCALES, f"${unit}") and not _named(_CURRENCIES, unit)
+            money = money or (self._currency if is_scale else "")
+            return f"{sign}{money}{digits}{' ' * (len(unit) > 1)}{unit}"
+        if not money and (unit := self._unit):
+            return f"{sign}{digits}{unit}"
+        figure = f"{sign}{money or self._currency}{digits}{self._scale}"
+        return "" if _YEAR.fullmatch(figure) and not self.period else figure
+
+    @property
+    def _own(self) -> tuple[str, str]:
+        return self.row.label, self.header
+
+    @property
+    def _shared(self) -> tuple[str, ...]:
+        """Notes on many cells, nearest first. What follows "except" is for other rows."""
+        notes = (self.row.group, self.row.headers[0], self.row.caption)
+        return tuple(re.split(r"\bexcept\b|除", note)[0] for note in notes)
+
+    @property
+    def _unit(self) -> str:
+        """Any other than money, with its scale."""
+        for note in (*self._own, *self._shared):
+            if unit := _unit_in(note):
+                return unit if unit == "%" else f"{_named(_SCALES, note)} {unit}"
+            if _named(_CURRENCIES, note) or _named(_SCALES, note):
+                break
+        return ""
+
+    @property
+    def _currency(self) -> str:
+        counts = any(_NO_MONEY.search(name) or _SHARES.search(name) for name in self._own)
+        return _named(_CURRENCIES, *self._own, *(() if counts else self._shared))
+
+    @property
+    def _scale(self) -> str:
+        names = " ".join((*self._own, self.row.group))
+        if own := _named(_SCALES, *self._own):
+            return own
+        if _SHARES.search(names):
+            on_shares = _SHARES.split(self.row.caption)[1:]
+            return _named(_SCALES, *on_shares, *self._shared)
+        counts = any(map(_NO_MONEY.search, self._own)) and _named(_CURRENCIES, *self._shared)
+        if counts or _PER_UNIT.search(names) or any(map(_has_plain_currency, self._own)):
+            return ""
+        return _named(_SCALES, *self._shared)
 
 
 def row_line(cells: Iterable[str]) -> str:
@@ -115,26 +167,58 @@ def rows_of(passage: Passage) -> Iterator[Row]:
     headers, *groups = map(_texts, ROW.findall(passage.lead))
     caption, group = ROW.sub("", passage.lead).strip(), "".join(texts[0] for texts in groups)
     for line in ROW.finditer(passage.text):
-        yield Row(passage.cut(*line.span()), caption, headers, group, _texts(line[0]))
+        if (texts := _texts(line[0])) != headers and not _RULE.fullmatch(line[0]):
+            yield Row(passage.cut(*line.span()), caption, headers, group, texts)
+
+
+def bare(name: str) -> str:
+    """The name of a row or a column without its note on units."""
+
+    def is_unit(note: str) -> bool:
+        return bool(_named(_SCALES | _CURRENCIES, note) or _unit_in(f"({note})"))
+
+    return _BRACKETED.sub(lambda found: "" if is_unit(found[1]) else found[0], name).rstrip(":：")
 
 
 def _texts(line: str) -> tuple[str, ...]:
-    return tuple(text.strip() for text in line[1:-1].split("|"))
+    return tuple(text.strip() for text in re.split(r"(?<!\\)\|", line[1:-1]))
 
 
-def _named(patterns: dict[str, str], texts: Sequence[str]) -> str:
-    """By the first text that names any. What follows "except" is for other rows."""
-    ruling = (re.split(r"\bexcept\b", text)[0] for text in texts)
-    found = (n for text in ruling for n, cue in patterns.items() if re.search(cue, text, re.I))
-    return next(found, "")
+@lru_cache(maxsize=1000)
+def _is_dated(name: str) -> bool:
+    return bool(periods_in(name))
 
 
-def _units_in(name: str) -> list[str]:
-    return [note for note in _BRACKETED.findall(name) if re.fullmatch(r"[^\W\d][\w/]{0,7}", note)]
+def _named(patterns: dict[str, str], *notes: str) -> str:
+    """The first that is named, by the first note that names any."""
+    return next(filter(None, (_first(tuple(patterns.items()), note) for note in notes)), "")
 
 
-def _without_units(name: str) -> str:
-    def is_unit(note: str) -> bool:
-        return bool(_named(_SCALES | _CURRENCIES, [note]) or _PERCENT.search(note))
+@lru_cache(maxsize=1000)
+def _first(patterns: tuple[tuple[str, str], ...], note: str) -> str:
+    note = _AMOUNT.sub("", note)
+    found = {name: cue.start() for name, one in patterns if (cue := re.search(one, note, re.I))}
+    return min(found, key=found.__getitem__, default="")
 
-    return _BRACKETED.sub(lambda found: "" if is_unit(found[1]) else found[0], name)
+
+def _has_plain_currency(name: str) -> bool:
+    return any(note in ("$", "€", "£", "元") for note in _BRACKETED.findall(name))
+
+
+@lru_cache(maxsize=1000)
+def _unit_in(note: str) -> str:
+    """As in "Weight (kg)", "Time in seconds" and "Share, %"."""
+    if _named(_CURRENCIES, note):
+        return ""
+    if _named(_PERCENT, note):
+        return "%"
+    bracketed = [words.rpartition(" ")[2] for words in _BRACKETED.findall(note)]
+    symbols = (one for one in bracketed if _SYMBOL.fullmatch(one) and not _named(_SCALES, one))
+    spelled = [*bracketed, *re.findall(r"(?:\bin |, |单位[:：] ?)([^\s.,;)）]+)", note)]
+    return next(filter(units.is_unit, spelled), "") or next(filter(_is_symbol, symbols), "")
+
+
+def _is_symbol(word: str) -> bool:
+    """Not a footnote's letter, nor a remark such as "(net)" or "(UK)"."""
+    remarks = r"[a-fn]|all|avg|est|low|max|net|new|old|[A-Z][a-z]{2}|U[KS]|EU"
+    return not re.fullmatch(remarks, word)

@@ -32,6 +32,7 @@ Mbps|Mbit|Mb
 Gbps|Gbit|Gb
 mm|millimet(?:er|re)s?|毫米
 cm|centimet(?:er|re)s?|厘米
+km²|km2|square kilomet(?:er|re)s?|sq km|平方(?:公里|千米)
 km|kilomet(?:er|re)s?|公里|千米
 met(?:er|re)s?|米
 miles?|mi|英里
@@ -42,6 +43,7 @@ mg|milligrams?|毫克
 kg|kilo(?:gram)?s?|公斤|千克
 grams?|g|克
 lbs?|磅
+pounds?
 ton(?:ne)?s?|吨
 m[lL]|millilit(?:er|re)s?|毫升
 lit(?:er|re)s?|L|升
@@ -58,7 +60,7 @@ GHz
 £|GBP|英镑
 JPY|yen|日元
 HKD|港[元币]
-¥|CNY|RMB|yuan|元
+¥|CNY|RMB|yuan|元|人民币
 """
 _UNITS = _SPELLINGS.strip().splitlines()
 _ANY = "|".join(f"({spellings})" for spellings in _UNITS)
@@ -79,7 +81,7 @@ def changed_unit(statement: str, evidence: str) -> str:
     given = quantities(evidence)
     for figure, unit in quantities(statement):
         others = [other for number, other in given if number == figure]
-        if others and all(_differ(unit, other) for other in others):
+        if others and all(differ(unit, other) for other in others):
             return figure
     return ""
 
@@ -111,8 +113,13 @@ def quantities(text: str) -> list[tuple[str, Unit]]:
     return found
 
 
-def _differ(one: Unit, other: Unit) -> bool:
-    return any(a and b and a != b for a, b in zip(one, other, strict=True))
+def is_unit(word: str) -> bool:
+    return _row(word) is not None
+
+
+def differ(one: Unit, other: Unit) -> bool:
+    alike = [{_row("pounds"), _row(meaning)} for meaning in ("£", "lb")]
+    return any(a and b and a != b and {a, b} not in alike for a, b in zip(one, other, strict=True))
 
 
 def _row(name: str) -> int | None:
