@@ -4,13 +4,15 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from engine.evidence.documents.document import Block, Document
-from engine.evidence.sentences import PARAGRAPH, Span, sentence_spans
+from engine.evidence.sentences import PARAGRAPH, Span, one_line, sentence_spans
+from engine.evidence.tables import ROW
 from engine.language import is_chinese
 from engine.values import Passage
 
 # About 200 tokens in either script: several fit a 4k window, and one fits an entailment model's.
 MAX_CHARACTERS = 900
 MAX_CHINESE_CHARACTERS = 350
+_LONGEST_ROW = 1500
 
 
 def cut_passages(document: Document, source: int) -> list[Passage]:
@@ -26,7 +28,7 @@ def cut_passages(document: Document, source: int) -> list[Passage]:
             lead=block.lead,
             page=page_at(document.page_starts, block.start),
         )
-        for block in _joined(pieces, limit)
+        for block in _joined(pieces, limit, document.page_starts)
     ]
 
 
@@ -46,11 +48,17 @@ def page_range(page_starts: Sequence[int], start: int, end: int) -> str:
 
 def _fitting(text: str, block: Block, limit: int) -> Iterator[Block]:
     """The block itself or, where it is too long, its sentences."""
-    if block.end - block.start <= limit:
+    if block.end - block.start <= (_LONGEST_ROW if _is_row(block) else limit):
         yield block
         return
+    if _is_row(block):  # a part of one lines up with no header, so it is read as prose
+        block = block._replace(lead=one_line(block.lead.replace("|", " "))[-200:])
     for start, end in short_spans(text[block.start : block.end], limit):
         yield block._replace(start=block.start + start, end=block.start + end)
+
+
+def _is_row(block: Block) -> bool:
+    return bool(ROW.search(block.lead))
 
 
 def short_spans(text: str, limit: int) -> Iterator[Span]:
@@ -68,15 +76,22 @@ def _last_break(text: str, start: int, end: int) -> int:
     return next((offset for offset in breaks if offset >= 0), end)
 
 
-def _joined(blocks: Iterator[Block], limit: int) -> Iterator[Block]:
-    """Joins neighbours under one heading. A new list starts a new passage, with its lead."""
+def _joined(blocks: Iterator[Block], limit: int, page_starts: Sequence[int]) -> Iterator[Block]:
+    """Joins neighbours under one heading. A new list starts a new passage, with its lead.
+
+    A table's rows join only the next rows on their page that have the same lead.
+    """
     first = next(blocks, None)
     if first is None:
         return
     end = first.end
     for block in blocks:
         starts_list = block.lead not in ("", first.lead) and end - first.start > limit // 4
-        if block.heading != first.heading or block.end - first.start > limit or starts_list:
+        is_apart = block.heading != first.heading or block.end - first.start > limit or starts_list
+        if _is_row(first) or _is_row(block):
+            is_turned = page_at(page_starts, block.start) != page_at(page_starts, first.start)
+            is_apart = is_apart or is_turned or block.lead != first.lead or block.start > end + 1
+        if is_apart:
             yield first._replace(end=end)
             first = block
         end = block.end

@@ -6,7 +6,7 @@ from engine.errors import Unreadable
 from engine.evidence.documents.article import read_article
 from engine.evidence.documents.document import Document, tidy
 from engine.evidence.documents.pdf import read_pdf
-from engine.evidence.documents.plain import markdown_document, text_document
+from engine.evidence.documents.plain import markdown_document, with_tables
 from engine.evidence.documents.word import read_word
 
 
@@ -21,5 +21,5 @@ def read_reply(content_type: str, body: bytes) -> Document:
     if kind.endswith("/octet-stream"):
         raise Unreadable("it is a download of unknown type")
     text = tidy(html_to_unicode(content_type, body)[1])
-    readers = {"text/plain": text_document, "text/markdown": markdown_document}
+    readers = {"text/plain": with_tables, "text/markdown": markdown_document}
     return readers.get(kind, read_article)(text)

@@ -41,19 +41,55 @@ class Paragraph(NamedTuple):
     text: str
     is_heading: bool = False
     in_list: bool = False
+    lead: str = ""
+    """That of a table's row."""
+    is_frame: bool = False
+    """Whether it is a table's row of headers or a group's name, which its rows carry along."""
+    page: int = 0
+
+    @property
+    def is_row(self) -> bool:
+        return self.is_frame or bool(self.lead)
 
 
 class Outline:
-    """Follows a document from the top, and tells each block what it stands under."""
+    """Writes a document from the top, and tells each block what it stands under."""
 
     def __init__(self) -> None:
         self.blocks: list[Block] = []
+        self.length = 0
+        self._texts: list[str] = []
         self._heading = ""
         self._lead = ""
 
-    def add(self, start: int, end: int, paragraph: Paragraph) -> None:
+    @property
+    def text(self) -> str:
+        return "".join(self._texts)
+
+    def skip(self, text: str) -> None:
+        """Adds text that belongs to no block."""
+        self._texts.append(text)
+        self.length += len(text)
+
+    def write(self, paragraphs: Iterable[Paragraph]) -> None:
+        """With a blank line between two, except in a table."""
+        before = None
+        for paragraph in paragraphs:
+            if paragraph.text:
+                if before:
+                    self.skip("\n" if before.is_row and paragraph.is_row else "\n\n")
+                self.add(paragraph.text, paragraph)
+                before = paragraph
+
+    def add(self, written: str, paragraph: Paragraph) -> None:
+        start, end = self.length, self.length + len(written)
+        self.skip(written)
         if paragraph.is_heading:
             self._heading, self._lead = paragraph.text[:200], ""
+            return
+        if paragraph.is_row:
+            self._lead = ""
+            self.blocks += [Block(start, end, self._heading, paragraph.lead)] * bool(paragraph.lead)
             return
         # "There are also disadvantages:" is what gives each item below it its meaning.
         if not paragraph.in_list:
@@ -64,14 +100,8 @@ class Outline:
 
 def from_paragraphs(title: str, paragraphs: Iterable[Paragraph]) -> Document:
     outline = Outline()
-    texts: list[str] = []
-    start = 0
-    for paragraph in paragraphs:
-        if paragraph.text:
-            outline.add(start, start + len(paragraph.text), paragraph)
-            texts.append(paragraph.text)
-            start += len(paragraph.text) + 2
-    return Document(title, "\n\n".join(texts), tuple(outline.blocks))
+    outline.write(paragraphs)
+    return Document(title, outline.text, tuple(outline.blocks))
 
 
 def date_in(metadata: str) -> date | None:

@@ -1,0 +1,82 @@
+"""Finds a table's title and its note on units in the paragraphs around it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from engine.evidence.documents.cells import UNITS, is_amount
+from engine.evidence.documents.document import Paragraph
+from engine.evidence.documents.grid import Grid, table_paragraphs
+from engine.evidence.sentences import one_line
+
+Part = Paragraph | Grid
+
+_MOST_ABOVE = 4  # a company, a statement, a period and the units
+_SHORT = 160  # characters
+_INTRODUCES = re.compile(r"[:：]$|\btable\b|\bas follows\b|下表|如下", re.IGNORECASE)
+_NOTE = re.compile(r"[*†]|(?:notes?|sources?|注)\b", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[a-z)%]\.) (?=[A-Z])|(?<=。)(?=.)")
+_STATES_AMOUNT = re.compile(r"\d ?(?:%|[mb]illion|thousand|[万亿])|[$€£¥] ?[1-9]")
+
+
+def with_rows(parts: Iterable[Part]) -> Iterator[Paragraph]:
+    listed = list(parts)
+    for index, part in enumerate(listed):
+        if isinstance(part, Grid):
+            yield from captioned(part, listed, index) or part.plain
+        else:
+            yield part
+
+
+def captioned(grid: Grid, parts: Sequence[Part], index: int) -> list[Paragraph]:
+    """The paragraphs of `grid`, which stands at `index`."""
+    above = list(_titles(parts[max(index - _MOST_ABOVE, 0) : index]))[::-1]
+    if grid.caption:
+        above = [text for text in above if UNITS.search(text) and not UNITS.search(grid.caption)]
+    return table_paragraphs(grid, " ".join(above), _note(parts[index + 1 : index + 4]))
+
+
+def _titles(above: Sequence[Part]) -> Iterator[str]:
+    """From the nearest upwards."""
+    is_titled = False
+    for distance, part in enumerate(reversed(above)):
+        if isinstance(part, Grid):
+            return
+        text = one_line(part.text).strip("*_# ")
+        *earlier, last = _SENTENCE_END.split(text)
+        ends_sentence = text.endswith((".", "。")) and not text.endswith(("Inc.", "Ltd.", "Corp."))
+        is_note_of_other = _NOTE.match(text) and any(isinstance(one, Grid) for one in above)
+        if not text or is_note_of_other or (is_titled and ends_sentence):
+            return
+        if part.is_heading or (len(text) <= _SHORT and not ends_sentence and _is_bare(text)):
+            yield text[:_SHORT]
+        elif len(last) <= 2 * _SHORT and _is_about_table(last, distance):
+            yield last
+            if earlier:
+                return
+        else:
+            return
+        is_titled = is_titled or not UNITS.search(text)
+        if part.is_heading and is_titled:
+            return
+
+
+def _is_bare(text: str) -> bool:
+    """An amount in a caption would lend its scale to every row."""
+    return not _STATES_AMOUNT.search(text) and sum(map(is_amount, text.split()[-2:])) < 2
+
+
+def _is_about_table(sentence: str, distance: int) -> bool:
+    introduces = distance < 2 and _INTRODUCES.search(sentence)
+    return bool(UNITS.search(sentence) or introduces) and _is_bare(sentence)
+
+
+def _note(below: Sequence[Part]) -> str:
+    if not below or isinstance(below[0], Grid) or below[0].is_heading:
+        return ""
+    text = one_line(below[0].text).strip("_ ")
+    is_of_next = any(isinstance(part, Grid) for part in below[1:2]) and not _NOTE.match(text)
+    is_title = re.match(r"\W*(?:table|表) ?\d", text, re.I) and len(below) > 1
+    if is_of_next or (is_title and any(isinstance(part, Grid) for part in below)):
+        return ""
+    notes = (one for one in _SENTENCE_END.split(text)[:2] if UNITS.search(one) and _is_bare(one))
+    return next((note for note in notes if len(note) <= _SHORT), "")

@@ -1,0 +1,288 @@
+"""Tells a table's title, headers and groups from its cells, whatever format they came in."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from engine.evidence.documents.cells import (
+    CLOSES_FIGURE,
+    OPENS_FIGURE,
+    UNITS,
+    are_periods,
+    is_amount,
+    is_figure,
+    is_period,
+)
+from engine.evidence.documents.document import Paragraph
+from engine.evidence.tables import row_lead, row_line
+
+_MOST_HEADER_ROWS = 4
+_LONGEST_HEADER = 150  # characters
+_LONGEST_CAPTION = 400
+_TOTAL = re.compile(r"(?:sub-?)?totals?\b|.*[合总小]计$", re.IGNORECASE)
+_ITEMISED = re.compile(r"\b(?:expenses|costs|revenues?|sales)\W*$", re.IGNORECASE)
+_RESULT = re.compile(
+    r"(?:net|operating|gross) \(?(?:income|profit|loss|earnings|margin)|EBIT"
+    r"|(?:income|profit|loss|earnings)\b.* (?:before|from operations|for the)\b",
+    re.IGNORECASE,
+)
+
+
+class Spanned(str):
+    """The text of a merged cell, in a column after its first."""
+
+
+class GridRow(NamedTuple):
+    cells: Sequence[str]
+    is_header: bool = False
+    """Whether the file marks it as one."""
+    indent: float = 0
+    page: int = 0
+
+    @property
+    def texts(self) -> list[str]:
+        return [cell for cell in self.cells if cell and not isinstance(cell, Spanned)]
+
+
+class Grid(NamedTuple):
+    rows: Sequence[GridRow]
+    plain: Sequence[Paragraph] = ()
+    """How it reads if it turns out to have no headers."""
+    caption: str = ""
+    starts_with_headers: bool = False
+    """Whether that is the custom of its format, even where no figures show it."""
+
+
+def table_paragraphs(grid: Grid, caption: str, note: str = "") -> list[Paragraph]:
+    """In the stored form. Empty where no headers can be told."""
+    rows = _filled(grid.rows)
+    parts = [_part(part, grid.starts_with_headers) for part in _stacked(rows)]
+    if not parts or not all(part.body for part in parts):
+        return []
+    paragraphs: list[Paragraph] = []
+    above = [caption, grid.caption]
+    for part in parts:
+        own = " ".join(filter(None, [*above, *part.titles, *part.notes]))
+        stated = UNITS.search(own) or any(map(UNITS.search, part.headers))
+        whole = own if stated else f"{own} {note}".strip()
+        paragraphs += [Paragraph(title, page=part.body[0].page) for title in part.titles]
+        paragraphs += _rows(part, whole[-_LONGEST_CAPTION:])
+        # What has no title of its own is a further section of the table above.
+        above = above if part is not parts[0] or parts[-1].titles else [own]
+    return paragraphs
+
+
+class _Part(NamedTuple):
+    titles: list[str]
+    headers: list[str]
+    body: list[GridRow]
+    notes: list[str]
+
+
+def _filled(rows: Sequence[GridRow]) -> list[GridRow]:
+    """All of one width, without empty columns on the left."""
+    used = [row for row in rows if row.texts]
+    first = min((next(i for i, c in enumerate(row.cells) if c) for row in used), default=0)
+    width = max((len(row.cells) for row in used), default=0)
+    return [row._replace(cells=[*row.cells, *[""] * width][first:width]) for row in rows]
+
+
+def _stacked(rows: list[GridRow]) -> Iterator[list[GridRow]]:
+    """Cuts where new headers start, or the rows below them would be read under the old ones."""
+    start, last_data = 0, -1
+    for index, row in enumerate(rows):
+        if len(row.texts) < 2:
+            continue
+        has_amounts = any(map(is_amount, row.cells[1:]))
+        if last_data >= start and not has_amounts and _starts_anew(rows, last_data, index):
+            between = range(last_data + 1, index)
+            cut = max((i for i in between if not rows[i].texts and i < index - 1), default=0)
+            cut = cut or last_data + 1
+            yield rows[start:cut]
+            start = cut
+        elif has_amounts and not row.is_header:
+            last_data = index
+    yield rows[start:]
+
+
+def _starts_anew(rows: list[GridRow], last_data: int, index: int) -> bool:
+    row, before = rows[index], rows[last_data]
+    below = next((one for one in rows[index + 1 : index + 6] if any(map(is_amount, one.cells))), 0)
+    is_apart = any(not one.texts for one in rows[max(last_data + 1, index - 5) : index])
+    replaced = [new for old, new in zip(before.cells, row.cells, strict=True) if is_amount(old)]
+    is_named = any(replaced) and (is_apart or (not row.cells[0] and all(map(is_period, row.texts))))
+    is_in_figures = are_periods(row.texts) and not any(map(is_period, before.cells[1:]))
+    return bool(below) and (row.is_header or is_named or is_in_figures)
+
+
+def _part(rows: list[GridRow], starts_with_headers: bool) -> _Part:
+    top = list(takewhile(lambda row: not row.texts or _is_title(row), rows))
+    titles, rows = [text for row in top for text in row.texts], rows[len(top) :]
+    count = _header_count(rows, starts_with_headers)
+    heads = [row for row in rows[:count] if not _is_units(row)]
+    titles += [row.texts[0] for row in rows[:count] if _is_units(row)]
+    if not heads or any(len(cell) > _LONGEST_HEADER for row in heads for cell in row.cells):
+        return _Part([], [], [], [])
+    body = [_with_whole_figures(row) for row in rows[count:]]
+    columns = _columns(heads, body)
+    headers = _headers([[_cell(row, column) for column in columns] for row in heads])
+    body = [_narrowed(row, columns) for row in body]
+    ending = takewhile(lambda row: not any(row.cells[1:]), reversed(body))
+    notes = [row.cells[0] for row in ending if UNITS.search(row.cells[0])]
+    is_table = any(headers[1:]) and any(any(row.cells[1:]) for row in body)
+    return _Part(titles, headers, body if is_table else [], notes)
+
+
+def _is_title(row: GridRow) -> bool:
+    return (len(row.texts) == 1 and bool(row.cells[0])) or _is_units(row)
+
+
+def _is_units(row: GridRow) -> bool:
+    """A note for the whole table, unlike "$m" over one of its columns."""
+    return len(row.texts) == 1 and len(row.texts[0]) > 5 and bool(UNITS.search(row.texts[0]))
+
+
+def _header_count(rows: list[GridRow], starts_with_headers: bool) -> int:
+    count = len(list(takewhile(lambda row: row.is_header, rows)))
+    if not 0 < count < len(rows):
+        if not rows or any(map(is_amount, rows[0].cells[1:])):
+            return 0
+        if not (starts_with_headers or _has_figures(rows[1:])):
+            return 0
+        count = 1
+    while count < min(_MOST_HEADER_ROWS, len(rows)) and _goes_on(rows[count - 1], rows[count]):
+        count += 1
+    return count
+
+
+def _has_figures(body: list[GridRow]) -> bool:
+    valued = [row.cells[1:] for row in body if any(row.cells[1:])]
+    return 2 * sum(any(map(is_amount, cells)) for cells in valued) > len(valued)
+
+
+def _goes_on(header: GridRow, row: GridRow) -> bool:
+    """Whether `row` is a further row of headers."""
+    label, *names = row.cells
+    if _is_units(row):
+        return True
+    if not any(name in row.texts for name in names) or any(map(is_amount, names)):
+        return False
+    pairs = zip(header.cells[1:], names, strict=True)
+    parts = any(name in row.texts and (not up or isinstance(up, Spanned)) for up, name in pairs)
+    is_unlabelled = label in ("", header.cells[0]) or bool(UNITS.search(label))
+    return is_unlabelled or (parts and (not header.is_header or are_periods(names)))
+
+
+def _with_whole_figures(row: GridRow) -> GridRow:
+    """Filings set "$", ")" and "%" in cells of their own, to line the digits up."""
+    cells = list(row.cells)
+    used = [i for i, cell in enumerate(cells) if cell and not isinstance(cell, Spanned)]
+    last = 0
+    for index in used:
+        before, cell = cells[last], cells[index]
+        if last and OPENS_FIGURE.fullmatch(before) and is_figure(cell):
+            cells[last:index], cells[index] = [""] * (index - last), before + cell
+        elif last and CLOSES_FIGURE.fullmatch(cell) and is_figure(before):
+            cells[last], cells[index] = before + cell, ""
+            continue
+        last = index
+    return row._replace(cells=cells)
+
+
+def _columns(heads: list[GridRow], body: list[GridRow]) -> list[list[int]]:
+    """Neighbours are one column where they share a header and no row fills both."""
+    columns: list[list[int]] = []
+    taken: set[int] = set()
+    for index in range(len(heads[0].cells)):
+        filled = {n for n, row in enumerate(body) if _is_own(row.cells[index])}
+        is_named = any(_is_own(row.cells[index]) for row in heads)
+        is_shifted = (
+            len(columns) > 1
+            and not any(row.cells[index - 1] for row in heads)
+            and any(isinstance(row.cells[index], Spanned) and len(row.texts) > 1 for row in body)
+        )
+        if columns and not filled & taken and (not is_named or is_shifted):
+            columns[-1].append(index)
+            taken |= filled
+        else:
+            columns.append([index])
+            taken = filled
+    return columns
+
+
+def _is_own(cell: str) -> bool:
+    return bool(cell) and not isinstance(cell, Spanned)
+
+
+def _cell(row: GridRow, column: list[int]) -> str:
+    cells = [row.cells[index] for index in column]
+    return next(filter(_is_own, cells), cells[0])
+
+
+def _narrowed(row: GridRow, columns: list[list[int]]) -> GridRow:
+    label, *values = (_cell(row, column) for column in columns)
+    values = ["" if isinstance(value, Spanned) and value == label else value for value in values]
+    steps = next((step for step, index in enumerate(columns[0]) if row.cells[index]), 0)
+    return row._replace(cells=[label, *values], indent=row.indent + steps)
+
+
+def _headers(heads: list[list[str]]) -> list[str]:
+    *uppers, names = heads
+    for upper in reversed(uppers):
+        # Without merged cells, "Year ended" stands over only the first of its years.
+        for index in range(2, 0 if any(isinstance(c, Spanned) for c in upper) else len(upper)):
+            if not upper[index] and needs_qualifier(names[index], names):
+                upper[index] = upper[index - 1]
+        names = [under(up, name) for up, name in zip(upper, names, strict=True)]
+    return names
+
+
+def needs_qualifier(name: str, names: Sequence[str]) -> bool:
+    return bool(name) and (is_period(name) or names.count(name) > 1)
+
+
+def under(upper: str, name: str) -> str:
+    return name if f"{name} ".startswith(f"{upper} ") else f"{upper} {name}".strip()
+
+
+def _rows(part: _Part, caption: str) -> Iterator[Paragraph]:
+    yield Paragraph(row_line(part.headers), is_frame=True, page=part.body[0].page)
+    groups = list(_groups(part.body))
+    leads = {group: row_lead(caption, part.headers, group) for group in set(groups)}
+    for row, group in zip(part.body, groups, strict=True):
+        if any(row.cells[1:]):
+            yield Paragraph(row_line(row.cells), lead=leads[group], page=row.page)
+        elif row.cells[0] in leads and row.cells[0]:
+            yield Paragraph(row_line(row.cells), is_frame=True, page=row.page)
+        elif row.cells[0]:
+            yield Paragraph(row.cells[0], page=row.page)
+
+
+def _groups(body: list[GridRow]) -> Iterator[str]:
+    """Each row's."""
+    head: GridRow | None = None
+    first: GridRow | None = None
+    for row in body:
+        label = row.cells[0]
+        if not any(row.cells[1:]):
+            if label or first:
+                head, first = (row if 0 < len(label) <= _LONGEST_HEADER else None), None
+            yield ""
+            continue
+        first = first or row
+        if head and not _belongs(row, head, first):
+            head = None
+        yield head.cells[0] if head else ""
+        if _TOTAL.match(label) or not label:
+            head = None
+
+
+def _belongs(row: GridRow, head: GridRow, first: GridRow) -> bool:
+    label, group = row.cells[0], head.cells[0]
+    if not label or row.indent > head.indent:
+        return True
+    if _TOTAL.match(label):  # but "Total assets" is not that of "Current assets"
+        named = group.rstrip(":：s ").lower() in label.lower()
+        return named or row is first or label.rstrip(":").lower() in ("total", "subtotal", "合计")
+    return first.indent <= head.indent and not (_ITEMISED.search(group) and _RESULT.match(label))
