@@ -52,7 +52,8 @@ def _fitting(text: str, block: Block, limit: int) -> Iterator[Block]:
         yield block
         return
     if _is_row(block):  # a part of one lines up with no header, so it is read as prose
-        block = block._replace(lead=one_line(block.lead.replace("|", " "))[-200:])
+        lead = one_line(block.lead.replace("|", " "))[-200:]
+        block = Block(block.start + 2, block.end - 2, block.heading, lead)
     for start, end in short_spans(text[block.start : block.end], limit):
         yield block._replace(start=block.start + start, end=block.start + end)
 

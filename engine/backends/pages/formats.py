@@ -7,7 +7,14 @@ from engine.evidence.documents.article import read_article
 from engine.evidence.documents.document import Document, tidy
 from engine.evidence.documents.pdf import read_pdf
 from engine.evidence.documents.plain import markdown_document, with_tables
+from engine.evidence.documents.sheets import csv_document, read_workbook
 from engine.evidence.documents.word import read_word
+
+_TEXT_READERS = {
+    "text/plain": with_tables,
+    "text/markdown": markdown_document,
+    **dict.fromkeys(("text/csv", "application/csv", "text/tab-separated-values"), csv_document),
+}
 
 
 def read_reply(content_type: str, body: bytes) -> Document:
@@ -16,10 +23,12 @@ def read_reply(content_type: str, body: bytes) -> Document:
     kind = content_type.partition(";")[0].strip().lower()
     if kind == "application/pdf" or body.startswith(b"%PDF-"):
         return read_pdf(body)
-    if "wordprocessingml" in kind or body.startswith(b"PK\x03\x04"):
+    is_archive = body.startswith(b"PK\x03\x04")
+    if "spreadsheetml" in kind or (is_archive and b"xl/workbook.xml" in body):
+        return read_workbook(body)
+    if "wordprocessingml" in kind or is_archive:
         return read_word(body)
     if kind.endswith("/octet-stream"):
         raise Unreadable("it is a download of unknown type")
     text = tidy(html_to_unicode(content_type, body)[1])
-    readers = {"text/plain": with_tables, "text/markdown": markdown_document}
-    return readers.get(kind, read_article)(text)
+    return _TEXT_READERS.get(kind, read_article)(text)

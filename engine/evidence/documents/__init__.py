@@ -10,20 +10,23 @@ from engine.evidence.documents.document import Block, Document
 from engine.evidence.documents.html import read_html
 from engine.evidence.documents.pdf import read_pdf
 from engine.evidence.documents.plain import read_code, read_markdown, read_text
+from engine.evidence.documents.sheets import read_csv, read_workbook
 from engine.evidence.documents.word import read_word
 
 _READERS: dict[str, Callable[[bytes], Document]] = {
     ".pdf": read_pdf,
     ".docx": read_word,
+    **dict.fromkeys((".xlsx", ".xlsm"), read_workbook),
+    **dict.fromkeys((".csv", ".tsv"), read_csv),
     **dict.fromkeys((".html", ".htm", ".xhtml"), read_html),
     **dict.fromkeys((".md", ".markdown", ".mdx"), read_markdown),
-    **dict.fromkeys((".txt", ".text", ".rst", ".adoc", ".tex", ".log", ".csv", ".tsv"), read_text),
+    **dict.fromkeys((".txt", ".text", ".rst", ".adoc", ".tex", ".log"), read_text),
     **dict.fromkeys(source_code.ENDINGS, read_code),
 }
 _BARE_NAMES = {"readme", "changelog", "license", "makefile", "dockerfile", "notes"}
 _OTHER_DOCUMENTS = {
-    *(".doc", ".epub", ".mht", ".mhtml", ".odt", ".pages"),
-    *(".ppt", ".pptx", ".rtf", ".xls", ".xlsx"),
+    *(".doc", ".epub", ".mht", ".mhtml", ".ods", ".odt", ".pages"),
+    *(".ppt", ".pptx", ".rtf", ".xls"),
 }
 
 
@@ -35,7 +38,7 @@ def is_document(name: str) -> bool:
 def read_document(name: str, data: bytes) -> Document:
     reader = _reader(name)
     if reader is None:
-        raise Unreadable("its format is not supported; save it as PDF, DOCX, HTML or text")
+        raise Unreadable("its format is not supported; save it as PDF, DOCX, XLSX, HTML or text")
     if not data:
         raise Unreadable("it is empty")
     document = reader(data)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from engine.evidence.documents.cells import (
     CLOSES_FIGURE,
+    NO_VALUE,
     OPENS_FIGURE,
     UNITS,
     YEAR,
@@ -115,7 +116,7 @@ def _whole_figures(chunks: Sequence[Chunk]) -> list[Chunk]:
 
 
 def _is_data(line: Line) -> bool:
-    return any(is_amount(chunk.text) for chunk in line.chunks[1:])
+    return any(is_amount(one.text) or NO_VALUE.fullmatch(one.text) for one in line.chunks[1:])
 
 
 def _is_apart(upper: Line, lower: Line, heights: float = _APART) -> bool:
@@ -228,19 +229,13 @@ def _placed(line: Line, columns: list[Chunk]) -> list[str]:
 
 def _rows(lines: Sequence[Line], placed: list[list[str]]) -> list[GridRow]:
     """With the lines of a wrapped row joined, whichever of them its figures are on."""
-    tops = [line.top for line in lines if _is_data(line)]
-    pitch = min((lower - upper for upper, lower in pairwise(tops)), default=0)
-    rows: list[GridRow] = []
-    for before, line, cells in zip([lines[0], *lines], lines, placed, strict=False):
-        above = rows[-1].cells if rows else []
-        both_have_figures = any(map(is_figure, above[1:])) and any(map(is_figure, cells[1:]))
-        is_close = line.top - before.top < 0.85 * min(pitch, 1.5 * line.height)
-        is_rest = not cells[0] and (any(above[1:]) or not line.text.endswith(":"))
-        if (
-            above
-            and not both_have_figures
-            and (is_close or is_rest or _is_wrapped(above[0], cells[0]))
-        ):
+    steps = [lower.top - upper.top for upper, lower in pairwise(lines)]
+    pitches = [b.top - a.top for a, b in pairwise(lines) if _is_data(a) and _is_data(b)]
+    pitch = min(pitches) if pitches else max(steps, default=0)
+    rows = [GridRow(placed[0], indent=lines[0].chunks[0].left)]
+    for step, line, cells in zip(steps, lines[1:], placed[1:], strict=True):
+        above = rows[-1].cells
+        if _are_one_row(above, cells, is_close=step < min(0.85 * pitch, 1.25 * line.height)):
             joined = [f"{up} {low}".strip() for up, low in zip(above, cells, strict=True)]
             rows[-1] = rows[-1]._replace(cells=joined)
         else:
@@ -248,8 +243,16 @@ def _rows(lines: Sequence[Line], placed: list[list[str]]) -> list[GridRow]:
     return rows
 
 
+def _are_one_row(upper: Sequence[str], lower: Sequence[str], is_close: bool) -> bool:
+    has_figures = any(map(is_figure, upper[1:]))
+    if has_figures and (any(map(is_figure, lower[1:])) or lower[0].endswith((":", "："))):
+        return False
+    is_rest = is_close or not lower[0] or _is_wrapped(upper[0], lower[0])
+    return is_rest and not upper[0].endswith((":", "："))
+
+
 def _is_doubtful(headers: list[str], rows: list[GridRow]) -> bool:
-    """Whether it may be prose beside a table, or two tables side by side."""
+    """Whether it may be formulas, prose beside a table, or two tables side by side."""
     valued = [row.cells for row in rows if any(row.cells[1:])]
     columns = [[cell for cell in column if cell] for column in zip(*valued, strict=True)]
     is_prose = any(
@@ -260,8 +263,10 @@ def _is_doubtful(headers: list[str], rows: list[GridRow]) -> bool:
     )
     numeric = [any(map(is_figure, column)) for column in columns[1:]]
     repeats = len(set(headers)) < len(headers) and (True, False) in pairwise(numeric)
-    is_slight = bool(headers) and len(valued) < 2 and not any(map(YEAR.search, headers))
-    return is_prose or repeats or is_slight or not valued
+    counted = sum(any(is_figure(c) and re.search(r"\d", c) for c in cells[1:]) for cells in valued)
+    is_slight = bool(headers) and counted < 2 and not any(map(YEAR.search, headers))
+    is_formula = any(" = " in f" {cells[0]} " for cells in valued[:3])
+    return is_prose or repeats or is_slight or is_formula or not valued
 
 
 def _headers(
@@ -289,7 +294,7 @@ def _header_cells(line: Line, columns: list[Chunk], below: list[str]) -> list[st
     ):
         label = chunks.pop(0).text
     if len(line.chunks) == 1 and chunks and len(line.text) > 5 and UNITS.search(line.text):
-        return [line.text] + [""] * len(columns)
+        return [] if any(below[1:]) else [line.text] + [""] * len(columns)
     if not chunks or any(len(chunk.text.split()) > _PROSE for chunk in chunks):
         return []
     if len(line.chunks) == 1 and _is_title(chunks[0], columns, below):
@@ -309,7 +314,8 @@ def _is_title(chunk: Chunk, columns: list[Chunk], below: list[str]) -> bool:
     """A title in the middle of the page may stand over a column too."""
     is_dated_twice = YEAR.search(chunk.text) and any(map(YEAR.search, below))
     is_left = chunk.left + chunk.right < 2 * columns[0].left
-    return bool(is_dated_twice or chunk.text.endswith(".") or is_left)
+    is_long = len(chunk.text.split()) > 4 and not _SPAN_OF_TIME.search(chunk.text)
+    return bool(is_dated_twice or is_left or is_long or _is_caption(chunk.text))
 
 
 def _spread(chunks: list[Chunk], places: list[list[int]], below: list[str]) -> list[list[int]]:

@@ -7,13 +7,15 @@ trafilatura's can lose a heading or turn 10<sup>6</sup> into 106.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 import trafilatura
 from lxml import etree
 
 from engine.errors import Unreadable
+from engine.evidence.documents.captions import with_rows
 from engine.evidence.documents.document import Document, Paragraph, from_paragraphs
-from engine.evidence.documents.html import html_paragraphs, parse_html
+from engine.evidence.documents.html import html_parts, parse_html
 from engine.evidence.documents.metadata import metadata_of
 from engine.evidence.documents.walls import refuse_wall
 
@@ -36,7 +38,7 @@ def read_article(html: str) -> Document:
     etree.strip_tags(root, "time")  # or it would be cut out of its sentence
     seen = etree.tostring(root, method="html", encoding="unicode")
     main = trafilatura.extract(seen, favor_recall=True, include_comments=False)
-    paragraphs = list(html_paragraphs(root))
+    paragraphs = list(with_rows(html_parts(root)))
     # It finds nothing in a page of a sentence or two.
     kept = list(_among(paragraphs, _letters(main))) if main else []
     document = from_paragraphs(about.title, kept or paragraphs)
@@ -71,7 +73,7 @@ def _drop_unseen(root: etree._Element) -> None:
     hidden = {
         name for name, rule in dict(_STYLE_RULE.findall(sheet)).items() if _UNSEEN.search(rule)
     }
-    for element in root.iterfind("body//*"):
+    for element in root.findall("body//*"):
         classes, style = element.get("class", "").split(), element.get("style", "")
         if (
             element.get("hidden") not in (None, "until-found")
@@ -80,7 +82,10 @@ def _drop_unseen(root: etree._Element) -> None:
             or hidden & {f"#{element.get('id')}", *(f".{name}" for name in classes)}
             or (element.tag == "sup" and "reference" in classes)  # a footnote's mark
         ):
-            element.tag = "template"
+            if element.tag in ("td", "th") and "none" not in style:
+                element.text, element[:] = "", []  # it still holds its column's place
+            else:
+                element.tag = "template"
     etree.strip_elements(root, "template", with_tail=False)
 
 
@@ -91,9 +96,12 @@ def _among(paragraphs: Sequence[Paragraph], main: str) -> Iterator[Paragraph]:
     """
     passed: list[Paragraph] = []
     position, keeping = -1, False
-    for paragraph in paragraphs:
+    in_tables = _tables_among(paragraphs, main)
+    for index, paragraph in enumerate(paragraphs):
+        if paragraph.is_row:
+            keeping, places = keeping or index in in_tables, [max(position, 0)]
         # A row of figures goes with what is before it.
-        if (letters := _letters(paragraph.text)) and not paragraph.is_heading:
+        elif (letters := _letters(paragraph.text)) and not paragraph.is_heading:
             places = [
                 _place(end, main, position)
                 for end in (letters[:_ENOUGH_LETTERS], letters[-_ENOUGH_LETTERS:])
@@ -106,6 +114,18 @@ def _among(paragraphs: Sequence[Paragraph], main: str) -> Iterator[Paragraph]:
         yield from passed if is_gap else [one for one in passed if one.is_heading][-1:]
         yield paragraph
         passed, position = [], places[0]
+
+
+def _tables_among(paragraphs: Sequence[Paragraph], main: str) -> set[int]:
+    """The places of all rows of each table that starts in the `main` text."""
+    kept: set[int] = set()
+    for is_table, run in groupby(range(len(paragraphs)), lambda index: paragraphs[index].is_row):
+        if is_table:
+            places = list(run)
+            rows = [_letters(paragraphs[index].text)[:_ENOUGH_LETTERS] for index in places[:6]]
+            if 2 * sum(row in main for row in rows) >= len(rows):
+                kept.update(places)
+    return kept
 
 
 def _place(letters: str, main: str, after: int) -> int:

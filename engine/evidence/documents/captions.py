@@ -2,13 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from engine.evidence.documents.cells import UNITS, is_amount
 from engine.evidence.documents.document import Paragraph
-from engine.evidence.documents.grid import Grid, table_paragraphs
+from engine.evidence.documents.grid import Grid, GridRow, table_paragraphs
 from engine.evidence.sentences import one_line
 
 Part = Paragraph | Grid
+
+PAGE_MARK = re.compile(
+    r"\W*(?:page |F-|第 ?)?\d{1,3}(?: ?(?:of|/) ?\d+| ?页)?\W*|table of contents", re.I
+)
+CONTINUED = re.compile(r"(?:^|[-–—(,] ?)cont(?:inued|'?d)\b|[(（]续[)）]|续表", re.IGNORECASE)
 
 _MOST_ABOVE = 4  # a company, a statement, a period and the units
 _SHORT = 160  # characters
@@ -19,12 +25,53 @@ _STATES_AMOUNT = re.compile(r"\d ?(?:%|[mb]illion|thousand|[万亿])|[$€£¥] 
 
 
 def with_rows(parts: Iterable[Part]) -> Iterator[Paragraph]:
-    listed = list(parts)
+    listed = _rejoined(parts)
     for index, part in enumerate(listed):
         if isinstance(part, Grid):
             yield from captioned(part, listed, index) or part.plain
         else:
             yield part
+
+
+def _rejoined(parts: Iterable[Part]) -> list[Part]:
+    """A filing closes its table at each page break, and opens another."""
+    joined: list[Part] = []
+    for part in parts:
+        between = list(takewhile(_is_page_break, reversed(joined[-_MOST_ABOVE:])))
+        place = len(joined) - len(between) - 1
+        earlier = joined[place] if place >= 0 else None
+        if (
+            isinstance(part, Grid)
+            and isinstance(earlier, Grid)
+            and (rows := _further(earlier, part))
+        ):
+            plain = [*earlier.plain, *part.plain]
+            joined[place] = earlier._replace(rows=[*earlier.rows, *rows], plain=plain)
+        else:
+            joined.append(part)
+    return joined
+
+
+def _is_page_break(part: Part) -> bool:
+    if isinstance(part, Grid):
+        return False
+    is_short = len(part.text) <= _SHORT
+    return not part.text or bool(
+        PAGE_MARK.fullmatch(part.text) or (is_short and CONTINUED.search(part.text))
+    )
+
+
+def _further(earlier: Grid, later: Grid) -> list[GridRow]:
+    """The rows that carry on from `earlier`, if `later` has the same headers or none."""
+    old, new = ([row for row in grid.rows if row.texts] for grid in (earlier, later))
+    if later.caption or later.starts_with_headers or not (old and new):
+        return []
+    same = len(
+        list(takewhile(lambda pair: pair[0].cells == pair[1].cells, zip(old, new, strict=False)))
+    )
+    first = next((row for row in new[same:] if len(row.texts) > 1), GridRow([]))
+    fits = len(first.cells) == len(old[-1].cells) and any(map(is_amount, first.cells[1:]))
+    return new[same:] if fits and not first.is_header else []
 
 
 def captioned(grid: Grid, parts: Sequence[Part], index: int) -> list[Paragraph]:
@@ -37,7 +84,7 @@ def captioned(grid: Grid, parts: Sequence[Part], index: int) -> list[Paragraph]:
 
 def _titles(above: Sequence[Part]) -> Iterator[str]:
     """From the nearest upwards."""
-    is_titled = False
+    is_titled = is_introduced = False
     for distance, part in enumerate(reversed(above)):
         if isinstance(part, Grid):
             return
@@ -45,7 +92,11 @@ def _titles(above: Sequence[Part]) -> Iterator[str]:
         *earlier, last = _SENTENCE_END.split(text)
         ends_sentence = text.endswith((".", "。")) and not text.endswith(("Inc.", "Ltd.", "Corp."))
         is_note_of_other = _NOTE.match(text) and any(isinstance(one, Grid) for one in above)
-        if not text or is_note_of_other or (is_titled and ends_sentence):
+        if not text:
+            continue
+        if PAGE_MARK.fullmatch(text) or is_note_of_other or (is_titled and ends_sentence):
+            return
+        if is_introduced and not (part.is_heading or UNITS.search(text)):
             return
         if part.is_heading or (len(text) <= _SHORT and not ends_sentence and _is_bare(text)):
             yield text[:_SHORT]
@@ -55,6 +106,7 @@ def _titles(above: Sequence[Part]) -> Iterator[str]:
                 return
         else:
             return
+        is_introduced = is_introduced or text.endswith((":", "："))
         is_titled = is_titled or not UNITS.search(text)
         if part.is_heading and is_titled:
             return

@@ -12,13 +12,14 @@ UNITS = re.compile(
     r"|\((?:thousand|million|billion)s\b|[(（][百千万亿]+元[)）]",
     re.IGNORECASE,
 )
+NO_VALUE = re.compile(r"n[./]?[am]\.?|nil|none|tbd|#[A-Z/0]{3,}[!?]?", re.IGNORECASE)
 OPENS_FIGURE = re.compile(r"[A-Z]{0,3}[$€£¥]\(?|\(")
 CLOSES_FIGURE = re.compile(r"\)%?|%\)?")
 
 _FIGURE = re.compile(
     r"[-−–+(（<>~]{0,2}(?:[A-Z]{0,3}[$€£¥] ?)?[-−(]? ?\.?\d(?:[\d,.]|[ '](?=\d{3}))*"
-    r" ?(?:%|[A-Za-z/]{1,4}|[mb]illion|[万亿元]+)? ?[)）]?%?(?:\*+| ?\(\w\))?"
-    r"|[-−–—]+%?|[$€£¥] ?[-–—]"
+    r" ?(?:%|[A-Za-z/]{1,4}|[mb]illion|[万亿元]+)? ?[)）]?%?"
+    r"(?:\*+|\^[\d,]+| ?\(\w\))?|[-−–—]+%?|[$€£¥] ?[-–—]"
 )
 _LOOKS_LIKE_FIGURE = re.compile(
     r"\W*000s?\W*|\d[QH]|\d\d? (?:Ja|Fe|Ma|Ap|Ju|Au|Se|Oc|No|De)[a-z]+|\d\d?\.\d\d?\.\d{4}"

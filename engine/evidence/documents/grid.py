@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engine.evidence.documents.cells import (
     CLOSES_FIGURE,
+    NO_VALUE,
     OPENS_FIGURE,
     UNITS,
     are_periods,
@@ -56,21 +57,29 @@ class Grid(NamedTuple):
 
 def table_paragraphs(grid: Grid, caption: str, note: str = "") -> list[Paragraph]:
     """In the stored form. Empty where no headers can be told."""
-    rows = _filled(grid.rows)
-    parts = [_part(part, grid.starts_with_headers) for part in _stacked(rows)]
-    if not parts or not all(part.body for part in parts):
+    stacked = list(_stacked(_filled(grid.rows), grid.starts_with_headers))
+    parts = [_part(rows, grid.starts_with_headers) for rows in stacked]
+    if not any(part.body for part in parts):
         return []
     paragraphs: list[Paragraph] = []
     above = [caption, grid.caption]
-    for part in parts:
+    for part, rows in zip(parts, stacked, strict=True):
+        if not part.body:
+            paragraphs += plain_rows(rows)
+            continue
         own = " ".join(filter(None, [*above, *part.titles, *part.notes]))
         stated = UNITS.search(own) or any(map(UNITS.search, part.headers))
         whole = own if stated else f"{own} {note}".strip()
         paragraphs += [Paragraph(title, page=part.body[0].page) for title in part.titles]
         paragraphs += _rows(part, whole[-_LONGEST_CAPTION:])
         # What has no title of its own is a further section of the table above.
-        above = above if part is not parts[0] or parts[-1].titles else [own]
+        if part is parts[0] and not any(later.titles for later in parts[1:]):
+            above = [own]
     return paragraphs
+
+
+def plain_rows(rows: Sequence[GridRow]) -> list[Paragraph]:
+    return [Paragraph(" | ".join(r.texts), in_list=True, page=r.page) for r in rows if r.texts]
 
 
 class _Part(NamedTuple):
@@ -88,17 +97,20 @@ def _filled(rows: Sequence[GridRow]) -> list[GridRow]:
     return [row._replace(cells=[*row.cells, *[""] * width][first:width]) for row in rows]
 
 
-def _stacked(rows: list[GridRow]) -> Iterator[list[GridRow]]:
+def _stacked(rows: list[GridRow], is_sheet: bool) -> Iterator[list[GridRow]]:
     """Cuts where new headers start, or the rows below them would be read under the old ones."""
     start, last_data = 0, -1
     for index, row in enumerate(rows):
         if len(row.texts) < 2:
             continue
         has_amounts = any(map(is_amount, row.cells[1:]))
-        if last_data >= start and not has_amounts and _starts_anew(rows, last_data, index):
+        if (
+            last_data >= start
+            and not has_amounts
+            and _starts_anew(rows, last_data, index, is_sheet)
+        ):
             between = range(last_data + 1, index)
-            cut = max((i for i in between if not rows[i].texts and i < index - 1), default=0)
-            cut = cut or last_data + 1
+            cut = next((i for i in between if not rows[i].texts), last_data + 1)
             yield rows[start:cut]
             start = cut
         elif has_amounts and not row.is_header:
@@ -106,19 +118,23 @@ def _stacked(rows: list[GridRow]) -> Iterator[list[GridRow]]:
     yield rows[start:]
 
 
-def _starts_anew(rows: list[GridRow], last_data: int, index: int) -> bool:
+def _starts_anew(rows: list[GridRow], last_data: int, index: int, is_sheet: bool) -> bool:
     row, before = rows[index], rows[last_data]
     below = next((one for one in rows[index + 1 : index + 6] if any(map(is_amount, one.cells))), 0)
     is_apart = any(not one.texts for one in rows[max(last_data + 1, index - 5) : index])
     replaced = [new for old, new in zip(before.cells, row.cells, strict=True) if is_amount(old)]
-    is_named = any(replaced) and (is_apart or (not row.cells[0] and all(map(is_period, row.texts))))
+    is_dated = all(map(is_period, row.texts[1:])) and (is_apart or not row.cells[0])
+    is_distinct = len(set(replaced)) == len(replaced) and not any(map(NO_VALUE.fullmatch, replaced))
+    is_named = any(replaced) and (is_dated or (is_apart and is_sheet and is_distinct))
     is_in_figures = are_periods(row.texts) and not any(map(is_period, before.cells[1:]))
     return bool(below) and (row.is_header or is_named or is_in_figures)
 
 
 def _part(rows: list[GridRow], starts_with_headers: bool) -> _Part:
-    top = list(takewhile(lambda row: not row.texts or _is_title(row), rows))
-    titles, rows = [text for row in top for text in row.texts], rows[len(top) :]
+    top = _title_count(rows)
+    titles = [" ".join(row.texts) for row in rows[:top] if row.texts]
+    data = next((n for n in range(top, len(rows)) if any(map(is_amount, rows[n].cells[1:]))), top)
+    rows = [row for row in rows[top:data] if row.texts] + rows[data:]
     count = _header_count(rows, starts_with_headers)
     heads = [row for row in rows[:count] if not _is_units(row)]
     titles += [row.texts[0] for row in rows[:count] if _is_units(row)]
@@ -134,8 +150,23 @@ def _part(rows: list[GridRow], starts_with_headers: bool) -> _Part:
     return _Part(titles, headers, body if is_table else [], notes)
 
 
+def _title_count(rows: list[GridRow]) -> int:
+    """Lines such as "Prepared by | Ann" count too, if a blank row parts them from wider headers."""
+    notes = list(
+        takewhile(lambda row: not row.texts or (row.cells[0] and len(row.texts) < 3), rows[:20])
+    )
+    count = max((n for n, row in enumerate(notes) if not row.texts), default=0)
+    after = next((row for row in rows[count:] if len(row.texts) > 1), GridRow([]))
+    if len(after.cells) < 3 or not any(after.cells[2:]) or any(map(is_amount, after.cells)):
+        count = 0
+    return count + len(list(takewhile(lambda row: not row.texts or _is_title(row), rows[count:])))
+
+
 def _is_title(row: GridRow) -> bool:
-    return (len(row.texts) == 1 and bool(row.cells[0])) or _is_units(row)
+    label, texts = row.cells[0], row.texts
+    is_noted = len(texts) == 2 and len(row.cells) > 2 and not row.is_header
+    is_setting = is_noted and (label.endswith((":", "：")) or _is_units(GridRow(texts[1:])))
+    return bool(label and (len(texts) == 1 or is_setting)) or _is_units(row)
 
 
 def _is_units(row: GridRow) -> bool:
@@ -144,16 +175,25 @@ def _is_units(row: GridRow) -> bool:
 
 
 def _header_count(rows: list[GridRow], starts_with_headers: bool) -> int:
-    count = len(list(takewhile(lambda row: row.is_header, rows)))
+    count = len(list(takewhile(lambda row: row.is_header and not _is_group(row), rows)))
     if not 0 < count < len(rows):
         if not rows or any(map(is_amount, rows[0].cells[1:])):
             return 0
         if not (starts_with_headers or _has_figures(rows[1:])):
             return 0
         count = 1
-    while count < min(_MOST_HEADER_ROWS, len(rows)) and _goes_on(rows[count - 1], rows[count]):
+    most = (
+        min(_MOST_HEADER_ROWS, len(rows))
+        if _has_figures(rows[_MOST_HEADER_ROWS - 1 :] or rows[-1:])
+        else 0
+    )
+    while count < most and _goes_on(rows[count - 1], rows[count]):
         count += 1
     return count
+
+
+def _is_group(row: GridRow) -> bool:
+    return _is_title(row) and not _is_units(row)
 
 
 def _has_figures(body: list[GridRow]) -> bool:
@@ -224,7 +264,8 @@ def _narrowed(row: GridRow, columns: list[list[int]]) -> GridRow:
     label, *values = (_cell(row, column) for column in columns)
     values = ["" if isinstance(value, Spanned) and value == label else value for value in values]
     steps = next((step for step, index in enumerate(columns[0]) if row.cells[index]), 0)
-    return row._replace(cells=[label, *values], indent=row.indent + steps)
+    is_banner = bool(label) and isinstance(row.cells[-1], Spanned) and len(row.texts) == 1
+    return GridRow([label, *values], row.is_header or is_banner, row.indent + steps, row.page)
 
 
 def _headers(heads: list[list[str]]) -> list[str]:
@@ -263,11 +304,11 @@ def _groups(body: list[GridRow]) -> Iterator[str]:
     """Each row's."""
     head: GridRow | None = None
     first: GridRow | None = None
-    for row in body:
+    for index, row in enumerate(body):
         label = row.cells[0]
         if not any(row.cells[1:]):
             if label or first:
-                head, first = (row if 0 < len(label) <= _LONGEST_HEADER else None), None
+                head, first = (row if _names_group(body, index) else None), None
             yield ""
             continue
         first = first or row
@@ -276,6 +317,20 @@ def _groups(body: list[GridRow]) -> Iterator[str]:
         yield head.cells[0] if head else ""
         if _TOTAL.match(label) or not label:
             head = None
+
+
+def _names_group(body: list[GridRow], index: int) -> bool:
+    """A row may also lack values because they are unknown."""
+    row, label = body[index], body[index].cells[0]
+    if not 0 < len(label) <= _LONGEST_HEADER:
+        return False
+    below = list(
+        takewhile(lambda one: any(one.cells[1:]) or not one.texts, body[index + 1 : index + 40])
+    )
+    is_indented = bool(below) and below[0].indent > row.indent
+    is_summed = any(_TOTAL.match(one.cells[0]) for one in below)
+    is_sectioned = not any(body[0].cells[1:]) and sum(not any(r.cells[1:]) for r in body[:40]) > 1
+    return label.endswith((":", "：")) or row.is_header or is_indented or is_summed or is_sectioned
 
 
 def _belongs(row: GridRow, head: GridRow, first: GridRow) -> bool:

@@ -6,11 +6,15 @@ one paragraph in fifty, which would turn into "the documents do not say".
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from lxml import etree
 
 from engine.errors import Unreadable
+from engine.evidence.documents.captions import Part, with_rows
 from engine.evidence.documents.document import Document, Paragraph, date_in, decode, from_paragraphs
+from engine.evidence.documents.grid import Grid
+from engine.evidence.documents.html_tables import html_rows
 from engine.evidence.sentences import one_line
 
 _NOT_TEXT = ("head", "script", "style", "noscript", "template", "svg", "nav", "select", "button")
@@ -39,7 +43,7 @@ def read_html(data: bytes) -> Document:
     canonical = root.find(".//link[@rel='canonical']")
     title = one_line(root.findtext(".//title") or "")
     return replace(
-        from_paragraphs(title, html_paragraphs(root)),
+        from_paragraphs(title, with_rows(html_parts(root))),
         url=meta.get("og:url", "") if canonical is None else canonical.get("href", ""),
         author=meta.get("og:site_name") or meta.get("author", ""),
         published=date_in(" ".join(meta.get(name, "") for name in _DATES)),
@@ -61,17 +65,54 @@ def parse_html(text: str) -> etree._Element:
 
 
 def html_paragraphs(root: etree._Element) -> Iterator[Paragraph]:
+    """With each row of a table as a paragraph like any other."""
+    return _flat(_parts(_stripped(root)))
+
+
+def html_parts(root: etree._Element) -> Iterator[Part]:
+    return _parts(_stripped(root), finds_tables=True)
+
+
+def _stripped(root: etree._Element) -> etree._Element:
     for element in root.iter("div", "ul"):
         if element.get("role") == "navigation" or _MENUS & set(element.get("class", "").split()):
             element.tag = "nav"
     etree.strip_elements(root, *_NOT_TEXT, *_WITHDRAWN, with_tail=False)
-    return _paragraphs(root)
+    return root
 
 
-def _paragraphs(root: etree._Element) -> Iterator[Paragraph]:
+def _flat(parts: Iterator[Part]) -> Iterator[Paragraph]:
+    return (part for part in parts if isinstance(part, Paragraph))
+
+
+def _grid(table: etree._Element) -> Grid | None:
+    if not (rows := html_rows(table, _text)):
+        return None
+    return Grid(rows, list(_flat(_parts(table))), " ".join(map(_text, table.findall("caption"))))
+
+
+def _text(cell: etree._Element) -> str:
+    pieces: list[str] = []
+    for event, element in etree.iterwalk(cell, events=("start", "end")):
+        if element.tag in _BLOCKS or element.tag == "br":
+            pieces.append(" ")
+        if event == "start":
+            pieces += ["^" * _is_power(element), element.text or ""]
+        elif element is not cell:
+            pieces.append(element.tail or "")
+    return one_line("".join(pieces))
+
+
+def _is_power(element: etree._Element) -> bool:
+    """Unmarked, 10<sup>6</sup> would read as 106."""
+    return element.tag == "sup" and (element.text or "").lstrip("-−").isdigit()
+
+
+def _parts(root: etree._Element, finds_tables: bool = False) -> Iterator[Part]:
     pieces: list[str] = []
     linked = list_depth = 0
-    for event, element in etree.iterwalk(root, events=("start", "end")):
+    walk: Any = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
         tag, opening = element.tag, event == "start"
         if tag in _BLOCKS:
             if text := "".join(pieces).strip():
@@ -82,13 +123,16 @@ def _paragraphs(root: etree._Element) -> Iterator[Paragraph]:
             pieces, linked = [], 0
             if tag in _LISTS:
                 list_depth += 1 if opening else -1
+            if finds_tables and opening and tag == "table" and (grid := _grid(element)):
+                yield grid
+                walk.skip_subtree()
         elif opening:
             if tag == "br":
                 pieces.append("\n")
             elif tag in ("td", "th"):
                 pieces.append(" | ")
-            elif tag == "sup" and (element.text or "").lstrip("-−").isdigit():
-                pieces.append("^")  # or 10<sup>6</sup> would read as 106
+            elif _is_power(element):
+                pieces.append("^")
             elif tag == "a" and element.get("href"):
                 linked += len("".join(map(str, element.itertext())).strip())
         if following := element.text if opening else element.tail:

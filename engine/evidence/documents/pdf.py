@@ -4,17 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
-from itertools import accumulate
 
 import pypdfium2
 
 from engine.errors import Unreadable
-from engine.evidence.documents.document import Block, Document, date_in, tidy
-from engine.evidence.sentences import one_line
+from engine.evidence.documents.captions import PAGE_MARK
+from engine.evidence.documents.document import Block, Document, Outline, Paragraph, date_in, tidy
+from engine.evidence.documents.pdf_lines import Layout, layout_of
+from engine.evidence.documents.pdf_tables import PLACE, lift_tables, may_hold_table
+from engine.evidence.sentences import Span, one_line, trimmed
 
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 # PDFium puts one of these where it has joined a word that was hyphenated across lines.
 _JOINED_HYPHEN = re.compile("[\x02\ufffe]")
+_NO_TITLE = re.compile(r"\W*(?:untitled(?: document)?|anonymous|unspecified)?\W*", re.IGNORECASE)
+_LONGEST_TITLE = 80  # characters
 _NUMBER = re.compile(r"\d+")
 
 
@@ -22,25 +26,69 @@ def _page_text(page: pypdfium2.PdfPage) -> str:
     return str(page.get_textpage().get_text_bounded())
 
 
-def read_pdf(data: bytes, page_text: Callable[[pypdfium2.PdfPage], str] = _page_text) -> Document:
+def read_pdf(data: bytes, page_text: Callable[[pypdfium2.PdfPage], str] | None = None) -> Document:
+    """A caller that brings its own `page_text` gets that text, with no tables looked for."""
+    pages: list[str] = []
+    layouts: dict[int, Layout] = {}
     try:
         with closing(pypdfium2.PdfDocument(data)) as pdf:
             title, author, made = map(pdf.get_metadata_value, ("Title", "Author", "CreationDate"))
-            pages = [page_text(page) for page in pdf]
+            for number, page in enumerate(pdf):
+                pages.append((page_text or _page_text)(page))
+                if not page_text and may_hold_table(pages[-1]):
+                    layouts[number] = layout_of(page)
     except pypdfium2.PdfiumError as error:
         if error.err_code in _LOCKED:
             raise Unreadable("it is encrypted; save a copy without the password") from error
         raise Unreadable("it is corrupt, or not a PDF") from error
     if not any(page.strip() for page in pages):
         raise Unreadable("it is scanned and has no text layer; run OCR on it first")
-    pages = _without_running_lines([tidy(_JOINED_HYPHEN.sub("", page)).strip() for page in pages])
-    # One block for all pages, so that a sentence may run across a page break.
-    text = "\n".join(pages)
-    page_starts = accumulate((len(page) + 1 for page in pages[:-1]), initial=0)
-    blocks = (Block(0, len(text)),)
-    return Document(
-        one_line(title), text, blocks, tuple(page_starts), author=author, published=date_in(made)
-    )
+    with_places, tables = lift_tables(layouts)
+    pages = [with_places.get(n) or PLACE.sub("", page) for n, page in enumerate(pages)]
+    pages = _without_running_lines([_clean(page).strip() for page in pages])
+    text, blocks, page_starts = _joined(pages, tables)
+    title = _title(one_line(title), pages[0])
+    return Document(title, text, blocks, page_starts, author=author, published=date_in(made))
+
+
+def _clean(text: str) -> str:
+    return tidy(_JOINED_HYPHEN.sub("", text))
+
+
+def _title(stated: str, first_page: str) -> str:
+    if not _NO_TITLE.fullmatch(stated):
+        return stated
+    line, _, rest = first_page.partition("\n")
+    is_sentence = re.search(r"\w{5}\.$|[。,]$|[a-z]{4}\. ", line) or rest[:1].islower()
+    is_name = len(line) <= _LONGEST_TITLE and re.search(r"[^\W\d]{2}", line) and not is_sentence
+    return one_line(line) if is_name and not PAGE_MARK.fullmatch(line) else ""
+
+
+def _joined(
+    pages: list[str], tables: list[list[Paragraph]]
+) -> tuple[str, tuple[Block, ...], tuple[int, ...]]:
+    """Prose is one block up to the next table, so that a sentence may run across a page break."""
+    outline = Outline()
+    page_starts: list[int] = []
+    prose: list[Span] = []
+    start = 0
+    for page in pages:
+        outline.skip("\n" * bool(page_starts))
+        page_starts.append(outline.length)
+        first, *rest = PLACE.split(page)
+        outline.skip(first)
+        for number, following in zip(rest[::2], rest[1::2], strict=True):
+            prose.append((start, outline.length))
+            outline.write(
+                row._replace(text=_clean(row.text), lead=_clean(row.lead))
+                for row in tables[int(number)]
+            )
+            start = outline.length
+            outline.skip(following)
+    text = outline.text
+    spans = (trimmed(text, *span) for span in [*prose, (start, len(text))])
+    blocks = [*outline.blocks, *(Block(start, end) for start, end in spans if start < end)]
+    return text, tuple(sorted(blocks)), tuple(page_starts)
 
 
 def _without_running_lines(pages: list[str]) -> list[str]:
@@ -50,7 +98,8 @@ def _without_running_lines(pages: list[str]) -> list[str]:
         shapes = [_shape(page[edge], number) for number, page in enumerate(lines, 1)]
         counts = Counter(shapes)
         for page, shape in zip(lines, shapes, strict=True):
-            if len(page) > 1 and counts[shape] >= 2 and counts[shape] > len(pages) / 2:
+            is_running = counts[shape] >= 2 and counts[shape] > len(pages) / 2
+            if len(page) > 1 and is_running and not PLACE.match(page[edge]):
                 del page[edge]
     return ["\n".join(page) for page in lines]
 
