@@ -4,8 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from engine.evidence.documents.document import Block, Document
-from engine.evidence.sentences import PARAGRAPH, Span, one_line, sentence_spans
-from engine.evidence.tables import ROW
+from engine.evidence.sentences import PARAGRAPH, ROW, Span, one_line, sentence_spans
 from engine.language import is_chinese
 from engine.values import Passage
 

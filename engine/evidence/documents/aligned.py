@@ -28,7 +28,7 @@ _APART = 2.2  # line heights
 _SPAN_OF_TIME = re.compile(
     r"\b(?:end(?:ed|ing)|as (?:of|at)|years?|quarters?|fiscal)\b|[A-Z][a-z]+ \d\d?,$|截至", re.I
 )
-_UNFINISHED = re.compile(r"(?:\b(?:and|or|of|to|in|on|for|from|by|the|with)|[,&/-])$|\([^)]*$")
+_UNFINISHED = re.compile(r"(?:\b(?:and|or|of|to|in|on|for|from|by|the|with|due)|[,&/-])$|\([^)]*$")
 
 
 class Chunk(NamedTuple):
@@ -50,7 +50,7 @@ class Line(NamedTuple):
 
     @property
     def text(self) -> str:
-        return " ".join(chunk.text for chunk in self.chunks)
+        return " ".join(chunk.text for chunk in self.chunks).strip()
 
 
 class Aligned(NamedTuple):
@@ -65,8 +65,9 @@ class Aligned(NamedTuple):
     rows: list[GridRow]
 
 
-def aligned_tables(lines: Sequence[Line]) -> Iterator[Aligned]:
+def aligned_tables(lines: Sequence[Line], may_be_ragged: bool = False) -> Iterator[Aligned]:
     lines = [line._replace(chunks=_whole_figures(line.chunks)) for line in lines]
+    lines = [_labelled(line, lines[max(n - 3, 0) : n]) for n, line in enumerate(lines)]
     floor = index = 0
     while index < len(lines):
         if not _is_data(lines[index]):
@@ -74,8 +75,8 @@ def aligned_tables(lines: Sequence[Line]) -> Iterator[Aligned]:
             continue
         end = _end(lines, index)
         table = _table(lines, floor, index, end)
-        if not (table and table.headers):
-            table = _by_count(lines, floor, index, end) or table
+        if may_be_ragged and not (table and table.headers):
+            table = _by_count(lines, floor, index, end)
         if table:
             yield table
         floor = index = table.end if table else end
@@ -115,6 +116,15 @@ def _whole_figures(chunks: Sequence[Chunk]) -> list[Chunk]:
     return whole
 
 
+def _labelled(line: Line, above: Sequence[Line]) -> Line:
+    """With an empty label if it starts with a figure far to the right, as a subtotal may."""
+    first, margin = line.chunks[0], min(one.chunks[0].left for one in [line, *above])
+    if not is_amount(first.text) or first.left < margin + 8 * line.height:
+        return line
+    is_page_number = len(line.chunks) == 1 and _is_apart(above[-1], line)
+    return line if is_page_number else line._replace(chunks=[Chunk(margin, margin), *line.chunks])
+
+
 def _is_data(line: Line) -> bool:
     return any(is_amount(one.text) or NO_VALUE.fullmatch(one.text) for one in line.chunks[1:])
 
@@ -130,14 +140,14 @@ def _end(lines: Sequence[Line], first: int) -> int:
         line, (label, *values) = lines[index], lines[index].chunks
         if index - last > _MOST_LABELS + 1 or _is_apart(lines[index - 1], line, 2 * _APART):
             break
-        if _is_data(line) or (is_amount(label.text) and label.right > edge):
+        if _is_data(line):
             last, edge = index, min([edge, *(value.left for value in values)])
         elif values and label.right < edge:
-            if are_periods([v.text for v in values]) or _is_apart(lines[index - 1], line, 1.9):
+            is_apart = index > last + 1 or _is_apart(lines[index - 1], line, 1.9)
+            is_prose = any(len(value.text.split()) >= _PROSE for value in values)
+            if is_apart or is_prose or are_periods([value.text for value in values]):
                 break
-            if not all(is_figure(v.text) or len(v.text) < 5 for v in values) and index > last + 1:
-                break
-            last = index if len(values) == len(lines[last].chunks) - 1 else last
+            last = index  # a row of words
         elif label.left >= edge:
             if not label.text[0].islower():
                 break
@@ -155,10 +165,15 @@ def _table(lines: Sequence[Line], floor: int, first: int, end: int) -> Aligned |
     start = first
     while start > max(floor, first - _MOST_LABELS) and _is_label(lines[start - 1], columns):
         start -= 1
+    columns = _with_empty(columns, lines[start - 1]) if start > floor else columns
     top, headers = _headers(lines, floor, start, columns)
     if not headers:  # then only what is plainly a row's is taken
-        start = first - (first > start and not _is_apart(lines[first - 1], lines[first]))
-        top = start
+        top = first
+        while (
+            top > start and not _is_apart(lines[top - 1], lines[top]) and _leads(lines, top, first)
+        ):
+            top -= 1
+        start = top
     while end < len(lines) and _finishes(lines[end - 1], lines[end], columns):
         end += 1
     placed = [_placed(line, columns) for line in lines[start:end]]
@@ -168,6 +183,11 @@ def _table(lines: Sequence[Line], floor: int, first: int, end: int) -> Aligned |
     return None if _is_doubtful(headers, rows) else Aligned(top, end, columns, headers, rows)
 
 
+def _leads(lines: Sequence[Line], top: int, first: int) -> bool:
+    """Whether the line before `top` is a group's name or the start of a label, and no title."""
+    return top == first or lines[top].text[:1].islower() or lines[top - 1].text.endswith(":")
+
+
 def _by_count(lines: Sequence[Line], floor: int, first: int, end: int) -> Aligned | None:
     """Columns that do not line up can still be told apart if no cell is empty."""
     cells = [[chunk.text for chunk in line.chunks] for line in lines[first:end]]
@@ -175,26 +195,28 @@ def _by_count(lines: Sequence[Line], floor: int, first: int, end: int) -> Aligne
     width = len(cells[0])
     headers = ["", *names] if all(map(YEAR.search, names)) and len(names) < width else names
     is_full = all(len(row) == len(headers) and all(map(is_figure, row[1:])) for row in cells)
-    if not is_full or len(cells) < 2 or any(len(name.split()) >= _PROSE for name in names):
+    are_names = len(names) > 1 and not any(is_amount(n) or len(n.split()) > 4 for n in names)
+    if not is_full or not are_names or len(cells) < 2:
         return None
     return Aligned(first - 1, end, [], headers, [GridRow(row) for row in cells])
 
 
 def _columns(body: Sequence[Line]) -> list[Chunk]:
     columns: list[Chunk] = []
-    values = [chunk for line in body for chunk in line.chunks[1:]]
-    labels_end = max(
-        line.chunks[0].right
-        for line in body
-        if not is_figure(line.chunks[0].text) or line is body[0]
-    )
-    values += [line.chunks[0] for line in body if line.chunks[0].left > labels_end]
-    for chunk in sorted(values):
+    for chunk in sorted(chunk for line in body for chunk in line.chunks[1:]):
         if columns and chunk.overlaps(columns[-1]):
             columns[-1] = Chunk(columns[-1].left, max(columns[-1].right, chunk.right))
         else:
             columns.append(Chunk(chunk.left, chunk.right))
     return columns
+
+
+def _with_empty(columns: list[Chunk], header: Line) -> list[Chunk]:
+    """Only its header shows a column that has no values on this page."""
+    if any(sum(map(column.overlaps, header.chunks)) != 1 for column in columns):
+        return columns
+    empty = [chunk for chunk in header.chunks if not any(map(chunk.overlaps, columns))]
+    return sorted([*columns, *empty[header.chunks[0] in empty :]])
 
 
 def _is_label(line: Line, columns: list[Chunk]) -> bool:

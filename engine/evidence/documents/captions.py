@@ -19,6 +19,7 @@ CONTINUED = re.compile(r"(?:^|[-–—(,] ?)cont(?:inued|'?d)\b|[(（]续[)）]|
 _MOST_ABOVE = 4  # a company, a statement, a period and the units
 _SHORT = 160  # characters
 _INTRODUCES = re.compile(r"[:：]$|\btable\b|\bas follows\b|下表|如下", re.IGNORECASE)
+_COMPANY = re.compile(r"^(?:[A-Z&]\S* ){1,5}(?i:inc|ltd|corp|co)\.$")
 _NOTE = re.compile(r"[*†]|(?:notes?|sources?|注)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[a-z)%]\.) (?=[A-Z])|(?<=。)(?=.)")
 _STATES_AMOUNT = re.compile(r"\d ?(?:%|[mb]illion|thousand|[万亿])|[$€£¥] ?[1-9]")
@@ -90,7 +91,7 @@ def _titles(above: Sequence[Part]) -> Iterator[str]:
             return
         text = one_line(part.text).strip("*_# ")
         *earlier, last = _SENTENCE_END.split(text)
-        ends_sentence = text.endswith((".", "。")) and not text.endswith(("Inc.", "Ltd.", "Corp."))
+        ends_sentence = text.endswith((".", "。")) and not _COMPANY.search(text)
         is_note_of_other = _NOTE.match(text) and any(isinstance(one, Grid) for one in above)
         if not text:
             continue

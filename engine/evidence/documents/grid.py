@@ -22,9 +22,11 @@ _MOST_HEADER_ROWS = 4
 _LONGEST_HEADER = 150  # characters
 _LONGEST_CAPTION = 400
 _TOTAL = re.compile(r"(?:sub-?)?totals?\b|.*[合总小]计$", re.IGNORECASE)
-_ITEMISED = re.compile(r"\b(?:expenses|costs|revenues?|sales)\W*$", re.IGNORECASE)
+_ITEMISED = re.compile(
+    r"\b(?:expenses|costs|revenues?|sales|assets|liabilities)\W*$", re.IGNORECASE
+)
 _RESULT = re.compile(
-    r"(?:net|operating|gross) \(?(?:income|profit|loss|earnings|margin)|EBIT"
+    r"(?:net|operating|gross) \(?(?:income|profit|loss|earnings|margin)|EBIT|net assets"
     r"|(?:income|profit|loss|earnings)\b.* (?:before|from operations|for the)\b",
     re.IGNORECASE,
 )

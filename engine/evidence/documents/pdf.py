@@ -22,10 +22,6 @@ _LONGEST_TITLE = 80  # characters
 _NUMBER = re.compile(r"\d+")
 
 
-def _page_text(page: pypdfium2.PdfPage) -> str:
-    return str(page.get_textpage().get_text_bounded())
-
-
 def read_pdf(data: bytes, page_text: Callable[[pypdfium2.PdfPage], str] | None = None) -> Document:
     """A caller that brings its own `page_text` gets that text, with no tables looked for."""
     pages: list[str] = []
@@ -34,9 +30,10 @@ def read_pdf(data: bytes, page_text: Callable[[pypdfium2.PdfPage], str] | None =
         with closing(pypdfium2.PdfDocument(data)) as pdf:
             title, author, made = map(pdf.get_metadata_value, ("Title", "Author", "CreationDate"))
             for number, page in enumerate(pdf):
-                pages.append((page_text or _page_text)(page))
-                if not page_text and may_hold_table(pages[-1]):
-                    layouts[number] = layout_of(page)
+                letters = page.get_textpage()
+                pages.append(page_text(page) if page_text else letters.get_text_bounded())
+                if not page_text and may_hold_table(letters.get_text_range()):
+                    layouts[number] = layout_of(page, letters)
     except pypdfium2.PdfiumError as error:
         if error.err_code in _LOCKED:
             raise Unreadable("it is encrypted; save a copy without the password") from error

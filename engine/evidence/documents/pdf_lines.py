@@ -34,8 +34,7 @@ class _Word(NamedTuple):
     span: Span
 
 
-def layout_of(page: pypdfium2.PdfPage) -> Layout:
-    letters = page.get_textpage()
+def layout_of(page: pypdfium2.PdfPage, letters: pypdfium2.PdfTextPage) -> Layout:
     count = letters.count_chars()
     text = letters.get_text_range()
     if len(text) != count:  # offsets must be PDFium's own
@@ -97,7 +96,7 @@ def _line(words: list[_Word]) -> Line:
     chunks = [words[0].chunk]
     for before, word in pairwise(words):
         last, (left, right, text) = chunks[-1], word.chunk
-        is_spaced = left - last.right > 0.1 * height
+        is_spaced = left - last.right > 0.1 * height and not text.startswith(")")
         if left - last.right > _GAP * height or (len(chunks) > 1 and _are_two(last.text, text)):
             chunks.append(word.chunk)
         else:

@@ -107,7 +107,7 @@ def _spaced(written: Sequence[str]) -> Iterator[Found]:
         elif chunks := _chunks(text):
             numbers.append(number)
             lines.append(Line(chunks, top=number - rules))
-    for table in aligned_tables(lines):
+    for table in aligned_tables(lines, may_be_ragged=True):
         if table.headers:
             rows = [GridRow(table.headers, is_header=True), *table.rows]
             yield numbers[table.start], numbers[table.end - 1] + 1, Grid(rows)
