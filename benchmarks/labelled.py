@@ -1,4 +1,4 @@
-"""Claims that people have labelled, and the measures by which verdicts are scored against them."""
+"""Labelled claims, and the measures by which verdicts are scored against them."""
 
 import json
 from collections.abc import Sequence

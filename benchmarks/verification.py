@@ -6,6 +6,7 @@ row at a time, and takes a class whose probability reaches 0.5.
 """
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
@@ -31,23 +32,24 @@ _COLUMNS = ("balanced", "AUROC", "precision", "recall", "disputed", " calibratio
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--split", default="report", show_default=True)
 @click.option("--baseline-every", default=1, help="Give the baseline every nth row, to save time.")
-def main(data: Path, split: str, baseline_every: int) -> None:
+@click.option("--baseline/--no-baseline", "with_baseline", default=True, show_default=True)
+def main(data: Path, split: str, baseline_every: int, with_baseline: bool) -> None:
     sets = labelled_sets(data, split)
-    scores: dict[str, list[tuple[Measures, float]]] = {"baseline": [], "deepthink": []}
+    scores: dict[str, list[tuple[Measures, float]]] = defaultdict(list)
     judged: list[Outcome] = []
-    click.echo(" " * 28 + "".join(f"{column:>11}" for column in _COLUMNS))
+    click.echo(" " * 30 + "".join(f"{column:>11}" for column in _COLUMNS))
     with scratch_installation(DEEPTHINK_JUDGE="nli"):
         for name, rows in sets.items():
-            plain, plain_seconds = _timed(_baseline, rows[::baseline_every])
-            plain_seconds *= len(rows) / len(plain)
+            if with_baseline:
+                plain, plain_seconds = _timed(_baseline, rows[::baseline_every])
+                plain_seconds *= len(rows) / len(plain)
+                scores["baseline"].append((measure(plain), plain_seconds))
+                _show(name, "baseline", measure(plain), len(rows) / plain_seconds)
             outcomes, seconds, memory = _deepthink(rows)
             judged += outcomes
-            scores["baseline"].append((measure(plain), plain_seconds))
             scores["deepthink"].append((measure(outcomes), seconds))
-            _show(name, "baseline", measure(plain), len(rows) / plain_seconds)
-            _show(
-                "", "deepthink", measure(outcomes), len(rows) / seconds, f"  {memory / 1e9:.2f} GB"
-            )
+            size = f"  {memory / 1e9:.2f} GB"
+            _show(name, "deepthink", measure(outcomes), len(rows) / seconds, size)
     for system, results in scores.items():
         speed = len(judged) / sum(seconds for _, seconds in results)
         _show("mean", system, mean([measures for measures, _ in results]), speed)
@@ -58,7 +60,7 @@ def main(data: Path, split: str, baseline_every: int) -> None:
 
 
 def _show(name: str, system: str, measures: Measures, speed: float, more: str = "") -> None:
-    click.echo(f"{name:18}{system:10}{measures}{speed:11.1f}{more}")
+    click.echo(f"{name:20}{system:10}{measures}{speed:11.1f}{more}")
 
 
 def _timed(system: Callable[[Rows], list[Outcome]], rows: Rows) -> tuple[list[Outcome], float]:
@@ -68,7 +70,7 @@ def _timed(system: Callable[[Rows], list[Outcome]], rows: Rows) -> tuple[list[Ou
 
 
 def _deepthink(rows: Rows) -> tuple[list[Outcome], float, int]:
-    """With a model process of its own, so that its peak size is that of one model."""
+    """With a model process of its own, so that its peak size is that of the models that it uses."""
     from deepthink_site.cli.checking import running_judge
     from sessions_app.checks import Row, check_rows
 

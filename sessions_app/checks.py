@@ -2,16 +2,20 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import BaseModel, Field, JsonValue, ValidationError, field_validator
 
 from engine.evidence.checking import check
 from engine.evidence.documents.document import tidy
-from engine.evidence.sentences import one_line
+from engine.evidence.documents.plain import with_tables
+from engine.evidence.passages import cut_passages
+from engine.evidence.sentences import line_spans, one_line
+from engine.evidence.tables import ROW, is_table
 from engine.evidence.terms import coverage, words
 from engine.ports import Case, Judge
+from engine.source_code import is_code
 from engine.values import Assessment, Passage, Provenance, Stance, Verdict
 
 MAX_CLAIM_CHARACTERS = 2000
@@ -24,6 +28,27 @@ class Text(BaseModel):
     id: JsonValue = None
     title: str | None = None
     text: str
+
+    def passages(self, source: int) -> list[Passage]:
+        """Prose stays whole, and only a text with a table is cut up."""
+        whole = Passage(source, self.title or "", 0, self.text)
+        if is_code(whole.title):
+            return [whole]
+        document = replace(with_tables(tidy(self.text)), title=whole.title)
+        has_rows = any(ROW.search(block.lead) for block in document.blocks)
+        return cut_passages(document, source) if has_rows else [whole]
+
+    def as_given(self, quote: Passage) -> str:
+        """Rows are judged in their stored form, and printed as they were typed."""
+        if not is_table(quote) or quote.text in self.text:
+            return quote.text
+        rows = [_letters(row) for row in quote.text.split("\n")]
+        spans = line_spans(self.text)
+        lines = [_letters(self.text[start:end]) for start, end in spans]
+        for first in range(len(lines)):
+            if lines[first : first + len(rows)] == rows:
+                return self.text[spans[first][0] : spans[first + len(rows) - 1][1]]
+        return quote.text
 
 
 class Row(BaseModel):
@@ -47,7 +72,7 @@ class Row(BaseModel):
 
     @property
     def case(self) -> Case:
-        passages = (Passage(n, e.title or "", 0, e.text) for n, e in enumerate(self.evidence))
+        passages = (p for n, text in enumerate(self.evidence) for p in text.passages(n))
         return Case(self.claim, tuple(passage for passage in passages if passage.text.strip()))
 
 
@@ -86,6 +111,10 @@ def check_rows(judge: Judge, rows: Sequence[Row]) -> Iterator[dict[str, Any]]:
         yield from map(_result, batch, results)
 
 
+def _letters(line: str) -> str:
+    return "".join(filter(str.isalnum, line))
+
+
 def _each_its_own(source: int) -> Provenance:
     return Provenance(f"#{source}")
 
@@ -93,7 +122,7 @@ def _each_its_own(source: int) -> Provenance:
 def _result(row: Row, assessment: Assessment) -> dict[str, Any]:
     """Others script against this shape: add to it, but never rename or reshape."""
     stance = Stance.CONTRADICTS if assessment.verdict is Verdict.DISPUTED else Stance.SUPPORTS
-    quotes = [quote.text for quote in assessment.quotes(stance)]
+    quotes = [row.evidence[quote.source].as_given(quote) for quote in assessment.quotes(stance)]
     return {
         "id": row.id,
         "verdict": assessment.verdict.value,
@@ -104,7 +133,7 @@ def _result(row: Row, assessment: Assessment) -> dict[str, Any]:
         "evidence": [
             {
                 "source": row.evidence[e.quote.source].id,
-                "quote": e.quote.text,
+                "quote": row.evidence[e.quote.source].as_given(e.quote),
                 "stance": e.stance.value,
             }
             for e in assessment.evidence

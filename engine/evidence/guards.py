@@ -1,9 +1,10 @@
 """Checks in code for changes that a judge reads past."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from engine.evidence import numbers, units
+from engine.evidence import numbers, translation, units
+from engine.evidence.dating import misdated, reversed_range
 from engine.evidence.names import MONTHS, absent_names, swapped_name
 from engine.evidence.polarity import NEGATION, direction, is_negated, opposed
 from engine.evidence.sentences import sentences
@@ -40,9 +41,21 @@ _NEARLY_THE_SAME = 0.8
 _RELATED = 0.3
 
 
-def objection(statement: str, evidence: str) -> str:
-    """Why the evidence cannot confirm the statement, whatever a judge thinks. Empty if it can."""
-    return next(filter(None, (guard(statement, evidence) for guard in _GUARDS)), "")
+def objection(statement: str, evidence: str, quoted: str = "") -> str:
+    """Why the evidence cannot confirm the statement, whatever a judge thinks. Empty if it can.
+
+    `quoted` is the evidence without its titles and headings, if it has any.
+    """
+    if is_chinese(statement) != is_chinese(quoted or evidence):
+        return _across_languages(statement, evidence, quoted or evidence)
+    return _first(_GUARDS, statement, evidence)
+
+
+def absence(statement: str, evidence: str) -> str:
+    """The objections that need no sentences: a link, number, month or name that is not there."""
+    if is_chinese(statement) != is_chinese(evidence):
+        statement, evidence = translation.comparable(statement, evidence)
+    return _first((_link, _number, _month, _name), statement, evidence)
 
 
 def invention(statement: str, known: str) -> bool:
@@ -50,6 +63,27 @@ def invention(statement: str, known: str) -> bool:
     return bool(
         _link(statement, known) or _number(statement, known) or absent_names(statement, known)
     )
+
+
+def _first(guards: Iterable[Callable[[str, str], str]], statement: str, evidence: str) -> str:
+    return next(filter(None, (guard(statement, evidence) for guard in guards)), "")
+
+
+def _across_languages(statement: str, evidence: str, quoted: str) -> str:
+    clauses = translation.closest_clauses(statement, quoted)
+    return (
+        _first((_link, _number, _unit), *translation.comparable(statement, evidence))
+        or _first((misdated, reversed_range), statement, evidence)
+        or translation.mistranslated(statement, evidence, quoted)
+        or _dropped_doubt(statement, clauses)
+    )
+
+
+def _dropped_doubt(statement: str, clauses: list[str]) -> str:
+    hedges = [hedge[0] for clause in clauses if (hedge := _HEDGE.search(clause))]
+    if hedges and len(hedges) == len(clauses) and not _ANY_DOUBT.search(statement):
+        return f"the source only says “{hedges[0]}”"
+    return _passed_on(statement, clauses)
 
 
 def _link(statement: str, evidence: str) -> str:
@@ -103,10 +137,11 @@ def _certainty(statement: str, evidence: str) -> str:
 
 
 def _hearsay(statement: str, evidence: str) -> str:
-    if ATTRIBUTION.search(statement):
-        return ""
-    clauses = _closest(statement, _clauses(evidence))
-    passed_on = clauses and all(map(_HEARSAY.search, clauses))
+    return _passed_on(statement, _closest(statement, _clauses(evidence)))
+
+
+def _passed_on(statement: str, clauses: list[str]) -> str:
+    passed_on = clauses and all(map(_HEARSAY.search, clauses)) and not ATTRIBUTION.search(statement)
     return "the source only reports that someone says so" if passed_on else ""
 
 
@@ -132,7 +167,7 @@ def _negation(statement: str, evidence: str) -> str:
 
 _GUARDS: tuple[Callable[[str, str], str], ...] = (
     *(_link, _number, _unit, _month, _direction, _negation),
-    *(_certainty, _hearsay, _name),
+    *(_certainty, _hearsay, _name, misdated, reversed_range),
 )
 
 

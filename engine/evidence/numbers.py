@@ -17,7 +17,9 @@ _NUMBER = re.compile(
     r"(?P<rest>(?:\.\d+)*)"
     rf"(?: ?(?P<scale>{'|'.join(_SCALES)}|(?(money)(?:{'|'.join(_OF_MONEY)})|(?!)))(?![A-Za-z]))?"
 )
-_SHARED_SCALE = re.compile(rf"(\d)((?: to |[-–])[$€£]?[\d.]+( (?:{'|'.join(_WORDS)})))")
+_SHARED_SCALE = re.compile(
+    rf"(\d)(?<!\b(?:19|20)\d\d)((?: to |[-–])[$€£]?[\d.]+( (?:{'|'.join(_WORDS)})))"
+)
 _YEAR_RANGE = re.compile(r"\b((1[6-9]|20)\d\d ?[-–/] ?)(\d\d)\b(?![-/])")
 _ITEM_NUMBER = re.compile(r"(?<=[:;：；]) ?\d[)）]")
 _ROUGHLY = re.compile(
@@ -80,9 +82,14 @@ def with_places(text: str) -> list[tuple[str, re.Match[str]]]:
     return [(_spelling(found), found) for found in _NUMBER.finditer(text)]
 
 
+def with_own_scales(text: str) -> str:
+    """So that "10 to 20 million" starts at 10 million."""
+    return _SHARED_SCALE.sub(r"\1\3\2", text)
+
+
 def _figures(text: str) -> set[str]:
     text = _YEAR_RANGE.sub(r"\1\2\3", unicodedata.normalize("NFKC", text))
-    return {figure for figure, _ in with_places(_SHARED_SCALE.sub(r"\1\3\2", text))}
+    return {figure for figure, _ in with_places(with_own_scales(text))}
 
 
 def _spelling(found: re.Match[str]) -> str:

@@ -1,6 +1,7 @@
 """Rewrites numbers that are spelled out, in English or Chinese, in digits."""
 
 import re
+import unicodedata
 from decimal import Decimal
 
 _SMALL = """
@@ -30,7 +31,11 @@ _HAN = "".join([*_DIGITS, *_PLACES, *_GROUPS])
 _PART = re.compile(rf"\d+(?:\.\d+)?|[{_HAN}]")
 _CHINESE = re.compile(
     rf"(?<![\d.,])(?P<whole>(?:(?:\d+(?:\.\d+)?[多余]?)?(?!百分|千[克米瓦])[{_HAN}])+)"
-    rf"(?:点(?P<rest>[{''.join(_DIGITS)}]+))?(?P<tenths>成(?![为立功本员]))?"
+    rf"(?:点(?P<rest>[{''.join(_DIGITS)}]+))?"
+    r"(?P<tenths>成(?![为立功本员])(?P<more>[二三四五六七八九](?![十百千万个年月天]))?)?"
+)
+_PER_HUNDRED = re.compile(
+    rf"百分之(\d+(?:\.\d+)?|[{''.join(_DIGITS)}十百]+(?:点[{''.join(_DIGITS)}]+)?)"
 )
 _COUNTED = re.compile("[倍天年月岁元家个名位次种项台人条座所小分秒周]")
 
@@ -46,7 +51,14 @@ def in_digits(text: str, surely: bool) -> str:
     def chinese(found: re.Match[str]) -> str:
         return found[0] if surely and not _is_figure(found) else _chinese(found)
 
+    text = _PER_HUNDRED.sub(lambda found: f"{in_digits(found[1], surely=False)}%", text)
     return _CHINESE.sub(chinese, SPELLED.sub(english, text))
+
+
+def in_figures(text: str) -> str:
+    """With its sure numbers in ordinary digits, also those that were full-width."""
+    text = re.sub(r"[０-９％．]+", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
+    return in_digits(text, surely=True)
 
 
 def _english(spelled: str) -> int:
@@ -62,6 +74,7 @@ def _is_figure(found: re.Match[str]) -> bool:
         whole[0] in "百千万亿"
         or whole in ("一一", "万一")
         or found.string.startswith("十分", found.start())
+        or found.string.startswith(("几十", "数十"), max(found.start() - 1, 0))
     ):
         return False
     counts = whole != "一" and _COUNTED.match(found.string, found.end())
@@ -75,7 +88,9 @@ def _chinese(found: re.Match[str]) -> str:
         figure = "".join(str(_DIGITS[digit]) for digit in whole)  # a year is read digit by digit
     else:
         figure = f"{_value(whole).normalize():f}"
-    return f"{figure}0%" if found["tenths"] else f"{figure}.{rest}".rstrip(".")
+    if found["tenths"]:
+        return f"{figure}{_DIGITS.get(found['more'], 0)}%"
+    return f"{figure}.{rest}".rstrip(".")
 
 
 def _value(numeral: str) -> Decimal:

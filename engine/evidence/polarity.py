@@ -34,6 +34,11 @@ _OPPOSITES = [
         "include[ds]? / exclude[ds]?",
     )
 ]
+BY_SO_MUCH = (
+    r"(?:\b(?:climbed|(?:de|in)creased?|declined?|down|dropped|fell|grew|rose|up) (?:by |of )?"
+    r"(?:about )?|(?:上[升涨]|下[降滑跌]|增[长加]|减少)了?)"
+)
+"""What stands before the size of a change."""
 _DIRECTIONS = frozenset(_UP.split()), frozenset(_DOWN.split())
 
 

@@ -5,11 +5,16 @@ week" and "RabbitMQ keeps messages for a day", or one year's sales and the next'
 """
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine.evidence import numbers
+from engine.evidence.cell_guards import sources
+from engine.evidence.cell_sentences import sentence_of
+from engine.evidence.lookup import lookups
 from engine.evidence.names import MONTHS, absent_names, names
 from engine.evidence.polarity import direction, is_negated, opposed
+from engine.evidence.tables import is_table
 from engine.evidence.terms import coverage, keywords, terms
 from engine.language import is_chinese
 from engine.values import Passage
@@ -55,6 +60,8 @@ class _Marks(NamedTuple):
 
 def same_scope(statement: str, quote: Passage) -> bool:
     """Whether the quote is in a position to contradict the statement."""
+    if is_table(quote):
+        return _has_other_value(statement, quote)
     if _dates_one_event(statement, quote.text):
         return _has_subject(statement, quote.in_context)
     apart = _apart(_marks(statement), _marks(quote.text, quote.place))
@@ -67,6 +74,9 @@ def comparable(statement: str, supporting: Passage, opposing: Passage) -> bool:
     same_section = (supporting.source, supporting.heading) == (opposing.source, opposing.heading)
     if supporting.overlaps(opposing) or (same_section and supporting.heading):
         return False
+    if is_table(opposing) and not _has_other_value(statement, opposing):
+        return False
+    supporting, opposing = _as_prose(statement, supporting), _as_prose(statement, opposing)
     if not _has_subject(opposing.text, f"{statement} {supporting.in_context}"):
         return False
     if _dates_one_event(statement, opposing.text):
@@ -82,6 +92,22 @@ def dropped_marks(claim: str, sentence: str) -> bool:
     """Whether the claim lacks a period or version to which its source's sentence is tied."""
     pairs = zip(_marks(claim), _marks(sentence), strict=True)
     return any(theirs and not ours for ours, theirs in pairs)
+
+
+def _has_other_value(statement: str, rows: Passage) -> bool:
+    """Whether they have the cell that it names, for its period, and not with its figure."""
+    return any(
+        table.named and not (table.figures and all(sources(table).values()))
+        for table in lookups(statement, [rows])
+    )
+
+
+def _as_prose(statement: str, quote: Passage) -> Passage:
+    """A row's period is that of its column, whatever year its document is from."""
+    cells = [cell for table in lookups(statement, [quote]) for cell in table.named]
+    if not cells:
+        return quote
+    return replace(quote, text=" ".join(map(sentence_of, cells)), lead=cells[0].row.caption)
 
 
 def _marks(*texts: str) -> _Marks:

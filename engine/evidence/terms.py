@@ -49,11 +49,11 @@ def terms(text: str) -> frozenset[str]:
 
 
 def ordered_terms(text: str) -> list[str]:
-    return list(dict.fromkeys(_stem(word) for word in keywords(text)))
+    return list(dict.fromkeys(stem(word) for word in keywords(text)))
 
 
 @lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     # A stemmer keeps state between calls, so threads cannot share one.
     return str(stemmer("english").stemWord(word))
 

@@ -1,17 +1,19 @@
 """The judge that asks an entailment model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
-from engine.evidence.guards import objection
 from engine.evidence.judges.calibration import Signs, calibration, signs
+from engine.evidence.judges.objections import objection_to
 from engine.evidence.judges.quotes import OBJECTED, contradicted, supported
-from engine.evidence.judges.selection import overlap_of, select
+from engine.evidence.judges.rows import in_words, names_a_cell, select_with_rows
+from engine.evidence.judges.selection import is_foreign, one_by_one, overlap_of
 from engine.evidence.numbers import respelled
 from engine.evidence.scope import same_scope
 from engine.evidence.sentences import one_line
 from engine.evidence.statements import without_opening
+from engine.evidence.tables import is_table
 from engine.language import estimate_tokens, is_chinese
 from engine.ports import Case, Entailer, Entailment
 from engine.values import Assessment, Passage, Verdict
@@ -31,6 +33,8 @@ _SAME_MATTER = 0.5
 _WORTH_ASKING = 0.25
 # Words cannot be compared across languages, so they count as much as in a usual paraphrase.
 _USUAL_OVERLAP = 0.65
+_MOST_TRIED = 60  # sentences in another language, which words cannot rank
+_MOST_SECOND_OPINIONS = 2
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,10 @@ class Reading:
     overlap: float
     objection: str
     across_languages: bool
+
+    @property
+    def has_rows(self) -> bool:
+        return any(map(is_table, self.quotes))
 
     @property
     def model(self) -> str:
@@ -63,7 +71,33 @@ class EntailmentJudge:
 
     def judge(self, position: str, cases: Sequence[Case]) -> list[Assessment]:
         readings = [read(case) for case in cases]
-        return [decide(*pair) for pair in zip(readings, self.score(readings), strict=True)]
+        scored = dict(zip(readings, self.score(readings), strict=True))
+        foreign = {r: score for r, score in scored.items() if r.across_languages and score}
+        found = self._across(foreign)
+        return [decide(*found.get(reading, (reading, scored[reading]))) for reading in readings]
+
+    def _across(
+        self, wholes: dict[Reading, Entailment]
+    ) -> dict[Reading, tuple[Reading, Entailment]]:
+        """Across languages the multilingual model finds the sentence, and both must believe it.
+
+        The English model reads enough Chinese for that, and the two seldom make the same mistake.
+        """
+        parts = {whole: _parts(whole) for whole, s in wholes.items() if s.contradicts < _DISPUTES}
+        first = self._scores([part for own in parts.values() for part in own]) | wholes
+        likely = {whole: _likeliest(own, whole, first) for whole, own in parts.items()}
+        second = self._scores([reading for own in likely.values() for reading in own], ENGLISH)
+        agreed = {reading: _warier(first[reading], score) for reading, score in second.items()}
+        best = {
+            whole: next((one for one in own if _believes(one, agreed[one])), own[-1])
+            for whole, own in likely.items()
+            if own
+        }
+        return {whole: (reading, agreed[reading]) for whole, reading in best.items()}
+
+    def _scores(self, readings: Sequence[Reading], model: str = "") -> dict[Reading, Entailment]:
+        pairs = zip(readings, self.score(readings, model), strict=True)
+        return {reading: score for reading, score in pairs if score}
 
     def score(self, readings: Sequence[Reading], model: str = "") -> list[Entailment | None]:
         """By the model for each one's language, or the named one. None if not worth asking."""
@@ -79,20 +113,57 @@ class EntailmentJudge:
 
 
 def read(case: Case) -> Reading:
-    statement = without_opening(case.statement)
-    across = all(is_chinese(statement) != is_chinese(p.text[:2000]) for p in case.passages)
-    quotes = select(statement, case.passages, _PREMISE_TOKENS, fill=across)
-    premise = one_line(" ".join(_in_context(list(own)) for _, own in groupby(quotes, _context)))
+    case = replace(case, statement=without_opening(case.statement))
+    is_blind = is_foreign(case.statement, case.passages) and not names_a_cell(
+        case.statement, case.passages
+    )
+    return _reading(
+        case, select_with_rows(case.statement, case.passages, _PREMISE_TOKENS, is_blind)
+    )
+
+
+def _reading(case: Case, quotes: tuple[Passage, ...]) -> Reading:
+    statement, across = case.statement, is_foreign(case.statement, case.passages)
+    worded = [in_words(statement, quote) for quote in quotes]
+    premise = one_line(" ".join(_in_context(list(own)) for _, own in groupby(worded, _context)))
     overlap = overlap_of(statement, premise)
+    is_reworded = across or names_a_cell(statement, quotes)
     return Reading(
         statement=statement,
         passages=case.passages,
         quotes=quotes,
         premise=premise,
-        overlap=max(overlap, _USUAL_OVERLAP) if across else overlap,
-        objection=objection(statement, " ".join(quote.in_context for quote in quotes)),
+        overlap=max(overlap, _USUAL_OVERLAP) if is_reworded else overlap,
+        objection=objection_to(case, quotes),
         across_languages=across,
     )
+
+
+def _parts(whole: Reading) -> list[Reading]:
+    """A reading of each sentence that the guards would let pass."""
+    case = Case(whole.statement, whole.passages)
+    prose = [passage for passage in whole.passages if not is_table(passage)]
+    parts = (_reading(case, quotes) for quotes in one_by_one(case.statement, prose, _MOST_TRIED))
+    return [part for part in parts if not part.objection and part != whole]
+
+
+def _likeliest(
+    parts: Sequence[Reading], whole: Reading, scores: dict[Reading, Entailment]
+) -> list[Reading]:
+    """Those that the first model believes. The whole comes last, since a short quote is better."""
+    best = sorted(parts, key=lambda part: -scores[part].entails)[:_MOST_SECOND_OPINIONS]
+    return [one for one in (*best, whole) if _believes(one, scores[one]) and not one.objection]
+
+
+def _warier(one: Entailment, other: Entailment) -> Entailment:
+    """A doubt of the second model withholds a confirmation, but starts no dispute."""
+    return Entailment(min(one.entails, other.entails), min(one.contradicts, other.contradicts))
+
+
+def _believes(reading: Reading, score: Entailment) -> bool:
+    is_plain = not (reading.across_languages or reading.has_rows)
+    least = _LEAST_ENTAILMENT[reading.model if is_plain else ENGLISH]
+    return score.entails >= least and score.entails > score.contradicts
 
 
 def _context(quote: Passage) -> str:
@@ -107,6 +178,13 @@ def _in_context(quotes: Sequence[Passage]) -> str:
     return f"{context.removesuffix(lead) if lead in text else context} {text}"
 
 
+def _closest(reading: Reading) -> Passage:
+    statement, quotes = reading.statement, reading.quotes
+    if reading.across_languages and not reading.has_rows:
+        return one_by_one(statement, quotes, 1)[0][0]
+    return max(quotes, key=lambda quote: overlap_of(statement, in_words(statement, quote).text))
+
+
 def decide(reading: Reading, score: Entailment | None) -> Assessment:
     fitted = calibration(reading.model)
     if score is None:
@@ -114,16 +192,15 @@ def decide(reading: Reading, score: Entailment | None) -> Assessment:
             Verdict.UNVERIFIED, fitted.unasked * bool(reading.quotes), calibrated=True
         )
     confidence = fitted(reading.signs(score))
-    believed = (
-        score.entails >= _LEAST_ENTAILMENT[reading.model] and score.entails > score.contradicts
-    )
-    calibrated = not reading.across_languages
-    if reading.objection or score.contradicts > 0.5:
+    # The weights were fitted on prose in one language.
+    calibrated = not (reading.across_languages or reading.has_rows)
+    believed = _believes(reading, score)
+    if reading.objection or score.contradicts > 0.5 or not (calibrated or believed):
         confidence = min(confidence, OBJECTED)
     if believed and confidence >= _CONFIRMS:
         return supported(reading.quotes, reading.passages, confidence, calibrated)
     if score.contradicts >= _DISPUTES and reading.overlap >= _SAME_MATTER:
-        closest = max(reading.quotes, key=lambda quote: overlap_of(reading.statement, quote.text))
+        closest = _closest(reading)
         if same_scope(reading.statement, closest):
             return contradicted([closest], confidence, calibrated)
     reason = reading.objection if reading.overlap >= _SAME_MATTER else ""

@@ -29,9 +29,13 @@ def contradicted(quotes: Sequence[Passage], confidence: float, calibrated: bool)
     return Assessment(Verdict.DISPUTED, confidence, evidence, calibrated=calibrated)
 
 
+def enclosing(quote: Passage, passages: Sequence[Passage]) -> Passage:
+    return next(p for p in passages if p.overlaps(quote) and p.start <= quote.start)
+
+
 def _with_caveat(quote: Passage, passages: Sequence[Passage]) -> Passage:
     """A "However, ..." that follows does not undo the quote, but its reader should see it."""
-    whole = next(p for p in passages if p.overlaps(quote) and p.start <= quote.start)
+    whole = enclosing(quote, passages)
     end = quote.end - whole.start
     following = whole.text[end : end + 1000]
     for first, last in sentence_spans(following)[:1]:

@@ -3,18 +3,22 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from engine.evidence import numbers
 from engine.evidence.passages import short_spans
+from engine.evidence.sentences import Span, line_spans
 from engine.evidence.statements import points_back
+from engine.evidence.tables import is_table
 from engine.evidence.terms import terms
+from engine.evidence.translation import anchors
 from engine.language import estimate_tokens, is_chinese
+from engine.source_code import is_code
 from engine.values import Passage
 
-_LONGEST_SENTENCE = 450  # characters; menus and tables have no full stops
+_LONGEST_SENTENCE = 450  # characters; menus have no full stops
 # What a word is still worth once a chosen sentence holds it. Sentences that repeat the statement's
 # words are where a paraphrase of the rest, or its denial, is most likely to be.
 _REPEATED = 0.25
@@ -48,21 +52,63 @@ def select(
     a statement of several parts gathers a sentence for each. It stops when the words are found,
     unless asked to `fill` its room.
     """
-    wanted = _content(statement, numbers.stated)
-    found = [
-        _Sentence(passage, start, end, wanted & _content(passage.text[start:end]))
-        for passage in passages
-        for start, end in short_spans(passage.text, _LONGEST_SENTENCE)
-    ]
+    wanted, found = _compared(statement, passages)
     enough = math.inf if fill else len(wanted) * (_ENOUGH_PAIRS if is_chinese(statement) else 1)
-    picked = sorted(_picks(found, tokens, enough))
-    return tuple(runs([(n, found[n].passage, found[n].start, found[n].end) for n in picked]))
+    return _quotes(found, _picks(found, tokens, enough))
+
+
+def one_by_one(statement: str, passages: Sequence[Passage], most: int) -> list[tuple[Passage, ...]]:
+    """The likeliest sentences first, each with any that it cannot be read without."""
+    _, found = _compared(statement, passages)
+    counts = Counter(term for sentence in found for term in sentence.shared)
+    order = sorted(
+        range(len(found)), key=lambda n: -sum(1 / counts[t] for t in sorted(found[n].shared))
+    )
+    return [_quotes(found, _with_companions(found, n)) for n in order[:most]]
+
+
+def is_foreign(statement: str, passages: Sequence[Passage]) -> bool:
+    return all(is_chinese(statement) != is_chinese(p.text[:2000]) for p in passages)
+
+
+def is_lined(passage: Passage) -> bool:
+    """Whether it is read by lines, and not by sentences."""
+    return is_table(passage) or is_code(passage.title)
 
 
 def overlap_of(statement: str, text: str) -> float:
     """The share of the statement's words and figures that the text holds, in any spelling."""
     wanted = _content(statement, numbers.stated)
     return len(wanted & _content(text)) / len(wanted) if wanted else 0.0
+
+
+def _compared(
+    statement: str, passages: Sequence[Passage]
+) -> tuple[frozenset[str], list[_Sentence]]:
+    """What the statement holds, and each sentence with its share of that."""
+    foreign = is_foreign(statement, passages)
+    wanted = anchors(statement) if foreign else _content(statement, numbers.stated)
+    content = anchors if foreign else _content
+    return wanted, [
+        _Sentence(passage, start, end, wanted & content(passage.text[start:end]))
+        for passage in passages
+        for start, end in _spans(passage)
+    ]
+
+
+def _spans(passage: Passage) -> Iterator[Span]:
+    if not is_lined(passage):
+        yield from short_spans(passage.text, _LONGEST_SENTENCE)
+        return
+    for start, end in line_spans(passage.text):
+        # Minified code is all one line.
+        step = end - start if is_table(passage) else _LONGEST_SENTENCE
+        yield from ((first, min(first + step, end)) for first in range(start, end, step))
+
+
+def _quotes(found: Sequence[_Sentence], picked: set[int]) -> tuple[Passage, ...]:
+    spans = [(n, found[n].passage, found[n].start, found[n].end) for n in sorted(picked)]
+    return tuple(runs(spans))
 
 
 def _content(text: str, figures: Callable[[str], set[str]] = numbers.possible) -> frozenset[str]:

@@ -172,3 +172,29 @@ def test_a_model_is_shown_an_amount_in_the_evidence_s_own_spelling():
     assert (
         respelled("It cost $1,200,000 in 2024.", "2024年花了120万。") == "It cost $120万 in 2024."
     )
+
+
+YEARS = "Revenue was $4,120 million in 2025.\n\nRevenue was $3,890 million in 2024."
+
+
+@pytest.mark.parametrize(
+    "evidence", [YEARS, "Revenue rose to $4,120 million in 2025 from $3,890 million in 2024."]
+)
+@pytest.mark.parametrize(
+    ("statement", "is_right"),
+    [
+        ("Revenue rose from $3,890 million in 2024 to $4,120 million in 2025.", True),
+        ("In 2025, revenue was $4.12 billion, up from $3.89 billion.", True),
+        ("Revenue was $3,890 million and $4,120 million in 2024 and 2025.", True),
+        ("营收从2024年的38.9亿美元增至2025年的41.2亿美元。", True),
+        ("Revenue went from $4,120 million in 2024 to $3,890 million in 2025.", False),
+        ("In 2024, revenue was $4,120 million, and in 2025, it was $3,890 million.", False),
+        ("Revenue was $4,120 million and $3,890 million in 2024 and 2025.", False),
+        ("Revenue was $3,890 million in 2025.", False),
+        ("Revenue went from $4,120 million to $3,890 million.", False),
+        ("Revenue fell from $3,890 million in 2024 to $4,120 million in 2025.", False),
+        ("2024年营收为41.2亿美元，2025年为38.9亿美元。", False),
+    ],
+)
+def test_a_figure_keeps_its_own_year(statement, evidence, is_right):
+    assert (objection(statement, evidence) == "") == is_right
