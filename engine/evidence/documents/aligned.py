@@ -165,7 +165,9 @@ def _table(lines: Sequence[Line], floor: int, first: int, end: int) -> Aligned |
     start = first
     while start > max(floor, first - _MOST_LABELS) and _is_label(lines[start - 1], columns):
         start -= 1
-    columns = _with_empty(columns, lines[start - 1]) if start > floor else columns
+    if start > floor:
+        labels_end = max(line.chunks[0].right for line in lines[start:end])
+        columns = _with_empty(columns, lines[start - 1], labels_end)
     top, headers = _headers(lines, floor, start, columns)
     if not headers:  # then only what is plainly a row's is taken
         top = first
@@ -211,24 +213,25 @@ def _columns(body: Sequence[Line]) -> list[Chunk]:
     return columns
 
 
-def _with_empty(columns: list[Chunk], header: Line) -> list[Chunk]:
+def _with_empty(columns: list[Chunk], header: Line, labels_end: float) -> list[Chunk]:
     """Only its header shows a column that has no values on this page."""
     if any(sum(map(column.overlaps, header.chunks)) != 1 for column in columns):
         return columns
-    empty = [chunk for chunk in header.chunks if not any(map(chunk.overlaps, columns))]
-    return sorted([*columns, *empty[header.chunks[0] in empty :]])
+    names = (chunk for chunk in header.chunks if chunk.left > labels_end)
+    return sorted([*columns, *(name for name in names if not any(map(name.overlaps, columns)))])
 
 
 def _is_label(line: Line, columns: list[Chunk]) -> bool:
     label, *values = line.chunks
-    is_left = label.left < columns[0].left and label.right < max(columns[0].right, columns[-1].left)
-    return not values and is_left and not label.text.endswith((".", "。"))
+    is_left = label.left < columns[0].left - 4 * line.height
+    is_short = label.right < max(columns[0].right, columns[-1].left)
+    return not values and is_left and is_short and not label.text.endswith((".", "。"))
 
 
 def _finishes(last: Line, line: Line, columns: list[Chunk]) -> bool:
     """Whether it is the rest of the last row's label."""
-    is_near = not _is_apart(last, line, 1.3)
-    return is_near and _is_label(line, columns) and _is_wrapped(last.chunks[0].text, line.text)
+    is_rest = _is_wrapped(last.chunks[0].text, line.text) or not _is_apart(last, line, 0.8)
+    return is_rest and _is_label(line, columns) and not _is_apart(last, line, 1.3)
 
 
 def _is_wrapped(upper: str, lower: str) -> bool:
@@ -317,7 +320,8 @@ def _header_cells(line: Line, columns: list[Chunk], below: list[str]) -> list[st
         label = chunks.pop(0).text
     if len(line.chunks) == 1 and chunks and len(line.text) > 5 and UNITS.search(line.text):
         return [] if any(below[1:]) else [line.text] + [""] * len(columns)
-    if not chunks or any(len(chunk.text.split()) > _PROSE for chunk in chunks):
+    is_row = any(is_amount(word) and len(word) > 4 for c in chunks for word in c.text.split()[1:])
+    if not chunks or is_row or any(len(chunk.text.split()) > _PROSE for chunk in chunks):
         return []
     if len(line.chunks) == 1 and _is_title(chunks[0], columns, below):
         return []
@@ -335,7 +339,7 @@ def _header_cells(line: Line, columns: list[Chunk], below: list[str]) -> list[st
 def _is_title(chunk: Chunk, columns: list[Chunk], below: list[str]) -> bool:
     """A title in the middle of the page may stand over a column too."""
     is_dated_twice = YEAR.search(chunk.text) and any(map(YEAR.search, below))
-    is_left = chunk.left + chunk.right < 2 * columns[0].left
+    is_left = chunk.left + chunk.right < 2 * columns[0].left and chunk.right < columns[0].right - 1
     is_long = len(chunk.text.split()) > 4 and not _SPAN_OF_TIME.search(chunk.text)
     return bool(is_dated_twice or is_left or is_long or _is_caption(chunk.text))
 

@@ -15,7 +15,7 @@ from engine.evidence.documents.pdf_lines import Layout, without_leaders
 PLACE = re.compile("\ue010(\\d+)\ue011")
 """Stands in a page's text for the rows of the table with this number."""
 
-_FIGURE_IN_ROW = re.compile(r"(?<!\w)\d[\d,.]*+[)%]*+(?:\s*$| [-−–—($€£¥]*[\d—])", re.MULTILINE)
+_FIGURE_IN_ROW = re.compile(r"(?<!\w)\d[\d,.]*+[)%]*+(?=\s*$| [-−–—($€£¥]*[\d—])", re.MULTILINE)
 _MARGIN = 0.075  # of a page's height
 _MOST_AROUND = 6  # lines
 
@@ -61,10 +61,12 @@ def _tables(layouts: Mapping[int, Layout]) -> list[_Table]:
                     _are_furniture(layout.lines[: piece.start], layout, running, tables[-1].above)
                 ):
                     rows = _further_rows(piece, tables[-1], layout.lines[piece.start].height)
+            is_at_top = not floor and _are_furniture(layout.lines[: piece.start], layout, running)
+            above = _paragraphs(layout.lines[floor : piece.start], layout, running)
+            if not rows and is_at_top and page - 1 in layouts:
+                piece, earlier = _begun_before(piece, layout, layouts[page - 1], running)
+                above = above or earlier
             if not rows and piece.headers:
-                above = _paragraphs(layout.lines[floor : piece.start], layout, running)
-                if not above and not floor and page - 1 in layouts:
-                    above = _left_behind(layouts[page - 1], running)
                 if floor and tables:  # what lies between two tables may be either's
                     above.insert(0, Grid([]))
                     tables[-1].below = [*above[1:], Grid([])]
@@ -137,11 +139,23 @@ def _paragraphs(
     return [Paragraph(text) for text in texts]
 
 
-def _left_behind(layout: Layout, running: Counter[tuple[str, int]]) -> list[Part]:
-    """The caption of a table that was pushed to the next page."""
-    tables = list(aligned_tables(layout.lines))
-    last = _paragraphs(layout.lines[tables[-1].end if tables else 0 :], layout, running)
-    return [Grid([]), *last] if tables else last
+def _begun_before(
+    piece: Aligned, layout: Layout, before: Layout, running: Counter[tuple[str, int]]
+) -> tuple[Aligned, list[Part]]:
+    """A page break may part a table from its caption, or from its headers too."""
+    others = list(aligned_tables(before.lines))
+    left = before.lines[others[-1].end if others else 0 :]
+    while left and _is_in_margin(left[-1], before) and _are_furniture(left[-1:], before, running):
+        left.pop()
+    if left and not piece.headers:
+        own = layout.lines[piece.start : piece.end]
+        shift = left[-1].top + 1.5 * left[-1].height - own[0].top
+        lines = [*left, *(line._replace(top=line.top + shift) for line in own)]
+        for whole in aligned_tables(lines):
+            is_header = len(left[-1].chunks) > 1 and whole.start < len(left)
+            if is_header and whole.headers and whole.end == len(lines):
+                piece, left = whole._replace(start=piece.start, end=piece.end), left[: whole.start]
+    return piece, [*[Grid([])] * bool(others), *_paragraphs(left, before, running)]
 
 
 def _with_places(layout: Layout, pieces: Mapping[int, Aligned]) -> str:

@@ -139,6 +139,7 @@ FILES = {
     "columns.pdf": lambda: drawn([TITLE, UNITS, *STATEMENT], by_column=True),
     "leaders.pdf": lambda: drawn([TITLE, UNITS, *LED]),
     "broken.pdf": lambda: drawn([TITLE, UNITS, *STATEMENT[:4], "", "1"], [*STATEMENT[4:], "", "2"]),
+    "parted.pdf": lambda: drawn([TITLE, UNITS, STATEMENT[0]], STATEMENT[1:]),
     "repeated.pdf": lambda: drawn(
         [TITLE, UNITS, *STATEMENT[:4]], [f"{TITLE} (continued)", STATEMENT[0], *STATEMENT[4:]]
     ),
