@@ -301,7 +301,9 @@ def _headers(
     names, top = [""] * (len(columns) + 1), start
     while top > max(floor, start - _MOST_HEADER_LINES):
         line = lines[top - 1]
-        if _is_apart(line, lines[top], _APART * (1 if any(names) else 2)):
+        # Headers may stand well above their rows, but so does a page's running header.
+        is_plain = not any(names) and (len(line.chunks) > 2 or are_periods(line.text.split()))
+        if _is_apart(line, lines[top], _APART * (2 if is_plain else 1)):
             break
         upper = _header_cells(line, columns, names)
         if not upper:
