@@ -11,8 +11,8 @@ from engine.evidence.checking import check
 from engine.evidence.documents.document import tidy
 from engine.evidence.documents.plain import with_tables
 from engine.evidence.passages import cut_passages
-from engine.evidence.sentences import line_spans, one_line
-from engine.evidence.tables import ROW, is_table
+from engine.evidence.sentences import ROW, line_spans, one_line
+from engine.evidence.tables import is_table
 from engine.evidence.terms import coverage, words
 from engine.ports import Case, Judge
 from engine.source_code import is_code

@@ -57,7 +57,9 @@ class Clauses:
     def _near(self, figure: Span, names: Sequence[Span]) -> Span | None:
         main = [name for name in names if not self.compares(name)] or names
         before = [name for name in main if name < figure]
-        return before[-1] if before else next(iter(main), None)
+        # The first name in a clause is its subject.
+        nearest = [name for name in before if self.around(name) == self.around(before[-1])]
+        return next(iter(nearest or main), None)
 
 
 def clauses_of(text: str, whole: Iterable[Span]) -> Clauses:

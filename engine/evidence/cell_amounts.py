@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass
 
 from engine.evidence import numbers, units
-from engine.evidence.polarity import BY_SO_MUCH, direction
+from engine.evidence.polarity import BY_SO_MUCH, LOSS, direction
 from engine.evidence.tables import Cell
 
-_LOSS = re.compile(r"\b(?:deficits?|loss(?:es)?|lost|outflows?)\b|亏|赤字|流出", re.IGNORECASE)
 _GAIN = re.compile(r"\b(?:earnings|gains?|income|inflows?|profits?|surplus)\b|利润|收益|盈", re.I)
 _MINUS = re.compile(r"(?:\b(?:minus|negative) |负|[-−–](?=[$€£¥]))$")
 # Accounts print these in brackets because they are subtracted, and prose gives them unsigned.
@@ -51,7 +50,8 @@ def has_size(amount: Amount, cell: Cell) -> bool:
     ours, theirs = amount.written.lstrip("-−"), _spelled(cell).lstrip("-")
     given = {_plain(figure) for figure, _ in numbers.with_places(theirs)[:1]}
     (figure, _), *_ = numbers.with_places(ours)
-    rough = numbers.rounded(amount.before + ours, theirs)
+    # The next year's figure is often within a tenth of this one's.
+    rough = numbers.rounded(amount.before + ours, theirs, strictly=True)
     return _plain(figure) in given or figure in rough or _is_converted(amount, cell)
 
 
@@ -86,7 +86,7 @@ def is_loss(cell: Cell) -> bool:
     names = f"{cell.row.label} {cell.header}"
     if _GAIN.search(names):
         return cell.figure.startswith("-")
-    return bool(_LOSS.search(names))
+    return bool(LOSS.search(names))
 
 
 def is_outlay(cell: Cell) -> bool:
@@ -143,8 +143,8 @@ def _says_loss(amount: Amount) -> bool:
     """By the nearest word for a result: "swung from a loss of 12 to a profit of 96"."""
     loss, gain = (
         max((found.end() for found in words.finditer(amount.before)), default=0)
-        for words in (_LOSS, _GAIN)
+        for words in (LOSS, _GAIN)
     )
-    if _LOSS.search(amount.after) or _GAIN.search(amount.after):
-        return bool(_LOSS.search(amount.after))
+    if LOSS.search(amount.after) or _GAIN.search(amount.after):
+        return bool(LOSS.search(amount.after))
     return loss > gain

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from engine.evidence import numbers
-from engine.evidence.cell_amounts import difference, has_size, is_loss, is_outlay
+from engine.evidence.cell_amounts import difference, has_size, is_change, is_loss, is_outlay
 from engine.evidence.lookup import NO, YES, Lookup, period_of
 from engine.evidence.polarity import is_negated
 from engine.evidence.sentences import Span
@@ -14,6 +14,7 @@ from engine.evidence.tables import Cell, bare, rows_of
 from engine.values import Passage
 
 _LACKS = re.compile(r"\b(?:lack(?:ed|s)?|unavailable|unsupported|without)\b|缺[乏少]|无(?!法)")
+_AND = re.compile(r",? and (?:in )?|[和与及、]")
 _FROM_OR_TO = re.compile(r"(?:from|to)\b|[从由至到]")
 
 
@@ -59,6 +60,7 @@ def misread(tables: Sequence[Lookup], quotes: Sequence[Passage], prose: str) -> 
     reasons = [_misplaced(tables, figure, prose) for figure in sorted(figures)]
     for table in tables:
         reasons += [*_wrong_words(table), *_wrong_answers(table), _wrong_trend(table)]
+        reasons += _stretched(table)
     return next(filter(None, reasons), "")
 
 
@@ -78,6 +80,19 @@ def _misplaced(tables: Sequence[Lookup], figure: Span, prose: str) -> str:
 
 def _place(cell: Cell) -> str:
     return ", ".join(filter(None, map(bare, (cell.row.group, cell.row.label, cell.header))))
+
+
+def _stretched(table: Lookup) -> Iterator[str]:
+    """One figure that is given for two periods, as in "12 in 2024 and 2025"."""
+    gaps = (table.statement[one[1] : other[0]] for one, other in pairwise(table.periods))
+    if len(table.figures) != 1 or "between" in table.statement.lower():
+        return
+    if any(map(_AND.fullmatch, gaps)):
+        for cell in sources(table)[table.figures[0]]:
+            for other in table.series(cell):
+                is_named = any(map(period_of(other).agrees, table.periods.values()))
+                if is_named and other.figure != cell.figure:
+                    yield f"the table gives {other.text} for {_place(other)}"
 
 
 def _wrong_words(table: Lookup) -> Iterator[str]:
@@ -115,7 +130,8 @@ def _denies(clause: str, cell: Cell) -> bool:
 
 def _wrong_trend(table: Lookup) -> str:
     placed = {figure: cells[0] for figure, cells in sources(table).items() if cells}
-    cells = list(placed.values()) if table.figures else table.named
+    levels = [cell for cell in table.named if not is_change(cell)]
+    cells = list(placed.values()) if table.figures else levels
     if not cells or len({id(table.series(cell)) for cell in cells}) > 1:
         return ""
     for one, other in combinations(placed, 2):

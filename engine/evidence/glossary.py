@@ -47,6 +47,7 @@ _WORD = re.compile(
 _FILLER = STOP_WORDS | set("的了在为是和与及")
 
 PLACES = frozenset(sense for its in _PLACES.values() for sense in its)
+LISTED = frozenset(sense for its in _KNOWN.values() for sense in its)
 
 
 @lru_cache(maxsize=10_000)

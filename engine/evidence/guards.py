@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from engine.evidence import numbers, translation, units
 from engine.evidence.dating import misdated, reversed_range
 from engine.evidence.names import MONTHS, absent_names, swapped_name
-from engine.evidence.polarity import NEGATION, direction, is_negated, opposed
+from engine.evidence.polarity import LOSS, NEGATION, direction, is_negated, opposed
 from engine.evidence.sentences import sentences
 from engine.evidence.terms import coverage, keywords
 from engine.language import is_chinese
@@ -93,6 +93,8 @@ def _link(statement: str, evidence: str) -> str:
 
 def _number(statement: str, evidence: str) -> str:
     changed = numbers.stated(statement) - numbers.possible(evidence)
+    if changed and LOSS.search(statement):
+        changed -= {figure[1:] for figure in numbers.possible(evidence) if figure[0] == "-"}
     if changed:
         named = {str(number) for number, month in enumerate(MONTHS, 1) if month in evidence}
         changed -= named & {month.lstrip("0") for month in _MONTH_IN_DIGITS.findall(statement)}

@@ -9,7 +9,7 @@ from functools import cached_property
 from engine.evidence import numbers
 from engine.evidence.attachment import Clauses, clauses_of, overlap
 from engine.evidence.cell_amounts import Amount, has_size, is_change, shares_unit
-from engine.evidence.glossary import senses
+from engine.evidence.glossary import LISTED, senses
 from engine.evidence.labels import is_generic, mentions, needed
 from engine.evidence.numerals import in_figures
 from engine.evidence.periods import Period, periods_in
@@ -24,6 +24,7 @@ NO = re.compile(r"no|n|false|[✗✘×否无]|不支持|not (?:included|supporte
 # A statement that has one of these is about something else than a row that lacks it.
 _MEASURES = senses("revenue profit cost margin dividend asset liability debt equity tax per share")
 _QUALIFIERS = senses("adjusted basic deferred diluted financing free gross investing operating")
+_TOTAL = senses("total")
 _RESULTS = senses("revenue profit")
 # Prose says "inventories" and leaves out that they are among the "current assets".
 _CLASSES = senses(
@@ -36,6 +37,7 @@ _LISTS_MEASURES = re.compile(
     re.IGNORECASE,
 )
 _YEAR_BEFORE = re.compile(r"\b(?:year (?:before|earlier|ago)|(?:previous|prior) year)|[上去]年")
+_QUALIFYING = re.compile(r"的| ?| (?:for|from|in|of) (?:the )?")
 _RANK = re.compile(r"#?\d{1,3}\.?")
 _HEADERS, _GROUPS = -1, -2
 
@@ -77,7 +79,9 @@ class Lookup:
             axes[_GROUPS].append(row.group)
             for column, text in _words(row).items():
                 axes[column].append(text)
-        return {axis: mentions(self.statement, names) for axis, names in axes.items()}
+        found = {axis: mentions(self.statement, names) for axis, names in axes.items()}
+        found[0], found[_GROUPS] = _apart(self.statement, found.get(0, {}), found[_GROUPS])
+        return found
 
     @cached_property
     def periods(self) -> dict[Span, Period]:
@@ -148,6 +152,7 @@ class Lookup:
             and self._is_named(cell, address, amount)
             and self._is_of_period(cell, address)
             and _is_same_measure(cell, address.clause)
+            and not _is_part_of_total(cell, address.clause)
         )
 
     def is_elsewhere(self, cell: Cell, address: Address) -> bool:
@@ -247,7 +252,7 @@ class Lookup:
         return by_row and by_header and (_GROUPS in address.names or self._needs_no_group(row))
 
     def _needs_no_group(self, row: Row) -> bool:
-        if is_generic(row.group):
+        if needed(row.group) <= needed(row.label):
             return True
         is_alone = len({other.group for other in self.rows if other.label == row.label}) == 1
         return is_alone and (needed(row.group) <= _CLASSES or not lists_measures(row))
@@ -312,6 +317,28 @@ def lists_measures(row: Row) -> bool:
     return bool(_LISTS_MEASURES.fullmatch(row.headers[0]) or senses(row.label) & _MEASURES)
 
 
+def _apart(statement: str, labels: Names, groups: Names) -> tuple[Names, Names]:
+    """Gives words that fit both a row and a group to one of them.
+
+    "Operating income" names no group of "Operating expenses", and "sales of boats" names no row of
+    "Total sales".
+    """
+
+    def is_inside(one: Span, other: Span) -> bool:
+        return other[0] <= one[0] and one[1] <= other[1]
+
+    def is_qualified(span: Span) -> bool:
+        gaps = (statement[min(span[1], o[1]) : max(span[0], o[0])] for o in labels if o != span)
+        return any(map(_QUALIFYING.fullmatch, gaps))
+
+    groups = {
+        span: names
+        for span, names in groups.items()
+        if not any(is_inside(span, label) and span != label for label in labels)
+    }
+    return {s: n for s, n in labels.items() if not (s in groups and is_qualified(s))}, groups
+
+
 def _words(row: Row) -> dict[int, str]:
     figures = {cell.text for cell in row.cells if cell.figure}
     return {
@@ -339,3 +366,12 @@ def _is_same_measure(cell: Cell, clause: str) -> bool:
     if own & _MEASURES:
         return said & _MEASURES <= own and said & _QUALIFIERS <= own | around
     return not around & _RESULTS or said & _RESULTS <= around
+
+
+def _is_part_of_total(cell: Cell, clause: str) -> bool:
+    """A total needs no name, so a part that the table lacks must not be taken for it."""
+    row = cell.row
+    if not any(senses(name) == _TOTAL for name in (row.label, cell.header)):
+        return False
+    known = senses(f"{row.quote.place} {row.caption} {row.group} {row.label} {cell.header}")
+    return bool((senses(clause) & LISTED) - known - _TOTAL)

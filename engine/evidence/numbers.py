@@ -23,7 +23,7 @@ _SHARED_SCALE = re.compile(
 _YEAR_RANGE = re.compile(r"\b((1[6-9]|20)\d\d ?[-–/] ?)(\d\d)\b(?![-/])")
 _ITEM_NUMBER = re.compile(r"(?<=[:;：；]) ?\d[)）]")
 _ROUGHLY = re.compile(
-    r"(?:(?P<above>at least |more than |over |超过|至少)"
+    r"(?:(?P<above>at least |exceed(?:ed|s) |more than |over |超过|至少)"
     r"|(?P<below>(?:fewer|less) than |under |不到)"
     r"|about |almost |approximately |around |nearly |roughly |约|近)$",
     re.IGNORECASE,
@@ -43,8 +43,11 @@ def possible(text: str) -> set[str]:
     return _figures(in_digits(text, surely=False)) | stated(text) | two
 
 
-def rounded(statement: str, evidence: str) -> set[str]:
-    """The figures that the statement gives as rough or as a bound, and that the evidence fits."""
+def rounded(statement: str, evidence: str, strictly: bool = False) -> set[str]:
+    """The figures that the statement gives as rough or as a bound, and that the evidence fits.
+
+    `strictly`, a rough figure must be right to its last digit other than a closing zero.
+    """
     given = [Decimal(figure) for figure in possible(evidence) if figure.count(".") < 2]
     statement, fitting = in_digits(statement, surely=True), set()
     for figure, found in with_places(statement):
@@ -53,6 +56,9 @@ def rounded(statement: str, evidence: str) -> set[str]:
             value = Decimal(figure)
             low = value / (_BOUND if rough["below"] else 1 if rough["above"] else _ROUNDING)
             high = value * (_BOUND if rough["above"] else 1 if rough["below"] else _ROUNDING)
+            if strictly and not (rough["above"] or rough["below"]):
+                half = Decimal("0.5").scaleb(int(value.normalize().as_tuple().exponent))
+                low, high = max(low, value - half), min(high, value + half)
             if any(low <= exact <= high for exact in given):
                 fitting.add(figure)
     return fitting

@@ -9,6 +9,7 @@ NEGATION = re.compile(
     r"|不(?![仅但同过断少])|[没未]|无法",
     re.IGNORECASE,
 )
+LOSS = re.compile(r"\b(?:deficits?|loss(?:es)?|lost|outflows?)\b|亏|赤字|流出", re.IGNORECASE)
 
 _UP = """
 boost boosted boosts climbed faster gained grew grow growing grows growth higher increase increased

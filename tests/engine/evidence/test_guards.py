@@ -89,6 +89,7 @@ def test_what_an_entailment_model_reads_past_is_an_objection(statement, evidence
     ("statement", "evidence"),
     [
         ("It keeps data for 2 weeks.", "It keeps data for 14 days."),
+        ("It made a loss of $12 million.", "Its net income was -$12 million."),
         ("Sales grew 12 percent.", "Sales grew 12%."),
         ("It has about 1.2 million users.", "It has 1,234,567 users."),
         ("It has more than 100,000 users.", "It has 258,000 users."),

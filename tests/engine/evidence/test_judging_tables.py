@@ -20,6 +20,22 @@ INCOME = """($ in millions, except per share amounts)
 | Net income (loss) | 96 | (12) | |
 | Earnings per share | 1.25 | (0.16) | |
 """
+FILING = """(In millions of dollars)
+
+| | Year Ended September 28, 2024 |
+|---|---|
+| Net sales: | |
+| Services | 96 |
+| Total net sales | 390 |
+| Cost of sales: | |
+| Services | 25 |
+| Total cost of sales | 210 |
+| Operating expenses: | |
+| Research | 57 |
+| Total operating expenses | 57 |
+| Operating income | 123 |
+"""
+REGIONS = "| Region | Sales ($m) |\n|---|---|\n| Europe | 120 |\n| Asia | 80 |\n| Total | 200 |"
 SEGMENTS = """In € thousands
 
 | | Q1 2025 | Q2 2025 |
@@ -78,6 +94,11 @@ BOTH = f"Revenue reached $4,120 million, a record.\n\n{INCOME}"
             INCOME,
             "Acme went from a loss of $12 million in 2024 to a profit of $96 million in 2025.",
         ),
+        (FILING, "Revenue from services was $96 million in 2024."),
+        (FILING, "The cost of sales for services was $25 million in 2024."),
+        (FILING, "Revenue was $390 million for the year ended September 28, 2024."),
+        (FILING, "Operating income was $123 million in 2024."),
+        (REGIONS, "Sales were $200 million."),
         (INCOME, "EPS was $1.25 in FY25."),
         (INCOME, "Acme的营收从2024年的38.9亿美元增至2025年的41.2亿美元。"),
         (INCOME, "Acme在2024年净亏损1200万美元。"),
@@ -107,6 +128,14 @@ def test_a_value_in_its_own_place_is_confirmed(judge, table, claim):
     [
         (INCOME, "Revenue was $3,890 million in 2025."),
         (INCOME, "Revenue was $3,890 million."),
+        (INCOME, "Revenue was about $3.9 billion in 2025."),
+        (INCOME, "Revenue was $4,120 million in 2025 and 2024."),
+        (INCOME, "Revenue fell in 2025."),
+        (INCOME, "Revenue was higher in 2024 than in 2025."),
+        (FILING, "Sales of services were $25 million in 2024."),
+        (FILING, "Sales of services were $390 million in 2024."),
+        (FILING, "Sales were $96 million in 2024."),
+        (REGIONS, "Sales in Africa were $200 million."),
         (INCOME, "Revenue was $3,890 million in 2023."),
         (INCOME, "Revenue was $4,120 million in Q4 2025."),
         (INCOME, "Revenue was $505 million in 2025."),
