@@ -68,7 +68,8 @@ def one_by_one(statement: str, passages: Sequence[Passage], most: int) -> list[t
 
 
 def is_foreign(statement: str, passages: Sequence[Passage]) -> bool:
-    return all(is_chinese(statement) != is_chinese(p.text[:2000]) for p in passages)
+    texts = (f"{p.lead} {p.text}" if is_table(p) else p.text for p in passages)
+    return all(is_chinese(statement) != is_chinese(text[:2000]) for text in texts)
 
 
 def is_lined(passage: Passage) -> bool:
