@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations, pairwise
 
 from engine.evidence import numbers
 from engine.evidence.cell_amounts import difference, has_size, is_change, is_loss, is_outlay
-from engine.evidence.lookup import NO, YES, Lookup, period_of
+from engine.evidence.cell_meaning import NO, YES, period_of
+from engine.evidence.lookup import Lookup
 from engine.evidence.polarity import is_negated
 from engine.evidence.sentences import Span
 from engine.evidence.tables import Cell, bare, rows_of
@@ -105,7 +107,7 @@ def _wrong_words(table: Lookup) -> Iterator[str]:
                 c.header in table.header_of(address) and not c.figure for c in table.cells
             )
             keys = {a: n for a, n in address.names.items() if a == 0 or (a < 0 and has_words)}
-            place = address.only(keys)
+            place = replace(address, names=keys)
             if holders and not is_negated(address.clause):
                 right = (c for c in holders if address.period.agrees(period_of(c)))
                 if all(table.is_elsewhere(cell, place) for cell in right):

@@ -1,7 +1,7 @@
 """A table's cells as English sentences, which is the form that entailment models have learnt."""
 
 from engine.evidence.cell_amounts import is_loss, is_outlay
-from engine.evidence.lookup import NO, YES, lists_measures
+from engine.evidence.cell_meaning import NO, YES, lists_measures
 from engine.evidence.tables import Cell, bare
 
 

@@ -9,7 +9,14 @@ from functools import cached_property
 from engine.evidence import numbers
 from engine.evidence.attachment import Clauses, clauses_of, overlap
 from engine.evidence.cell_amounts import Amount, has_size, is_change, shares_unit
-from engine.evidence.glossary import LISTED, senses
+from engine.evidence.cell_meaning import (
+    is_part_of_total,
+    is_same_measure,
+    lists_measures,
+    period_of,
+    words_of,
+)
+from engine.evidence.glossary import senses
 from engine.evidence.labels import is_generic, mentions, needed
 from engine.evidence.numerals import in_figures
 from engine.evidence.periods import Period, periods_in
@@ -18,27 +25,13 @@ from engine.evidence.sentences import Span
 from engine.evidence.tables import Cell, Row, rows_of
 from engine.values import Passage
 
-YES = re.compile(r"yes|y|true|[✓✔√是有]|支持|included|supported", re.IGNORECASE)
-NO = re.compile(r"no|n|false|[✗✘×否无]|不支持|not (?:included|supported)", re.IGNORECASE)
-
-# A statement that has one of these is about something else than a row that lacks it.
-_MEASURES = senses("revenue profit cost margin dividend asset liability debt equity tax per share")
-_QUALIFIERS = senses("adjusted basic deferred diluted financing free gross investing operating")
-_TOTAL = senses("total")
-_RESULTS = senses("revenue profit")
 # Prose says "inventories" and leaves out that they are among the "current assets".
 _CLASSES = senses(
     "activities assets cash cost current equity financing flows investing liabilities long non"
     " operating provided shareholders stockholders term used per share"
 )
-_LISTS_MEASURES = re.compile(
-    r"|.*(?:\b(?:feature|indicator|item|measure|metric|parameter|spec\w*)s?\b|illions?\b|thousands"
-    r"|[$€£¥]|项目|指标).*",
-    re.IGNORECASE,
-)
 _YEAR_BEFORE = re.compile(r"\b(?:year (?:before|earlier|ago)|(?:previous|prior) year)|[上去]年")
 _QUALIFYING = re.compile(r"的| ?| (?:for|from|in|of) (?:the )?")
-_RANK = re.compile(r"#?\d{1,3}\.?")
 _HEADERS, _GROUPS = -1, -2
 
 Names = dict[Span, frozenset[str]]
@@ -54,9 +47,6 @@ class Address:
     is_baseline: bool
     """Whether it only has the period of what it is set against, as in "up from 12"."""
     clause: str
-
-    def only(self, names: dict[int, frozenset[str]]) -> "Address":
-        return replace(self, names=names)
 
 
 @dataclass(frozen=True)
@@ -77,7 +67,7 @@ class Lookup:
         for row in self.rows:
             axes[_HEADERS] += row.headers[1:]
             axes[_GROUPS].append(row.group)
-            for column, text in _words(row).items():
+            for column, text in words_of(row).items():
                 axes[column].append(text)
         found = {axis: mentions(self.statement, names) for axis, names in axes.items()}
         found[0], found[_GROUPS] = _apart(self.statement, found.get(0, {}), found[_GROUPS])
@@ -151,8 +141,8 @@ class Lookup:
             not self.is_elsewhere(cell, address)
             and self._is_named(cell, address, amount)
             and self._is_of_period(cell, address)
-            and _is_same_measure(cell, address.clause)
-            and not _is_part_of_total(cell, address.clause)
+            and is_same_measure(cell, address.clause)
+            and not is_part_of_total(cell, address.clause)
         )
 
     def is_elsewhere(self, cell: Cell, address: Address) -> bool:
@@ -188,7 +178,7 @@ class Lookup:
                     axis: said[span]
                 }
                 is_whole = {0, _HEADERS} <= keys.keys() and address.period.agrees(period_of(cell))
-                if is_whole and not self.is_elsewhere(cell, address.only(keys)):
+                if is_whole and not self.is_elsewhere(cell, replace(address, names=keys)):
                     found.append(self.clauses.text_around(span))
         return found
 
@@ -210,7 +200,7 @@ class Lookup:
     @cached_property
     def _key(self) -> int | None:
         """The column that says what each row is. None where rows are told apart by date alone."""
-        words = [_words(row) for row in self.rows]
+        words = [words_of(row) for row in self.rows]
         named = (n for own in words for n, text in own.items() if not is_generic(text))
         return min(named, default=None) if not self._has_dated_rows() else None
 
@@ -220,7 +210,7 @@ class Lookup:
         ) == len(self.rows)
 
     def _is_row_among(self, row: Row, said: dict[int, set[str]]) -> bool:
-        words = _words(row)
+        words = words_of(row)
         columns = [self._key] if self._key in said else list(words)
         return any(words.get(n) in said.get(n, ()) for n in columns if n is not None)
 
@@ -240,7 +230,7 @@ class Lookup:
     def _is_named(self, cell: Cell, address: Address, amount: Amount) -> bool:
         """A unit that no other cell in the row has is as good as the column's name."""
         row = cell.row
-        key = "" if self._key is None else _words(row).get(self._key, "")
+        key = "" if self._key is None else words_of(row).get(self._key, "")
         by_row = is_generic(key) or any(axis >= 0 for axis in address.names)
         told = len({needed(header) for header in row.headers[1:]}) > 1
         by_header = _HEADERS in address.names or is_generic(cell.header) or not told
@@ -297,26 +287,6 @@ def lookups(statement: str, passages: Sequence[Passage]) -> Iterator[Lookup]:
         yield Lookup(numbers.with_own_scales(in_figures(statement)), tuple(rows))
 
 
-def period_of(cell: Cell) -> Period:
-    """Its own, completed by its table's. Its document's counts only if it has neither."""
-    row, period = cell.row, Period()
-    notes = [cell.period, row.group, row.headers[0], row.caption, row.quote.heading]
-    if not cell.period:
-        dated = [other for other in row.cells if other.period]
-        if dated and is_change(cell):
-            return max(map(period_of, dated))
-        notes += [row.label, row.quote.title]
-    for note in notes:
-        if len(found := list(periods_in(note).values())) == 1 or (found and note == cell.period):
-            period = period.within(found[0])
-    return period
-
-
-def lists_measures(row: Row) -> bool:
-    """Whether its label says what is measured, and not of what."""
-    return bool(_LISTS_MEASURES.fullmatch(row.headers[0]) or senses(row.label) & _MEASURES)
-
-
 def _apart(statement: str, labels: Names, groups: Names) -> tuple[Names, Names]:
     """Gives words that fit both a row and a group to one of them.
 
@@ -339,39 +309,9 @@ def _apart(statement: str, labels: Names, groups: Names) -> tuple[Names, Names]:
     return {s: n for s, n in labels.items() if not (s in groups and is_qualified(s))}, groups
 
 
-def _words(row: Row) -> dict[int, str]:
-    figures = {cell.text for cell in row.cells if cell.figure}
-    return {
-        column: text
-        for column, text in enumerate(row.texts)
-        if text not in figures
-        and not (YES.fullmatch(text) or NO.fullmatch(text))
-        and not (_RANK.fullmatch(text) and row.headers[0].lower() in ("", "#", "no.", "rank"))
-    }
-
-
 def _names(cell: Cell) -> dict[int, str]:
     return {**dict(enumerate(cell.row.texts)), _HEADERS: cell.header, _GROUPS: cell.row.group}
 
 
 def _kind(cell: Cell) -> object:
     return tuple(needed(name) for name in (cell.row.group, cell.row.label, cell.header))
-
-
-def _is_same_measure(cell: Cell, clause: str) -> bool:
-    """A table may have been cut before the row for "adjusted revenue" or "cost of revenue"."""
-    row, said = cell.row, senses(clause)
-    own = senses(f"{row.group} {row.label} {cell.header}")
-    around = senses(f"{row.headers[0]} {row.caption} {row.quote.heading}")
-    if own & _MEASURES:
-        return said & _MEASURES <= own and said & _QUALIFIERS <= own | around
-    return not around & _RESULTS or said & _RESULTS <= around
-
-
-def _is_part_of_total(cell: Cell, clause: str) -> bool:
-    """A total needs no name, so a part that the table lacks must not be taken for it."""
-    row = cell.row
-    if not any(senses(name) == _TOTAL for name in (row.label, cell.header)):
-        return False
-    known = senses(f"{row.quote.place} {row.caption} {row.group} {row.label} {cell.header}")
-    return bool((senses(clause) & LISTED) - known - _TOTAL)

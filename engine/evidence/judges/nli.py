@@ -65,6 +65,10 @@ class Reading:
         return signs(score, self.overlap, bool(self.objection), estimate_tokens(self.premise))
 
 
+_Narrowed = dict[Reading, tuple[Reading, Entailment]]
+"""For a reading of many sentences, the one that decides it, and its score."""
+
+
 @dataclass(frozen=True)
 class EntailmentJudge:
     entailer: Entailer
@@ -73,17 +77,17 @@ class EntailmentJudge:
         readings = [read(case) for case in cases]
         scored = dict(zip(readings, self.score(readings), strict=True))
         foreign = {r: score for r, score in scored.items() if r.across_languages and score}
-        found = self._across(foreign)
+        denied = {r: score for r, score in foreign.items() if score.contradicts >= _DISPUTES}
+        found = self._support({r: score for r, score in foreign.items() if r not in denied})
+        found |= self._denials(denied)
         return [decide(*found.get(reading, (reading, scored[reading]))) for reading in readings]
 
-    def _across(
-        self, wholes: dict[Reading, Entailment]
-    ) -> dict[Reading, tuple[Reading, Entailment]]:
+    def _support(self, wholes: dict[Reading, Entailment]) -> _Narrowed:
         """Across languages the multilingual model finds the sentence, and both must believe it.
 
         The English model reads enough Chinese for that, and the two seldom make the same mistake.
         """
-        parts = {whole: _parts(whole) for whole, s in wholes.items() if s.contradicts < _DISPUTES}
+        parts = {whole: [part for part in _parts(whole) if not part.objection] for whole in wholes}
         first = self._scores([part for own in parts.values() for part in own]) | wholes
         likely = {whole: _likeliest(own, whole, first) for whole, own in parts.items()}
         second = self._scores([reading for own in likely.values() for reading in own], ENGLISH)
@@ -94,6 +98,17 @@ class EntailmentJudge:
             if own
         }
         return {whole: (reading, agreed[reading]) for whole, reading in best.items()}
+
+    def _denials(self, wholes: dict[Reading, Entailment]) -> _Narrowed:
+        """Across languages, the sentence that says otherwise, since words cannot point to it."""
+        parts = {whole: _parts(whole) for whole in wholes if not whole.has_rows}
+        scores = self._scores([part for own in parts.values() for part in own])
+        worst = {
+            whole: max(own, key=lambda part: scores[part].contradicts)
+            for whole, own in parts.items()
+            if own
+        }
+        return {whole: (one, _warier(wholes[whole], scores[one])) for whole, one in worst.items()}
 
     def _scores(self, readings: Sequence[Reading], model: str = "") -> dict[Reading, Entailment]:
         pairs = zip(readings, self.score(readings, model), strict=True)
@@ -114,12 +129,9 @@ class EntailmentJudge:
 
 def read(case: Case) -> Reading:
     case = replace(case, statement=without_opening(case.statement))
-    is_blind = is_foreign(case.statement, case.passages) and not names_a_cell(
-        case.statement, case.passages
-    )
-    return _reading(
-        case, select_with_rows(case.statement, case.passages, _PREMISE_TOKENS, is_blind)
-    )
+    statement, passages = case.statement, case.passages
+    is_blind = is_foreign(statement, passages) and not names_a_cell(statement, passages)
+    return _reading(case, select_with_rows(statement, passages, _PREMISE_TOKENS, is_blind))
 
 
 def _reading(case: Case, quotes: tuple[Passage, ...]) -> Reading:
@@ -140,11 +152,11 @@ def _reading(case: Case, quotes: tuple[Passage, ...]) -> Reading:
 
 
 def _parts(whole: Reading) -> list[Reading]:
-    """A reading of each sentence that the guards would let pass."""
+    """A reading of each sentence."""
     case = Case(whole.statement, whole.passages)
     prose = [passage for passage in whole.passages if not is_table(passage)]
     parts = (_reading(case, quotes) for quotes in one_by_one(case.statement, prose, _MOST_TRIED))
-    return [part for part in parts if not part.objection and part != whole]
+    return [part for part in parts if part != whole]
 
 
 def _likeliest(
@@ -156,7 +168,7 @@ def _likeliest(
 
 
 def _warier(one: Entailment, other: Entailment) -> Entailment:
-    """A doubt of the second model withholds a confirmation, but starts no dispute."""
+    """Either can withhold a confirmation or a dispute."""
     return Entailment(min(one.entails, other.entails), min(one.contradicts, other.contradicts))
 
 
@@ -180,8 +192,6 @@ def _in_context(quotes: Sequence[Passage]) -> str:
 
 def _closest(reading: Reading) -> Passage:
     statement, quotes = reading.statement, reading.quotes
-    if reading.across_languages and not reading.has_rows:
-        return one_by_one(statement, quotes, 1)[0][0]
     return max(quotes, key=lambda quote: overlap_of(statement, in_words(statement, quote).text))
 
 

@@ -78,6 +78,15 @@ def test_a_sentence_that_shares_no_word_with_the_claim_is_found_and_quoted_alone
     assert (result["verdict"], result["quote"]) == ("confirmed", "Alerts go by email.")
 
 
+def test_a_dispute_quotes_the_sentence_that_says_otherwise():
+    class Denier:
+        def entail(self, name, pairs):
+            return [Entailment(0.0, 0.99 * ("email" in premise)) for premise, _ in pairs]
+
+    result = checked(EntailmentJudge(Denier()), "警报通过短信发送。", GUIDE[-190:])
+    assert (result["verdict"], result["quote"]) == ("disputed", "Alerts go by email.")
+
+
 def test_both_models_must_believe_a_translation():
     result = checked(EntailmentJudge(Bilingual(ENGLISH)), "警报通过电子邮件发送。", GUIDE)
     assert result["verdict"] == "unverified"
