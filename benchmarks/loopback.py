@@ -49,6 +49,8 @@ class SlowModel(ThreadingHTTPServer):
 def _emptiest(schema: dict[str, Any]) -> Any:
     if schema["type"] == "object":
         return {name: _emptiest(field) for name, field in schema["properties"].items()}
+    if schema["type"] == "integer":
+        return 0
     return [] if schema["type"] == "array" else schema.get("enum", [""])[0]
 
 

@@ -12,6 +12,7 @@ from sessions_app.views import (
     health,
     home,
     memory,
+    reworks,
     sessions,
     steering,
 )
@@ -34,6 +35,16 @@ urlpatterns = [
     path("sessions/<str:session_id>/checkpoints/<int:pk>/", checkpoints.submit, name="decide"),
     path("sessions/<str:session_id>/conflicts/<int:pk>/", conflicts.submit, name="resolve"),
     path("sessions/<str:session_id>/evidence/<int:pk>/", evidence.page, name="evidence"),
+    path(
+        "sessions/<str:session_id>/calculations/<int:pk>/", evidence.calculation, name="calculation"
+    ),
+    path("sessions/<str:session_id>/reworks/<str:kind>/", reworks.submit, name="rework"),
+    path("sessions/<str:session_id>/versions/<int:number>/", reworks.version, name="version"),
+    path(
+        "sessions/<str:session_id>/versions/<int:number>/<str:name>",
+        downloads.of_version,
+        name="version-file",
+    ),
     path("memory/", memory.page, name="memory"),
     path("memory/forget/", memory.forget, name="forget"),
     path("memory/<int:pk>/forget/", memory.forget, name="forget"),

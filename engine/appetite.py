@@ -38,6 +38,10 @@ class Appetite:
     claims_per_paragraph: int
     claims_in_answer: int
     answer_sentences: int
+    claims_in_view: int
+    """How many a call is shown, to arrange them or to propose something from them."""
+    words: Mapping[Depth, int]
+    """A report's length, where the user names none."""
 
 
 EMBEDDED = Appetite(
@@ -60,6 +64,8 @@ EMBEDDED = Appetite(
     claims_per_paragraph=4,
     claims_in_answer=6,
     answer_sentences=6,
+    claims_in_view=8,
+    words={Depth.QUICK: 400, Depth.BALANCED: 800, Depth.COMPREHENSIVE: 1200},
 )
 
 _HOSTED = Appetite(
@@ -82,6 +88,8 @@ _HOSTED = Appetite(
     claims_per_paragraph=12,
     claims_in_answer=36,
     answer_sentences=6,
+    claims_in_view=240,
+    words={Depth.QUICK: 700, Depth.BALANCED: 2000, Depth.COMPREHENSIVE: 4000},
 )
 
 
@@ -94,4 +102,5 @@ def hosted(window: int) -> Appetite:
         passages_per_call=min(_HOSTED.passages_per_call, fitting),
         claims_per_paragraph=min(_HOSTED.claims_per_paragraph, 4 * fitting),
         claims_in_answer=min(_HOSTED.claims_in_answer, 8 * fitting),
+        claims_in_view=min(_HOSTED.claims_in_view, 12 * fitting),
     )

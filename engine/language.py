@@ -6,6 +6,8 @@ HAN = "\u3400-\u9fff\uf900-\ufaff"
 UNSPACED = f"{HAN}\u3040-\u30ff\uac00-\ud7af"
 """Scripts that are searched by character pairs, since spaces do not mark their words."""
 
+HAN_PER_WORD = 1.7
+
 NAMES = {
     "en": "English",
     "ar": "Arabic",
@@ -34,3 +36,7 @@ def estimate_tokens(text: str) -> int:
     """Errs high: technical English runs to about 3.5 characters a token, Chinese to about one."""
     wide = len(text) - len(text.encode("ascii", "ignore"))
     return round((len(text) - wide) / 3.3 + wide * 1.3)
+
+
+def count_words(text: str) -> int:
+    return round(len(_HAN.sub(" ", text).split()) + len(_HAN.findall(text)) / HAN_PER_WORD)

@@ -85,7 +85,7 @@ class Options(Part):
 
 _PROMPTS = {
     Role.PLANNER: ("brief", "scope", "plan", "anchor", "authorities", "identity", "approaches"),
-    Role.CRITIC: ("critique", "reason", "scores", "doubts", "gaps"),
+    Role.CRITIC: ("critique", "reason", "scores", "doubts", "gaps", "objections"),
     Role.EXPERT: ("opening", "rebuttal", "moderator"),
     Role.JUDGE: ("judge",),
 }

@@ -12,5 +12,9 @@ class Phrasebook:
         """A language that the file lacks gets the English."""
         return self._languages.get(language, self._languages["en"])[phrase].format(**values)
 
+    @property
+    def languages(self) -> list[str]:
+        return list(self._languages)
+
     def all_of(self, phrase: str) -> list[str]:
         return [phrases[phrase] for phrases in self._languages.values()]

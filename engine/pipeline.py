@@ -1,6 +1,6 @@
 """Given what is done, what happens next. The whole story of a session is in this file.
 
-    index -> plan* -> the threads, side by side -> report
+    index -> plan* -> the threads, side by side -> report -> [rework, one after another]
 
     a thread:  anchor its tasks -> generate, round after round -> its tasks, side by side
     a task:    [branch] -> critique, cycle after cycle -> [council]* -> revise
@@ -9,7 +9,8 @@
 A star is a checkpoint. A task that waits at one holds no worker and blocks no other task.
 `rules/convergence.py` decides how many rounds there are, `rules/stopping.py` how many cycles, and
 `rules/deliberation.py` which tasks take a step in brackets. A council that is called for later
-meets before the task goes on. An audit of a report from elsewhere is shorter, and waits for nobody:
+meets before the task goes on. Rework is an edit or a question that a person brings to the report.
+An audit of a report from elsewhere is shorter, and waits for nobody:
 
     gather -> audit each part, side by side -> report
 """
@@ -31,6 +32,7 @@ class Work(StrEnum):
     VERIFY = "verify"
     SYNTHESIZE = "synthesize"
     REPORT = "report"
+    REWORK = "rework"
     SALVAGE = "salvage"
     GATHER = "gather"
     AUDIT = "audit"
@@ -89,18 +91,23 @@ class State:
     plans_sent_back: int = 0
     reopened: int = 0
     """How often it has gone on after a report."""
+    requests: int = 0
+    """How much rework people have asked for."""
     at_cap: bool = False
     is_audit: bool = False
 
 
 def next_moves(state: State) -> list[Move]:
     """Every move that can be under way now. Empty once the report is written."""
+    report = Run(Work.REPORT, turn=state.reopened)
     if state.at_cap:
-        return _first_undone([Run(Work.SALVAGE, turn=state.reopened)], state)
+        salvage = Run(Work.SALVAGE, turn=state.reopened)
+        return [] if report in state.done else _first_undone([salvage], state)
     if opening := _first_undone(_opening(state), state):
         return opening
     research = [move for thread in state.threads for move in _research(thread, state)]
-    return research or _first_undone([Run(Work.REPORT, turn=state.reopened)], state)
+    rework = (Run(Work.REWORK, turn=turn) for turn in range(1, state.requests + 1))
+    return research or _first_undone([report, *rework], state)
 
 
 def _opening(state: State) -> list[Move]:

@@ -17,6 +17,7 @@ MAX_TASKS_PER_THREAD = 3
 MAX_ROUNDS = 30
 MAX_CLARIFICATIONS = 3
 MAX_TOPIC_CHARACTERS = 400
+FEWEST_WORDS, MOST_WORDS = 50, 20_000
 
 Line = Annotated[str, AfterValidator(lambda text: one_line(tidy(text)))]
 
@@ -83,10 +84,20 @@ class Brief(Part):
     clarifications: tuple[Clarification, ...] = ()
     authority: Line = ""
     """The product or organisation whose own documents should know."""
+    deliverable: Line = "answer"
+    """One of those in deliverables/kinds.toml."""
+    reader: Line = "the person who asked"
+    words: int = 600
+    outline: tuple[Line, ...] = ()
+    """The user's own headings."""
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(subject.name for subject in self.subjects)
+
+    @property
+    def deliverable_name(self) -> str:
+        return self.deliverable.replace("_", " ")
 
     @property
     def assumptions(self) -> tuple[Clarification, ...]:

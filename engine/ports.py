@@ -88,6 +88,9 @@ class Registry(Protocol):
     def recall(self, statement: str) -> Assessment | None:
         """An earlier confirmation that is still good."""
 
+    def languages(self) -> list[str]:
+        """Those of the session's own documents, as far as script tells: "en" or "zh"."""
+
     def memories(self) -> list[Memory]:
         """From the user's sessions before this one, newest first."""
 

@@ -42,6 +42,7 @@ class ClaimKind(StrEnum):
     FIGURE = "figure"
     REFERENCE = "reference"
     JUDGEMENT = "judgement"
+    DERIVED = "derived"
 
 
 class Level(StrEnum):
@@ -92,7 +93,20 @@ class Passing(StrEnum):
     ADDED = "added"
     """The LLM left its claim out, so code put it in."""
     EXEMPT = "exempt"
-    """A transition or a labelled judgement, which states no fact."""
+    """A transition, which states no fact."""
+    LABEL = "label"
+    """The name of a table's row, or the question that the next sentences answer."""
+    NOTE = "note"
+    """Code's own remark."""
+    PROPOSED = "proposed"
+    OBJECTION = "objection"
+    """The critic's, to the proposal before it."""
+    UNVERIFIED = "unverified"
+    """A person wrote it, and it does not follow from the claims."""
+
+    @property
+    def states_fact(self) -> bool:
+        return self in (Passing.AS_WRITTEN, Passing.REWRITTEN, Passing.REPLACED, Passing.ADDED)
 
 
 class Stance(StrEnum):
@@ -235,6 +249,10 @@ class Claim:
     ruled_by: str = ""
     relevant: bool = True
     """Whether it bears on the question that it was drafted for."""
+    formula: str = ""
+    """For a derived claim, how code worked it out from its `inputs` and the user's `givens`."""
+    inputs: tuple["Claim", ...] = ()
+    givens: tuple[str, ...] = ()
 
     @property
     def confirmed(self) -> bool:
@@ -247,7 +265,7 @@ class Claim:
     @property
     def usable(self) -> bool:
         """Whether the report may state it as fact."""
-        return self.confirmed and not self.rejected
+        return self.confirmed and not self.rejected and all(one.usable for one in self.inputs)
 
     @property
     def support(self) -> list[Passage]:
@@ -261,10 +279,17 @@ class Sentence:
     text: str
     claims: tuple[Claim, ...]
     passing: Passing = Passing.AS_WRITTEN
+    givens: tuple[str, ...] = ()
+    """What the user has said that a proposal rests on."""
+    row: int = 0
+    column: int = 0
 
     @property
-    def is_judgement(self) -> bool:
-        return self.passing is Passing.EXEMPT and bool(self.claims)
+    def is_proposal(self) -> bool:
+        return self.passing is Passing.PROPOSED
+
+    def at(self, row: int, column: int = 0) -> "Sentence":
+        return replace(self, row=row, column=column)
 
 
 @dataclass(frozen=True)
@@ -283,7 +308,7 @@ class Anchor:
     question: str
     queries: tuple[str, ...] = ()
     languages: tuple[str, ...] = ()
-    """To search the web in: the question's and, if it is another, the authorities'."""
+    """To search in: the question's, and any other of the authorities or of the library."""
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,22 @@ from engine.values import (
 from engine.works.values import Finding, Lookup
 from tests.samples import GOAL
 
+_NOTHING_TO_ADD = {
+    "propose": {"proposals": []},
+    "objections": {"objections": []},
+    "calculate": {"calculations": []},
+    "outline": {"sections": []},
+    "recast": {"sections": []},
+    "options": {"options": [], "criteria": []},
+    "column": {"cells": []},
+    "pick": {"rests_on": [], "option": "neither", "text": ""},
+    "stages": {"stages": []},
+    "review": {"findings": []},
+    "code": {"rests_on": [], "language": "", "code": ""},
+    "translate": {"query": ""},
+    "quotes": {},
+}
+
 
 def thread(*keys, need="facts", **fields):
     """As the LLM proposes one."""
@@ -111,8 +127,8 @@ def careful_reader(name, prompt, schema):
         other = [key for key, text in keyed if bare != statement and coverage(bare, text) >= 0.75]
         verdict = "supported" if keys else "contradicted" if other else "not stated"
         return {"sentences": keys or other[:1], "verdict": verdict}
-    if name == "judgement":
-        return {"judgements": []}
+    if name in _NOTHING_TO_ADD:
+        return _NOTHING_TO_ADD[name]
     if name == "rewrite":
         return {"sentence": re.search(r"do not: (.*)", prompt)[1]}
     return {"paragraph": " ".join(re.findall(r"^- (.*)", prompt, re.MULTILINE))}
@@ -123,6 +139,8 @@ def nonsense(schema, rng):
         return rng.choice(schema["enum"])
     if schema["type"] == "object":
         return {name: nonsense(field, rng) for name, field in schema["properties"].items()}
+    if schema["type"] == "integer":
+        return rng.choice([-1, 0, 3, 10**9])
     if schema["type"] == "array":
         return [nonsense(schema["items"], rng) for _ in range(rng.randrange(4))]
     return rng.choice(
@@ -218,6 +236,9 @@ class Registry:
 
     def recall(self, statement):
         return None
+
+    def languages(self):
+        return []
 
     def memories(self):
         return []

@@ -27,7 +27,8 @@ _secondary = click.option(
 
 @click.command(
     epilog="Other commands, each with --help: "
-    "audit, check, decide, doctor, domain, follow-up, memory, plan, resolve, search, serve, user."
+    "ask, audit, check, decide, doctor, domain, follow-up, memory, plan, report, resolve, revise, "
+    "search, serve, user."
 )
 @click.argument("goal", required=False)
 @_docs
@@ -193,6 +194,46 @@ def resolve(**options: Any) -> int:
 
 
 @click.command()
+@click.argument("session_id", metavar="ID")
+@click.option("--version", type=click.IntRange(1, 10**6), metavar="N", help="[default: the latest]")
+@click.option("--body", is_flag=True, help="Only the part that you may edit.")
+@_user
+def report(**options: Any) -> int:
+    """Print the report of session ID, in any of its versions."""
+    _boot()
+    from deepthink_site.cli import reworking
+
+    return reworking.report(**options)
+
+
+@click.command()
+@click.argument("session_id", metavar="ID")
+@click.argument("instruction", required=False)
+@click.option("--edit", type=click.File("rb"), help="The report's Markdown, as you have edited it.")
+@_json
+@_user
+def revise(**options: Any) -> int:
+    """Make a new version of a report, by an INSTRUCTION or by hand, with no new research."""
+    _boot()
+    from deepthink_site.cli import reworking
+
+    return reworking.revise(**options)
+
+
+@click.command()
+@click.argument("session_id", metavar="ID")
+@click.argument("question")
+@_json
+@_user
+def ask(**options: Any) -> int:
+    """Answer a follow-up QUESTION from the evidence of session ID."""
+    _boot()
+    from deepthink_site.cli import reworking
+
+    return reworking.ask(**options)
+
+
+@click.command()
 @click.argument("file", type=click.File("rb"))
 def check(file: BinaryIO) -> int:
     """Judge each claim in FILE against the evidence that comes with it. - is standard input.
@@ -334,18 +375,8 @@ def main() -> None:
     arguments = sys.argv[1:]
     command, name = research, "deepthink"
     others = (
-        audit,
-        check,
-        decide,
-        doctor,
-        domains,
-        follow_up,
-        memory,
-        plan,
-        resolve,
-        search,
-        serve,
-        users,
+        *(ask, audit, check, decide, doctor, domains, follow_up, memory, plan, report, resolve),
+        *(revise, search, serve, users),
     )
     commands = {other.name: other for other in others}
     if arguments and arguments[0] in commands:

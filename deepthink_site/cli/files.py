@@ -6,7 +6,7 @@ from pathlib import Path
 from django.conf import settings
 
 from sessions_app.models import Session
-from sessions_app.selectors.exports import EXPORTS
+from sessions_app.selectors.exports import exports_of
 
 
 def folder_of(session: Session) -> Path:
@@ -16,12 +16,14 @@ def folder_of(session: Session) -> Path:
 def write_exports(session: Session) -> None:
     folder = folder_of(session)
     folder.mkdir(parents=True, exist_ok=True)
-    for name, export in EXPORTS.items():
-        path, content = folder / name, export(session).encode()
-        if not content:
-            path.unlink(missing_ok=True)
-        elif not path.exists() or path.read_bytes() != content:
+    exports = exports_of(session)
+    for name, export in exports.items():
+        path, content = folder / name, export().encode()
+        if not path.exists() or path.read_bytes() != content:
             _replace(path, content)
+    for pattern in ("report.md", "table-*.csv", "chart-*.svg"):
+        for outdated in (path for path in folder.glob(pattern) if path.name not in exports):
+            outdated.unlink(missing_ok=True)
 
 
 def _replace(path: Path, content: bytes) -> None:

@@ -10,7 +10,7 @@ from engine.evidence.sentences import one_line
 from engine.pipeline import Gate
 from engine.values import ConflictState
 from sessions_app.actions.recovery import pause_orphans
-from sessions_app.models import UNFINISHED, Session, Status
+from sessions_app.models import UNFINISHED, Rework, Session, Status
 from sessions_app.selectors import published, sessions
 from sessions_app.selectors.findings import conflicts_of
 
@@ -81,10 +81,33 @@ def show_outcome(session: Session, as_json: bool) -> int:
             _show_checkpoints(session)
         tell(f"Go on with: deepthink --resume {session.pk}   (--auto passes every checkpoint)")
         return 0
-    command = f"deepthink --resume {session.pk}" + f" --max-{session.at_cap} N" * bool(
-        session.at_cap
+    return _show_stop(session)
+
+
+def show_rework(rework: Rework, session: Session, as_json: bool) -> int:
+    """It has failed where it made nothing. That a question needs research is an answer."""
+    rework.refresh_from_db()
+    write_exports(session)
+    if as_json:
+        result_json(published.as_json(session))
+    elif rework.version:
+        result(rework.version.markdown.rstrip())
+    if not rework.finished:
+        return _show_stop(session)
+    if rework.research and not as_json:
+        result(rework.message)
+    if rework.research:
+        tell(f"Research it with: deepthink follow-up {session.pk} {rework.research_id}")
+    elif rework.version and rework.version.number:
+        tell(f"This is version {rework.version.number}.")
+    return 0 if rework.version or rework.research else 1
+
+
+def _show_stop(session: Session) -> int:
+    cap = f" --max-{session.at_cap} N" * bool(session.at_cap)
+    tell(
+        f"{session.error} Then: deepthink --resume {session.pk}{cap}", "red", f"{session.status}: "
     )
-    tell(f"{session.error} Then: {command}", "red", f"{session.status}: ")
     return 1
 
 

@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from django.contrib.auth.models import User
@@ -10,11 +11,12 @@ from django.db import transaction
 
 from deepthink_site.cli import INTERRUPTED, output, prompts
 from deepthink_site.cli.files import write_exports
-from deepthink_site.cli.overview import show_outcome
+from deepthink_site.cli.overview import show_outcome, show_rework
 from deepthink_site.cli.timeline import Timeline
 from deepthink_site.supervisor.supervisor import supervised
 from engine.errors import BadInput, Unreadable
 from engine.options import Layer
+from engine.revising import Ask
 from engine.rules.caps import Caps
 from engine.values import Depth
 from engine.web.bounds import Reach
@@ -23,6 +25,7 @@ from sessions_app.actions import parking, recovery
 from sessions_app.actions.audits import start_audit
 from sessions_app.actions.caps import change_caps
 from sessions_app.actions.library import add_folder
+from sessions_app.actions.reworks import ask_for
 from sessions_app.actions.sessions import (
     clean_goal,
     resume_session,
@@ -110,6 +113,16 @@ def follow_up(user: User, session_id: str, question: int, auto: bool, as_json: b
     return _run(session, Timeline(session, seen=0), as_json)
 
 
+def rework(user: User, session_id: str, kind: Ask, text: str, as_json: bool) -> int:
+    session, queue = session_named(user, session_id), _new_queue()
+    timeline = Timeline(session, seen=session.last_event)
+    with transaction.atomic():
+        asked = ask_for(session, user, kind, text, queue)
+        recovery.show_life(queue)
+    session.refresh_from_db()
+    return _run(session, timeline, as_json, partial(show_rework, asked))
+
+
 def _collections(user: User, docs: Sequence[str], secondary: Sequence[str]) -> list[Collection]:
     named = [(path, True) for path in docs] + [(path, False) for path in secondary]
     return [add_folder(user, path, primary) for path, primary in named]
@@ -143,7 +156,12 @@ def resume(
     return _run(session, timeline, as_json)
 
 
-def _run(session: Session, timeline: Timeline, as_json: bool) -> int:
+def _run(
+    session: Session,
+    timeline: Timeline,
+    as_json: bool,
+    show: Callable[[Session, bool], int] = show_outcome,
+) -> int:
     set_up = configuration.current()
     if set_up.notice and not session.is_audit:
         output.tell(set_up.notice, "dim")
@@ -155,9 +173,9 @@ def _run(session: Session, timeline: Timeline, as_json: bool) -> int:
             _follow(session, timeline, supervisor.check)
     except KeyboardInterrupt:
         session.refresh_from_db()
-        show_outcome(session, as_json)
+        show(session, as_json)
         return INTERRUPTED
-    return show_outcome(session, as_json)
+    return show(session, as_json)
 
 
 def _follow(session: Session, timeline: Timeline, is_attended: Callable[[], bool]) -> None:

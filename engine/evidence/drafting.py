@@ -14,6 +14,8 @@ from engine.evidence.fidelity import in_source_wording
 from engine.evidence.portions import MOST_FACTS, Portion, by_paragraph
 from engine.evidence.statements import as_claim, is_nameless, is_signpost, says_the_same
 from engine.evidence.terms import keywords
+from engine.figures.cells import cell_claims
+from engine.figures.ratios import figures_asked
 from engine.overlap import overlap
 from engine.ports import Case
 from engine.rules.queries import (
@@ -61,11 +63,13 @@ def draft_claims(
     A small model copies out as much for a draft that `is_wide` as for a first one.
     """
     appetite, size = desk.appetite, desk.appetite.passages_per_call
+    from_cells = _from_cells(desk, question, passages, stage)
+    prose = [p for p in passages if not any(claim.cited == p for claim in from_cells)]
     if appetite.discerning:
-        portions = [Portion(passage, passage) for passage in passages]
+        portions = [Portion(passage, passage) for passage in prose]
     else:
         portions = by_paragraph(
-            passages, question, _DRAFT_TOKENS if is_first or is_wide else _LEAD_TOKENS
+            prose, question, _DRAFT_TOKENS if is_first or is_wide else _LEAD_TOKENS
         )
     batches = [portions[start : start + size] for start in range(0, len(portions), size)]
     unusable: list[tuple[str, BadReply]] = []
@@ -91,11 +95,21 @@ def draft_claims(
     claims = _new([claim for batch in drafted for claim in batch], known.claims)
     if not appetite.discerning:
         claims = _to_the_point(claims, question.topic, keep_some=is_first)
-    judged = _judged(desk, position, claims, stage)
+    had = {claim.text for claim in known.claims}
+    judged = [claim for claim in from_cells if claim.text not in had]
+    judged += _judged(desk, position, claims, stage)
     for claim in judged:
         view, notebook = claim.assessment, desk.notebook.after(readings.get(claim.cited))
         notebook.think(StepKind.HYPOTHESIS, f"{claim.text} ({view.verdict})", view.confidence)
     return Draft(tuple(passages), tuple(judged))
+
+
+def _from_cells(
+    desk: Desk, question: Question, passages: Sequence[Passage], stage: Stage
+) -> list[Claim]:
+    claims = cell_claims(figures_asked(question), passages, desk.ask.language, stage)
+    provenance = desk.registry.provenance
+    return [replace(c, assessment=weigh(c.text, [c.assessment], provenance)) for c in claims]
 
 
 def _judged(desk: Desk, position: str, claims: Sequence[Claim], stage: Stage) -> list[Claim]:
@@ -143,6 +157,7 @@ def _propose(
         told_apart=question.told_apart,
         out_of_scope=question.out_of_scope,
         most=most,
+        mixed=len(question.anchor.languages) > 1,
     )
     discerning = desk.appetite.discerning
     return [

@@ -1,8 +1,9 @@
 """The report gate: no sentence of prose is kept unless it follows from confirmed claims."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from engine.errors import Outage
 from engine.evidence.sentences import sentences
 from engine.evidence.statements import (
     is_transition,
@@ -63,26 +64,47 @@ def verbatim(claim: Claim, passing: Passing = Passing.ADDED) -> Sentence:
     return Sentence(claim.text, (claim,), passing)
 
 
+def checked(judge: Judge, texts: Sequence[str], claims: Sequence[Claim]) -> list[Sentence]:
+    """For a person's own sentences, of which one that fails is marked and not rewritten."""
+    written = [_attributed(text, claims) for text in texts]
+    reworded = [s for s in dict.fromkeys(written) if s.claims and not _is_verbatim(s)]
+    views = dict(zip(reworded, judge.judge("edit", [_case(s) for s in reworded]), strict=True))
+    if causes := [view.reason for view in views.values() if view.outage]:
+        raise Outage(causes[0])
+    return [
+        replace(sentence, text=text)
+        if sentence.passing is Passing.EXEMPT
+        or _is_verbatim(sentence)
+        or (sentence in views and views[sentence].verdict is Verdict.CONFIRMED)
+        else Sentence(text, (), Passing.UNVERIFIED)
+        for text, sentence in zip(texts, written, strict=True)
+    ]
+
+
 def without_withdrawn(prose: Iterable[Sentence]) -> tuple[Sentence, ...]:
-    """For prose that was written before a person ruled against one of its claims."""
+    """For sentences that were written before a person ruled against one of their claims."""
     kept: list[Sentence] = []
+    is_orphan = False
     for sentence in prose:
         standing = [claim for claim in sentence.claims if claim.usable]
-        if len(standing) == len(sentence.claims):
+        stands = len(standing) == len(sentence.claims)
+        if stands and not (is_orphan and sentence.passing is Passing.OBJECTION):
             kept.append(sentence)
-        elif not sentence.is_judgement:
-            kept += [verbatim(claim, Passing.REPLACED) for claim in standing]
+        elif sentence.passing.states_fact:
+            place = sentence.row, sentence.column
+            kept += [verbatim(claim, Passing.REPLACED).at(*place) for claim in standing]
+        is_orphan = not stands
     return tuple(_leading_somewhere(kept))
 
 
-def with_upheld(prose: Sequence[Sentence], claims: Iterable[Claim]) -> tuple[Sentence, ...]:
-    """For prose that was written before a person decided a conflict in a claim's favour."""
-    upheld = (c for c in claims if c.usable and any(k.decided_by for k in c.assessment.conflicts))
-    return (*prose, *(verbatim(claim) for claim in upheld if claim not in stated(prose)))
+def upheld(claims: Iterable[Claim], prose: Sequence[Sentence]) -> tuple[Sentence, ...]:
+    """What prose lacks that was written before a person decided a conflict in a claim's favour."""
+    won = (c for c in claims if c.usable and any(k.decided_by for k in c.assessment.conflicts))
+    return tuple(verbatim(claim) for claim in won if claim not in stated(prose))
 
 
 def stated(prose: Iterable[Sentence]) -> set[Claim]:
-    return {claim for s in prose if not s.is_judgement for claim in s.claims}
+    return {claim for s in prose if s.passing.states_fact for claim in s.claims}
 
 
 def _attributed(
@@ -91,7 +113,7 @@ def _attributed(
     text = without_inference(without_citations(text))
     if is_transition(text):
         return Sentence(text, (), Passing.EXEMPT)
-    return Sentence(text, _drawn_from(text, claims), passing)
+    return Sentence(text, drawn_from(text, claims), passing)
 
 
 def _is_verbatim(sentence: Sentence) -> bool:
@@ -101,7 +123,8 @@ def _is_verbatim(sentence: Sentence) -> bool:
 def _leading_somewhere(prose: Sequence[Sentence]) -> list[Sentence]:
     """Without any transition that no statement follows."""
     following = [*(bool(sentence.claims) for sentence in prose[1:]), False]
-    return [s for s, leads in zip(prose, following, strict=False) if s.claims or leads]
+    pairs = zip(prose, following, strict=False)
+    return [s for s, leads in pairs if leads or s.passing is not Passing.EXEMPT]
 
 
 def _repeats(sentence: Sentence, earlier: Sequence[Sentence]) -> bool:
@@ -111,7 +134,7 @@ def _repeats(sentence: Sentence, earlier: Sequence[Sentence]) -> bool:
     )
 
 
-def _drawn_from(text: str, claims: Sequence[Claim]) -> tuple[Claim, ...]:
+def drawn_from(text: str, claims: Sequence[Claim]) -> tuple[Claim, ...]:
     """The fewest claims that account for the sentence's words. Code attributes, not the LLM."""
     unexplained = terms(text)
     basis: list[Claim] = []

@@ -1,4 +1,4 @@
-"""Sends a session that may use the web to fetch pages, before passages are looked for in them."""
+"""Prepares a search for passages: translates its query and, where it may, fetches web pages."""
 
 from collections.abc import Sequence
 
@@ -20,11 +20,10 @@ class _Translated(BaseModel):
 def gather(
     desk: Desk, position: str, query: str, question: Question, sites: Sequence[str] = ()
 ) -> list[str]:
-    """Returns the query's translations, which find the passages of the pages that they brought."""
-    if not desk.search.reaches_out:
-        return []
+    """Returns the query's translations, which find passages in the other languages."""
     own, *others = question.anchor.languages or (desk.ask.language or "en",)
-    query = " ".join([*(name for name in question.context if coverage(name, query) < 1), query])
+    if desk.search.reaches_out:
+        query = " ".join([*(name for name in question.context if coverage(name, query) < 1), query])
     if is_chinese(query) or (own == "zh" and query.isascii()):
         own = "zh" if is_chinese(query) else "en"
     translations = {
@@ -34,7 +33,7 @@ def gather(
     }
     overlap(
         lambda _, asked: desk.search.gather(f"{position}/web", asked[1], asked[0], sites),
-        {own: query, **translations}.items(),
+        {own: query, **translations}.items() if desk.search.reaches_out else (),
         SEARCHES_AT_ONCE,
     )
     return list(translations.values())
@@ -45,7 +44,7 @@ def gather_on_claims(
 ) -> None:
     overlap(
         lambda number, claim: gather(desk, f"{position}/{number}", claim.text, question),
-        claims[: desk.appetite.claims_searched],
+        claims[: desk.appetite.claims_searched * desk.search.reaches_out],
         SEARCHES_AT_ONCE,
     )
 

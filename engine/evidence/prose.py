@@ -24,7 +24,7 @@ class _Rewritten(BaseModel):
 
 
 def write(
-    desk: Desk, position: str, question: str, claims: Sequence[Claim], most: int
+    desk: Desk, position: str, question: str, claims: Sequence[Claim], most: int, style: str = ""
 ) -> list[Sentence]:
     """About `most` sentences. Empty only where a discerning LLM finds no answer in the claims."""
     freely = desk.appetite.discerning
@@ -42,6 +42,7 @@ def write(
             claims=claims,
             most=most,
             freely=freely,
+            style=style,
         )
     except BadReply as failure:
         desk.notebook.gap(f"A paragraph is made of its claims as they stand. {failure}")

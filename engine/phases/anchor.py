@@ -57,7 +57,7 @@ def anchor(desk: Desk, asked: Question, subject: str) -> Anchor:
     question = _anchored(desk.domain, authorities, asked.topic)
     desk.notebook.think(StepKind.REASONING, question)
     return Anchor(
-        authorities, question, distinct_topics(reply.queries, 2), _languages(reply, asked)
+        authorities, question, distinct_topics(reply.queries, 2), _languages(desk, reply, asked)
     )
 
 
@@ -101,12 +101,19 @@ def _proposal(desk: Desk, asked: Question, titles: Sequence[str]) -> _Reply:
     return desk.ask(prompt, shape, hints, goal=asked.goal, topic=asked.topic, titles=titles)
 
 
-def _languages(reply: _Reply, asked: Question) -> tuple[str, ...]:
-    if not isinstance(reply, _WebReply):
+def _languages(desk: Desk, reply: _Reply, asked: Question) -> tuple[str, ...]:
+    """The question's own first. A small model cannot translate, so it gets no other."""
+    if not desk.appetite.discerning:
         return ()
-    own = "zh" if is_chinese(asked.topic) else reply.question_language
+    said = (
+        (reply.question_language, reply.authorities_language)
+        if isinstance(reply, _WebReply)
+        else ("", "")
+    )
+    own = "zh" if is_chinese(asked.topic) else said[0]
     own = own if own in NAMES and (own != "zh" or is_chinese(asked.topic)) else "en"
-    return tuple(code for code in dict.fromkeys([own, reply.authorities_language]) if code in NAMES)
+    codes = dict.fromkeys([own, said[1], *desk.registry.languages()])
+    return tuple(code for code in codes if code in NAMES)
 
 
 def _is_real(desk: Desk, name: str, known: str) -> bool:

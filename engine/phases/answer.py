@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from engine.desk import Desk
 from engine.evidence.gate import verbatim
-from engine.evidence.judgements import judgements
 from engine.evidence.prose import in_reading_order, write
 from engine.evidence.terms import keywords
 from engine.plans import MAX_TOPIC_CHARACTERS, Brief
@@ -28,10 +27,11 @@ def answer(
 ) -> list[Sentence]:
     """`sections` are by topic. Empty where the claims, true as they may be, are no answer."""
     goal, subject, most = brief.question, brief.authority, desk.appetite.answer_sentences
+    style = f"The reader is {brief.reader}."
     ranked = {t: _best_first(desk, t, subject, claims) for t, claims in sections.items()}
     claims = _leading(ranked, desk.appetite.claims_in_answer if may_ask else most)
     if claims and may_ask:
-        sentences = write(desk, "answer", goal, claims, most)
+        sentences = write(desk, "answer", goal, claims, most, style)
     else:
         sentences = [verbatim(claim) for claim in claims]
     quotes = [quote.in_context for claim in claims for quote in claim.support]
@@ -40,10 +40,7 @@ def answer(
         desk.notebook.think(StepKind.SYNTHESIS, "Nothing that was confirmed answers the goal.")
         return []
     desk.notebook.think(StepKind.SYNTHESIS, " ".join(sentence.text for sentence in sentences))
-    if not (may_ask and desk.appetite.discerning):
-        return sentences
-    unsaid = [said for said in brief.circumstances if said not in goal]
-    return sentences + judgements(desk, " ".join([goal, *unsaid]), claims)
+    return sentences
 
 
 def _answers(desk: Desk, goal: str, subject: str, texts: Sequence[str]) -> bool:
@@ -58,7 +55,7 @@ def _answers(desk: Desk, goal: str, subject: str, texts: Sequence[str]) -> bool:
 
 
 def _best_first(desk: Desk, topic: str, subject: str, claims: Sequence[Claim]) -> list[Claim]:
-    usable = [claim for claim in claims if claim.usable and claim.relevant]
+    usable = [claim for claim in claims if claim.usable]
     if aspect_words(topic):
         return usable  # a ranker cannot tell which drawback matters most, and the author could
     scores = desk.ranker.relevance(for_ranking(topic, subject), [claim.text for claim in usable])
@@ -80,5 +77,7 @@ def absent_words(desk: Desk, goal: str) -> list[str]:
     """The goal's words that no document holds: the plainest sign that a part is unanswered."""
     asked = [word for word in keywords(subject_of(asked_in(goal))) if word.isascii()]
     if len(asked) > _SHORT_GOAL:  # a long goal tells the user's own story, in the user's own words
+        return []
+    if "zh" in desk.registry.languages():  # those documents may hold it in their own words
         return []
     return [word for word in asked if not desk.search.search("absent", word, 1)]

@@ -5,9 +5,12 @@ from collections.abc import Callable, Sequence
 from pydantic import BaseModel
 
 from engine.ask import Hints
+from engine.deliverables.kinds import DEFAULT, KINDS, OUTLINE, kind_cued
+from engine.deliverables.wishes import outline_in
 from engine.desk import Desk
 from engine.errors import BadReply
 from engine.evidence.sentences import one_line
+from engine.figures.ratios import ratios_asked
 from engine.overlap import overlap
 from engine.plans import (
     MAX_CLARIFICATIONS,
@@ -19,7 +22,8 @@ from engine.plans import (
     Subject,
     SubQuestion,
 )
-from engine.rules.planning import briefing
+from engine.rules.planning import briefing, say
+from engine.rules.planning.clauses import own_questions
 from engine.rules.planning.topics import (
     FEWEST_TASKS,
     distinct_topics,
@@ -57,6 +61,7 @@ class _Scope(BaseModel):
     givens: list[str]
     criteria: list[str]
     unclear: list[_Unclear]
+    deliverable: str = DEFAULT
 
 
 def brief(desk: Desk, goal: str, remit: Remit, earlier: Earlier) -> tuple[Brief, list[SubQuestion]]:
@@ -79,7 +84,13 @@ def brief(desk: Desk, goal: str, remit: Remit, earlier: Earlier) -> tuple[Brief,
         earlier.answered,
         remit.language,
     )
+    words = desk.appetite.words[remit.depth]
+    result = briefing.commissioned(result, goal, scope.deliverable, words, remit.language)
     result = briefing.with_edits(result, earlier.edited) if earlier.edited else result
+    if not trusted and (needed := briefing.needed_topics(result, count, remit.language)):
+        topics = (*needed, *(say(remit.language, "about_each", about=n) for n in result.names))
+    if ratios_asked(goal) and not any(map(ratios_asked, topics[:count])):
+        topics = (*filter(ratios_asked, own_questions(goal, authority)), *topics)
     tasks = sub_questions(topics, goal, result.names, remit)[:count]
     for topic in (topic for topic in topics if is_report_work(topic, result.names)):
         desk.notebook.think(StepKind.REASONING, f"This is left to the report: {topic}")
@@ -108,6 +119,7 @@ def _questions(desk: Desk, goal: str, remit: Remit, earlier: Earlier) -> _Questi
             earlier=earlier,
             have=have,
             anti_patterns=desk.domain.anti_patterns,
+            research=KINDS[OUTLINE if outline_in(goal) else kind_cued(goal)].research,
             discerning=desk.appetite.discerning,
         )
 
@@ -123,9 +135,11 @@ def _scope(desk: Desk, goal: str, earlier: Earlier) -> Brief:
     if not desk.appetite.discerning:
         return plain
     lists = ("namesakes", "in_scope", "out_of_scope", "givens", "criteria")
-    hints = {name: {"maxItems": _MOST_LINES} for name in lists} | {
+    hints: Hints = {
+        **{name: {"maxItems": _MOST_LINES} for name in lists},
         "subjects": {"minItems": 1, "maxItems": briefing.MOST_SUBJECTS},
         "unclear": {"maxItems": MAX_CLARIFICATIONS},
+        "deliverable": {"enum": [name for name in reversed(KINDS) if name != OUTLINE]},
     }
     try:
         reply = desk.ask("scope", _Scope, hints, goal=goal, earlier=earlier)
@@ -143,4 +157,5 @@ def _scope(desk: Desk, goal: str, earlier: Earlier) -> Brief:
         givens=tuple(reply.givens) or plain.givens,
         criteria=tuple(reply.criteria) or plain.criteria,
         clarifications=tuple(Clarification(**one.model_dump()) for one in reply.unclear),
+        deliverable=reply.deliverable,
     )

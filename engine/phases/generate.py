@@ -9,12 +9,15 @@ from engine.evidence.exploring import explore
 from engine.evidence.gaps import gaps_in
 from engine.evidence.portions import few_enough
 from engine.evidence.survey import survey, worth_reading
+from engine.evidence.tables import rows_of
+from engine.figures.ratios import figures_asked, line_of, lines_asked
 from engine.overlap import SEARCHES_AT_ONCE, overlap
 from engine.rules.queries import for_ranking
 from engine.rules.sharing import interleaved
 from engine.values import Draft, Passage, Question, Round, StepKind
 
 _MOST_INHERITED = 4
+_HITS_PER_LINE = 60
 _BEARS = 0.7
 
 
@@ -47,6 +50,7 @@ def _first_draft(
     passages = interleaved([share, *extra])[: desk.appetite.passages]
     if not desk.appetite.discerning:
         passages = list(few_enough(passages, question.topic))
+    passages = list(dict.fromkeys([*passages, *_statements(desk, position, question)]))
     if not passages:
         desk.notebook.think(StepKind.OBSERVATION, "No passage bears on this question.")
     draft = _inherited(desk, question)
@@ -54,6 +58,17 @@ def _first_draft(
         desk, position, question, passages, draft, stage=this.stage, is_first=True
     )
     return replace(draft, gaps=gaps_in(desk, position, question, draft))
+
+
+def _statements(desk: Desk, position: str, question: Question) -> list[Passage]:
+    """A question on margins shares no word with the rows that answer it."""
+    lines = lines_asked(figures_asked(question))
+    return [
+        passage
+        for line, query in lines.items()
+        for passage in desk.search.search(f"{position}/{line}", query, _HITS_PER_LINE)
+        if any(line_of(cell) == line for row in rows_of(passage) for cell in row.cells)
+    ]
 
 
 def _inherited(desk: Desk, question: Question) -> Draft:

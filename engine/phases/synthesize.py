@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from engine.desk import Desk
+from engine.evidence.gate import verbatim
 from engine.evidence.prose import in_reading_order, write
+from engine.figures.cells import figure_of
 from engine.overlap import overlap
 from engine.rules.queries import wants_explanation
 from engine.rules.sharing import even_groups
@@ -15,6 +17,8 @@ def synthesize(desk: Desk, question: Question, claims: Sequence[Claim]) -> list[
         return write(desk, f"section/{number}", question.topic, group, len(group))
 
     usable = [claim for claim in claims if claim.usable and claim.relevant]
+    cells = [claim for claim in usable if figure_of(claim)]
+    usable = [claim for claim in usable if claim not in cells]
     if wants_explanation(question.topic):
         usable = in_reading_order(usable)
     groups = even_groups(usable, desk.appetite.claims_per_paragraph)
@@ -22,4 +26,4 @@ def synthesize(desk: Desk, question: Question, claims: Sequence[Claim]) -> list[
     conclusion = [sentence for sentences in paragraphs for sentence in sentences]
     if conclusion:
         desk.notebook.think(StepKind.SYNTHESIS, " ".join(s.text for s in conclusion))
-    return conclusion
+    return conclusion + [verbatim(claim) for claim in cells]

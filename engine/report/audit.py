@@ -17,7 +17,7 @@ class Audit:
 
 
 def render_audit(audit: Audit) -> Report:
-    pen = Pen(audit.findings.language, audit.findings.origins)
+    pen = Pen(audit.findings)
     return pen.report(audit.findings.goal, _blocks(audit, pen))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
+from engine.deliverables.values import Piece
 from engine.plans import Clarification
 from engine.rules.convergence import Standing
 from engine.thinking.values import Debate, Exploration
@@ -46,7 +47,7 @@ class Origin:
 class Findings:
     goal: str
     language: str
-    answer: tuple[Sentence, ...]
+    pieces: tuple[Piece, ...]
     sections: tuple[Section, ...]
     origins: Mapping[int, Origin]
     unread: tuple[tuple[str, str], ...] = ()
@@ -55,8 +56,10 @@ class Findings:
     documents: int = 1
     """How many could be searched."""
     absent_words: tuple[str, ...] = ()
-    answer_by_task: bool = False
-    """Where the answer only restates findings, it is set out under the questions they answer."""
+    words: int = 0
+    """The length that was aimed at. It is 0 once a person has revised the report."""
+    translations: Mapping[str, str] = field(default_factory=dict)
+    """By the quote's text."""
     llm: str = ""
     automatic: tuple[bool, ...] = ()
     """For each checkpoint, whether auto mode passed it."""

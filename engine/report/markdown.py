@@ -1,27 +1,40 @@
-"""Lays the findings out as Markdown: the answer first, then its doubts, then the detail."""
+"""Lays the findings out as Markdown: the deliverable, with its doubts after its opening."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from engine.evidence.statements import without_opening
+from engine.deliverables.values import Layout, sentences_of
 from engine.plans import Clarification
-from engine.report import deliberation
+from engine.report import body, deliberation
 from engine.report.findings import Findings, Section
 from engine.report.writing import Pen, Report, plain
 from engine.rules.convergence import at_least
 from engine.rules.planning.clauses import asked_in
 from engine.rules.relevance import missing_words
-from engine.rules.sharing import even_groups
-from engine.values import Claim, Passage, Ruling, Sentence, Verdict
+from engine.values import Claim, Passage, Ruling, Verdict
 
 _LOW_CONFIDENCE = 0.5
-_SENTENCES_PER_PARAGRAPH = 5
+_THIN = 0.5  # of the length that was aimed at
 
 
 def render(findings: Findings) -> Report:
-    pen = Pen(findings.language, findings.origins)
-    return pen.report(findings.goal, _Writer(findings, pen).blocks())
+    pen, pieces = Pen(findings), findings.pieces
+    drawn = [list(body.blocks(pen, piece)) for piece in pieces]
+    opening = next((n for n, piece in enumerate(pieces) if n and piece.heading), len(pieces))
+    lead, rest = (
+        [block for own in part for block in own] for part in (drawn[:opening], drawn[opening:])
+    )
+    report = pen.report(findings.goal, _Writer(findings, pen).blocks(lead, rest))
+    return replace(report, body="\n\n".join([*lead, *rest]) + "\n")
+
+
+def render_reply(findings: Findings) -> Report:
+    """For a follow-up question, which stands in the goal's place."""
+    pen = Pen(findings)
+    drawn = [block for piece in findings.pieces for block in body.blocks(pen, piece)]
+    report = pen.report(findings.goal, [*drawn, *pen.calculations(), *pen.sources()])
+    return replace(report, body="\n\n".join(drawn) + "\n")
 
 
 class _Writer:
@@ -29,32 +42,31 @@ class _Writer:
         self.findings = findings
         self._pen = pen
         self._say = pen.say
-        self._told: set[Passage] = set()
 
-    def blocks(self) -> Iterator[str]:
-        pen = self._pen
-        yield f"## {self._say('answer')}"
-        first, *rest = self._answer() or [self._no_answer()]
-        yield " ".join([first, *(f"**{warning}**" for warning in self._shortfalls())])
-        yield from rest
-        for judgement in (s for s in self.findings.answer if s.is_judgement):
-            basis = pen.cite(_quotes(judgement.claims))
-            yield self._say("judgement", text=plain(judgement.text), basis=basis)
-        yield from pen.listed("assumptions", map(self._assumption, self.findings.assumptions))
+    def blocks(self, lead: list[str], rest: list[str]) -> Iterator[str]:
+        pen, findings = self._pen, self.findings
+        warnings = [] if findings.pieces[0].sentences else [self._no_answer()]
+        yield lead[0]
+        if warned := " ".join(f"**{warning}**" for warning in (*warnings, *self._shortfalls())):
+            yield warned
+        yield from lead[1:]
+        yield from pen.listed("assumptions", map(self._assumption, findings.assumptions))
         yield from pen.listed("doubts", self._doubts())
-        for explored in (s.exploration for s in self.findings.sections if s.exploration):
-            yield from deliberation.trade_offs(pen, explored)
-        for section in self.findings.sections:
-            yield from self._section(section)
+        yield from rest
+        for explored in (s.exploration for s in findings.sections if s.exploration):
+            yield from deliberation.trade_offs(pen, explored) if findings.words else ()
+        for section in findings.sections:
             if section.debate:
                 yield from deliberation.debate(pen, section.topic, section.debate)
-        yield from pen.conflicts(claim for claim in self.findings.claims if not claim.rejected)
+        yield from pen.conflicts(claim for claim in findings.claims if not claim.rejected)
         yield from pen.listed("doubtful", self._doubtful())
-        yield from pen.works(self.findings.works)
+        yield from pen.works(findings.works)
         yield from pen.listed("unfinished", self._unfinished())
         yield from pen.listed("namesakes", self._namesakes())
-        skills = (self._say("skill", name=plain(name)) for name in self.findings.skills)
+        skills = (self._say("skill", name=plain(name)) for name in findings.skills)
         yield from pen.listed("next_steps", skills)
+        yield from pen.listed("questions", map(self._question, findings.sections))
+        yield from pen.calculations()
         yield from pen.sources()
         if colophon := " ".join(self._colophon()):
             yield f"*{colophon}*"
@@ -78,17 +90,6 @@ class _Writer:
             yield self._say("calibrated" if calibrated else "uncalibrated")
         if any(passed := self.findings.automatic):
             yield self._say("automatic", automatic=sum(passed), checkpoints=len(passed))
-
-    def _answer(self) -> list[str]:
-        findings = self.findings
-        answer = [sentence for sentence in findings.answer if not sentence.is_judgement]
-        if not findings.answer_by_task or len(findings.sections) == 1:
-            return self._paragraphs(answer)
-        topics = {claim: section.topic for section in findings.sections for claim in section.claims}
-        by_topic = groupby(answer, key=lambda sentence: topics[sentence.claims[0]])
-        return [
-            f"**{plain(topic)}** {self._prose(list(sentences))}" for topic, sentences in by_topic
-        ]
 
     def _no_answer(self) -> str:
         """A failure is not a finding."""
@@ -121,7 +122,7 @@ class _Writer:
             yield self._say("no_subject", names=plain(", ".join(findings.unanswered_subjects)))
         if findings.absent_words:
             yield self._say(self._fit("absent"), words=plain(", ".join(findings.absent_words)))
-        stated = [s for section in findings.sections for s in section.sentences]
+        stated = sentences_of(findings.pieces)
         if quotes := _quotes(claim for sentence in stated for claim in sentence.claims):
             if names := _unmentioned_names(findings, quotes):
                 yield self._say("unmentioned", words=plain(", ".join(names)))
@@ -131,6 +132,9 @@ class _Writer:
                 quotes=len(quotes),
                 sources=sources,
             )
+            if _is_thin(findings):
+                usable = sum(claim.usable for claim in findings.claims)
+                yield self._say("thin", words=findings.words, claims=usable)
         if findings.claims:
             confirmed = sum(claim.confirmed for claim in findings.claims)
             yield self._say("tally", confirmed=confirmed, claims=len(findings.claims))
@@ -159,30 +163,21 @@ class _Writer:
         for gap in standing.gaps if standing else ():
             yield self._say("gap", gap=plain(gap))
 
-    def _section(self, section: Section) -> Iterator[str]:
-        yield f"## {plain(section.topic)}"
-        # Tasks work apart, and may both have come upon the same passage.
-        new = [s for s in section.sentences if not self._is_told(s)]
-        new = new if any(sentence.claims for sentence in new) else []
-        self._told.update(_quotes(claim for sentence in new for claim in sentence.claims))
+    def _question(self, section: Section) -> str:
+        return f"{plain(section.topic)} {self._outcome(section)}"
+
+    def _outcome(self, section: Section) -> str:
         if section.skipped_by:
-            yield self._say("skipped", name=plain(section.skipped_by))
-            return
+            return self._say("skipped", name=plain(section.skipped_by))
         if not section.sentences:
-            yield self._say(
-                "no_section" if section.finished and not section.error else "section_failed"
-            )
-            return
-        yield from self._paragraphs(new) or [self._say("only_repeats")]
+            ended = section.finished and not section.error
+            return self._say("no_section" if ended else "section_failed")
         authorities = plain(self._say("and").join(section.authorities))
         note = self._say("section_note", authorities=authorities, confidence=section.confidence)
-        if not section.finished:
-            checked = all(c.assessment.cross_checked for s in new for c in s.claims)
-            note = f"{self._say('partial' if checked else 'partial_unchecked')} {note}"
-        yield f"*{note}*"
-
-    def _is_told(self, sentence: Sentence) -> bool:
-        return bool(sentence.claims) and self._told.issuperset(_quotes(sentence.claims))
+        if section.finished:
+            return note
+        checked = all(c.assessment.cross_checked for s in section.sentences for c in s.claims)
+        return f"{self._say('partial' if checked else 'partial_unchecked')} {note}"
 
     def _doubtful(self) -> Iterator[str]:
         for claim in self.findings.doubtful:
@@ -211,17 +206,11 @@ class _Writer:
         for title, name, sign in self.findings.namesakes:
             yield self._say("namesake", title=plain(title), name=plain(name), sign=plain(sign))
 
-    def _paragraphs(self, sentences: Sequence[Sentence]) -> list[str]:
-        return [self._prose(group) for group in even_groups(sentences, _SENTENCES_PER_PARAGRAPH)]
 
-    def _prose(self, sentences: Sequence[Sentence]) -> str:
-        # The sentence that an opening "Also" followed may not have passed the gate.
-        texts = [without_opening(sentences[0].text), *(s.text for s in sentences[1:])]
-        cited = zip(texts, sentences, strict=True)
-        return " ".join(
-            f"{plain(text)} {self._pen.cite(_quotes(sentence.claims))}".strip()
-            for text, sentence in cited
-        )
+def _is_thin(findings: Findings) -> bool:
+    """Figures that make a chart say much in few words."""
+    charted = any(piece.layout is Layout.CHART for piece in findings.pieces)
+    return not charted and sum(piece.words for piece in findings.pieces) < _THIN * findings.words
 
 
 def _quotes(claims: Iterable[Claim]) -> list[Passage]:

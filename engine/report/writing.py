@@ -1,32 +1,38 @@
 """What every kind of report needs: safe text, numbered citations and the list of sources."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import indent
 
 from engine.evidence.passages import page_range
 from engine.evidence.sentences import one_line
+from engine.evidence.tables import is_table, rows_of
 from engine.phrases import Phrasebook
-from engine.report.findings import Origin
+from engine.report.findings import Findings
 from engine.rules.verdicts import distinct_conflicts
 from engine.source_code import is_code
 from engine.values import Claim, Conflict, ConflictState, Passage, Stance
 from engine.web.values import Form
 from engine.works.values import Lookup
 
-_PHRASES = Phrasebook(Path(__file__).with_name("phrases.toml"))
+PHRASES = Phrasebook(Path(__file__).with_name("phrases.toml"))
 _MAX_TITLE_CHARACTERS = 300
 # An underscore inside a word, as in page_size, is plain text already.
-_MARKUP = re.compile(r"[\\`*\[\]~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#>+=-]|(?<=\s)#+$")
+_MARKUP = re.compile(
+    r"[\\`*\[\]~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#>+=]|^-(?!\$?\d)|(?<=\s)#+$"
+)
 _NUMBERED = re.compile(r"^(\d+)([.)])(?=\s)")
 
 
 @dataclass(frozen=True)
 class Report:
     markdown: str
-    citations: tuple[Passage, ...]
-    """The quote behind [1], [2] and so on."""
+    citations: tuple[Passage | Claim, ...]
+    """The quote or the derived claim behind [1], [2] and so on."""
+    body: str = ""
+    """The part that a person may edit."""
 
 
 def plain(text: str) -> str:
@@ -41,10 +47,11 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 class Pen:
-    def __init__(self, language: str, origins: Mapping[int, Origin]) -> None:
-        self._language = language
-        self._origins = origins
-        self._numbers: dict[Passage, int] = {}
+    def __init__(self, findings: Findings) -> None:
+        self._language = findings.language
+        self._origins = findings.origins
+        self._translations = findings.translations
+        self._numbers: dict[Passage | Claim, int] = {}
 
     def report(self, title: str, blocks: Iterable[str]) -> Report:
         title = one_line(title)
@@ -53,12 +60,26 @@ class Pen:
         return Report(f"{text}\n", tuple(self._numbers))
 
     def say(self, phrase: str, **values: object) -> str:
-        return _PHRASES(self._language, phrase, **values)
+        return PHRASES(self._language, phrase, **values)
 
-    def cite(self, quotes: Iterable[Passage]) -> str:
+    def cite(self, quotes: Iterable[Passage | Claim]) -> str:
         numbers = {self._numbers.setdefault(quote, len(self._numbers) + 1) for quote in quotes}
         # With spaces between, since Markdown reads [1][2] as one link.
         return " ".join(f"[{number}]" for number in sorted(numbers))
+
+    def cite_claims(self, claims: Iterable[Claim]) -> str:
+        return self.cite(basis for claim in claims for basis in basis_of(claim))
+
+    def calculations(self) -> Iterator[str]:
+        lines: list[str] = []
+        # Citing one's inputs may add others.
+        while left := [one for one in self._numbers if isinstance(one, Claim)][len(lines) :]:
+            claim = left[0]
+            inputs = [self.cite_claims(claim.inputs), *(plain(f"“{g}”") for g in claim.givens)]
+            values = {"text": plain(claim.text), "formula": plain(claim.formula)}
+            said = self.say("calculation", **values, inputs=" ".join(inputs).strip())
+            lines.append(f"{self.cite([claim])} {said}")
+        return self.listed("calculations", lines)
 
     def listed(self, heading: str, items: Iterable[str]) -> Iterator[str]:
         if lines := [f"- {item}" for item in items]:
@@ -83,9 +104,10 @@ class Pen:
         return self.listed("works", lines)
 
     def sources(self) -> Iterator[str]:
-        return self.listed(
-            "sources", map(self._source, dict.fromkeys(q.source for q in self._numbers))
-        )
+        by_source: dict[int, list[Passage]] = {}
+        for quote in (one for one in self._numbers if isinstance(one, Passage)):
+            by_source.setdefault(quote.source, []).append(quote)
+        return self.listed("sources", map(self._source, by_source.values()))
 
     def _outcome(self, conflict: Conflict) -> str:
         if conflict.state is not ConflictState.RESOLVED:
@@ -102,11 +124,11 @@ class Pen:
         )
 
     def _quoted(self, quote: Passage) -> str:
-        return f"{plain(f'“{quote.text}”')} {self.cite([quote])}"
+        headers = f"{quote.lead} " * is_table(quote)
+        return f"{plain(f'{headers}“{quote.text}”')} {self.cite([quote])}{self._translation(quote)}"
 
-    def _source(self, source: int) -> str:
-        origin = self._origins[source]
-        quotes = [quote for quote in self._numbers if quote.source == source]
+    def _source(self, quotes: Sequence[Passage]) -> str:
+        origin = self._origins[quotes[0].source]
         about = (
             plain(origin.location),
             plain(origin.author),
@@ -123,6 +145,23 @@ class Pen:
                 if pages
                 else quote.heading
             )
-            cited = plain(f"“{quote.text}” ({place})" if place else f"“{quote.text}”")
-            lines.append(f"[{self._numbers[quote]}] {cited}")
+            lines.append(f"[{self._numbers[quote]}] {self._excerpt(quote, place)}")
         return "\n  - ".join(lines)
+
+    def _excerpt(self, quote: Passage, place: str) -> str:
+        where = f" ({place})" * bool(place)
+        if rows := list(rows_of(quote)):
+            above = " › ".join(filter(None, [rows[0].caption or self.say("row"), rows[0].group]))
+            heads = list(map(plain, rows[0].headers))
+            shown = table(heads, (list(map(plain, row.texts)) for row in rows))
+            return f"{plain(above + where)}\n\n{indent(shown, '    ')}\n"
+        return plain(f"“{quote.text}”{where}") + self._translation(quote)
+
+    def _translation(self, quote: Passage) -> str:
+        text = self._translations.get(quote.text)
+        return f" *{self.say('translation')}* {plain(text)}" if text else ""
+
+
+def basis_of(claim: Claim) -> Sequence[Passage | Claim]:
+    """What its citations open."""
+    return [claim] if claim.formula else claim.support

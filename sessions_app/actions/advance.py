@@ -53,6 +53,7 @@ def _state(session: Session) -> State:
         threads=_strands(session),
         plans_sent_back=sum(point.sent_back for point in decided),
         reopened=session.reopened,
+        requests=session.reworks.count(),
         at_cap=bool(session.at_cap),
         is_audit=session.is_audit,
     )

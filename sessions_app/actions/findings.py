@@ -11,11 +11,11 @@ from engine.rules.confidence import task_confidence
 from engine.rules.convergence import Change, task_level
 from engine.rules.stopping import Reason
 from engine.rules.verdicts import level
-from engine.values import ClaimKind, ConflictState, Level, Phase, Stance, Verdict
+from engine.values import ClaimKind, ConflictState, Phase, Stance, Verdict
 from sessions_app import configuration
 from sessions_app.actions.councils import consider_council
 from sessions_app.actions.rounds import end_round, take_stock
-from sessions_app.models import Claim, Conflict, Evidence, Reading, Round, Session, Task, Thread
+from sessions_app.models import Claim, Conflict, Evidence, Reading, Round, Task, Thread
 from sessions_app.selectors.exports import conclusion_entry
 from sessions_app.selectors.findings import claims_of
 
@@ -89,52 +89,40 @@ def save_verdicts(task: Task, changed: Sequence[values.Claim], phase: Phase) -> 
 def save_conclusion(task: Task, change: Change, sentences: Sequence[values.Sentence]) -> None:
     _save_assessments(task, change.reassessed)
     flag_conflicts(task.claims.all())
-    save_sentences(task.session, task, sentences)
+    for sentence in sentences:
+        row = task.sentences.create(text=sentence.text, passing=sentence.passing)
+        row.claims.set(claim.id for claim in sentence.claims if claim.id)
     task.stop_reason = task.stop_reason or Reason.MAX_ITERATIONS  # with thinking off
     task.completed_at = timezone.now()
     reach(task, Phase.SYNTHESIZED)
     task.session.entries.create(text=conclusion_entry(task))
 
 
-def save_sentences(session: Session, task: Task | None, prose: Sequence[values.Sentence]) -> None:
-    for sentence in prose:
-        basis = [claim.id for claim in sentence.claims if claim.id]
-        row = session.sentences.create(task=task, text=sentence.text, passing=sentence.passing)
-        row.claims.set(basis)
-        if sentence.is_judgement:
-            _save_judgement(sentence.text, basis)
-
-
-def _save_judgement(text: str, basis: Sequence[int]) -> None:
-    judgement = Claim.objects.create(
-        task=Task.objects.get(claims=basis[0]),
-        text=text,
-        kind=ClaimKind.JUDGEMENT,
-        verdict=Verdict.UNVERIFIED,
-        level=Level.SPECULATIVE,
-        reason="it is a judgement, which no source states",
-    )
-    judgement.rests_on.set(basis)
-
-
 def save_assessment(claim: Claim, assessment: values.Assessment) -> None:
-    claim.kind = kind_of(claim.text)
+    claim.kind = ClaimKind.DERIVED if claim.formula else kind_of(claim.text)
     claim.judge = configuration.current().judge_name_with(claim.task.session.options)
     claim.cross_checked, claim.recalled_id = assessment.cross_checked, assessment.recalled
     # Using an old verification does not make it any younger.
     claim.judged_at = claim.recalled.judged_at if claim.recalled else timezone.now()
     save_verdict(claim, assessment)
-    claim.evidence.all().delete()
-    rows = {
-        (evidence.quote, evidence.stance): claim.evidence.create(
+    claim.conflicts.all().delete()
+    # A quote that stays keeps its row, which earlier versions of the report cite.
+    old = {(row.passage, row.stance): row.pk for row in claim.evidence.with_sources()}
+    rows = {}
+    for evidence in assessment.evidence:
+        key = evidence.quote, evidence.stance
+        rows[key] = Evidence(
+            pk=old.pop(key, None),
+            claim=claim,
             stance=evidence.stance,
             confidence=evidence.confidence,
             stage=evidence.stage,
             primary=evidence.primary,
             **Evidence.columns(evidence.quote),
         )
-        for evidence in assessment.evidence
-    }
+        rows[key].save()
+    if old:
+        claim.evidence.filter(pk__in=old.values()).delete()
     for conflict in assessment.conflicts:
         claim.conflicts.create(
             supporting=rows[conflict.supporting, Stance.SUPPORTS],

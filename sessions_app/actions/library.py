@@ -16,6 +16,7 @@ from engine.errors import BadInput, Unreadable
 from engine.evidence.documents import read_document
 from engine.evidence.documents.document import Document
 from engine.evidence.passages import cut_passages
+from engine.language import is_chinese
 from engine.rules.independence import is_somebody, publisher_of_document
 from sessions_app.library import index
 from sessions_app.library.files import MAX_FILE_BYTES, File, files_of
@@ -164,6 +165,7 @@ def new_source(collection: Collection, document: Document, location: str, publis
         published=document.published,
         author=document.author[:300] if is_somebody(document.author) else "",
         doi=document.doi,
+        is_chinese=is_chinese(document.text[:2000]),
         read_at=timezone.now(),
         page_starts=document.page_starts,
         text=document.text,

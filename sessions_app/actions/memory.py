@@ -4,8 +4,9 @@ from django.contrib.auth.models import User
 
 from engine.errors import BadInput
 from engine.thinking.values import Remembered
-from sessions_app.models import Memory, Session
+from sessions_app.models import Memory, Piece, Session
 from sessions_app.selectors.plans import brief_of, confirmed_in
+from sessions_app.selectors.reports import latest_version
 
 _MOST_FINDINGS = 12
 
@@ -23,8 +24,9 @@ def remember_decision(session: Session, user: User, text: str) -> None:
 
 def remember_session(session: Session) -> None:
     """What its answer rests on, and what the user said of their own case."""
-    answering = session.sentences.filter(task=None).values("claims")
-    for claim in confirmed_in(session).filter(pk__in=answering)[:_MOST_FINDINGS]:
+    opening = Piece.objects.filter(version=latest_version(session)).first()
+    answering = confirmed_in(session).filter(sentence__piece=opening).exclude(evidence=None)
+    for claim in answering.distinct()[:_MOST_FINDINGS]:
         source = claim.evidence.values_list("source__location", flat=True)[0]
         remember(session, Remembered.FINDING, claim.text, source)
     for said in (*brief.givens, *brief.criteria) if (brief := brief_of(session)) else ():

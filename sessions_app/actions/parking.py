@@ -14,19 +14,20 @@ from sessions_app.models import EventKind, ParkedQuestion, Session
 _MOST_BY_THE_LLM = 20
 
 
-def park(session: Session, text: str, reason: str = "") -> None:
-    """With a `reason`, it is a person's question that the plan had no room for."""
+def park(session: Session, text: str, reason: str = "") -> ParkedQuestion | None:
+    """With a `reason`, it is a person's own question, and is kept even if a task has asked it."""
     names = session.brief.value.names
-    if not named_in(
-        text, [*names, session.brief.authority]
-    ):  # it has to make sense as a goal of its own
+    # It has to make sense as a goal of its own.
+    if not named_in(text, [*names, session.brief.authority]):
         text = say(session.language, "gap_subject", topic=text, name=names[0])
-    parked = [one.text for one in session.parked.all()]
-    asked = session.tasks.values_list("topic", flat=True)
-    is_new = wording(text) not in map(wording, [*parked, *asked])
-    if is_new and (reason or len(parked) < _MOST_BY_THE_LLM):
-        session.parked.create(text=text, reason=reason)
-        announce(session.pk, EventKind.NOTICE, f"Parked for later: {text} {reason}".strip())
+    parked = {wording(one.text): one for one in session.parked.all()}
+    if wording(text) in parked:
+        return parked[wording(text)]
+    asked = map(wording, session.tasks.values_list("topic", flat=True))
+    if not reason and (wording(text) in asked or len(parked) >= _MOST_BY_THE_LLM):
+        return None
+    announce(session.pk, EventKind.NOTICE, f"Parked for later: {text} {reason}".strip())
+    return session.parked.create(text=text, reason=reason)
 
 
 @transaction.atomic

@@ -1,43 +1,98 @@
-"""Writes a session's report from what is stored."""
+"""Lays a session's report out from what is stored, and keeps each version."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from engine import values
+from engine.deliverables.values import Piece, sentences_of
 from engine.pipeline import Work
 from engine.report.audit import render_audit
-from engine.report.markdown import render
-from engine.values import ClaimKind
+from engine.report.markdown import render, render_reply
+from engine.report.writing import Report
+from engine.values import ClaimKind, Level, Passage, Verdict
 from sessions_app.actions.events import set_status
-from sessions_app.actions.findings import flag_conflicts, save_sentences
+from sessions_app.actions.findings import flag_conflicts
 from sessions_app.actions.memory import remember_session
-from sessions_app.models import Citation, Claim, Evidence, JobState, Session, Status
+from sessions_app.actions.pieces import save_pieces, settle_derived, with_stored_claims
+from sessions_app.models import Citation, Claim, Evidence, JobState, Session, Status, Version
 from sessions_app.selectors.audits import audit_of
 from sessions_app.selectors.findings import findings_of
+from sessions_app.selectors.reports import latest_version, pieces_now
 
 
-def save_report(
-    session: Session, answer: Sequence[values.Sentence], absent_words: Sequence[str], by_task: bool
-) -> None:
-    save_sentences(session, None, answer)
-    session.absent_words, session.answer_by_task = list(absent_words), by_task
-    session.save(update_fields=["absent_words", "answer_by_task"])
+def save_report(session: Session, pieces: Sequence[Piece], absent_words: Sequence[str]) -> None:
+    session.absent_words = list(absent_words)
+    session.save(update_fields=["absent_words"])
+    publish(session, with_stored_claims(session, pieces), is_revised=False)
     remember_session(session)
-    write_report(session)
+
+
+def save_translations(session: Session, translations: Mapping[str, str]) -> None:
+    for original, text in translations.items():
+        session.translations.get_or_create(original=original, defaults={"text": text})
 
 
 def write_report(session: Session) -> None:
+    """The same report again, after a decision that may have changed what it can state."""
+    latest = latest_version(session)
+    publish(session, pieces_now(session), is_revised=bool(latest and latest.is_revised))
+
+
+def publish(session: Session, pieces: Sequence[Piece], is_revised: bool) -> Version | None:
+    """None where it would be the same as the version that stands."""
     flag_conflicts(Claim.objects.filter(task__session=session))
-    report = render_audit(audit_of(session)) if session.is_audit else render(findings_of(session))
+    settle_derived(session)
+    if session.is_audit:
+        report = render_audit(audit_of(session))
+    else:
+        findings = findings_of(session, pieces)
+        report = render(replace(findings, words=0) if is_revised else findings)
+    if report.markdown == session.report:
+        return None
+    latest = latest_version(session)
+    version = _keep(session, report, pieces, ((latest and latest.number) or 0) + 1, is_revised)
+    _save_judgements(session, pieces)
+    session.report = report.markdown
+    session.save(update_fields=["report"])
+    return version
+
+
+def save_reply(session: Session, question: str, pieces: Sequence[Piece]) -> Version:
+    report = render_reply(replace(findings_of(session, pieces), goal=question))
+    return _keep(session, report, pieces, number=None, is_revised=False)
+
+
+def _keep(
+    session: Session, report: Report, pieces: Sequence[Piece], number: int | None, is_revised: bool
+) -> Version:
+    version = session.versions.create(
+        number=number, is_revised=is_revised, body=report.body, markdown=report.markdown
+    )
+    save_pieces(version, pieces)
     evidence = Evidence.objects.filter(claim__task__session=session).with_sources()
     # Where one claim's support is another's opposition, its number opens it as support.
     rows = {row.passage: row for row in evidence.order_by("stance", "-pk")}
-    session.citations.all().delete()
     Citation.objects.bulk_create(
-        Citation(session=session, number=number, evidence=rows[quote])
-        for number, quote in enumerate(report.citations, 1)
+        Citation(version=version, number=number, evidence=rows[cited])
+        if isinstance(cited, Passage)
+        else Citation(version=version, number=number, calculation_id=cited.id)
+        for number, cited in enumerate(report.citations, 1)
     )
-    session.report = report.markdown
-    session.save(update_fields=["report"])
+    return version
+
+
+def _save_judgements(session: Session, pieces: Sequence[Piece]) -> None:
+    """The proposals of the version that stands are listed among the claims."""
+    Claim.objects.filter(task__session=session, kind=ClaimKind.JUDGEMENT).delete()
+    for proposal in sentences_of(pieces):
+        if proposal.is_proposal and (basis := [claim.id for claim in proposal.claims if claim.id]):
+            judgement = session.tasks.get(claims=basis[0]).claims.create(
+                text=proposal.text,
+                kind=ClaimKind.JUDGEMENT,
+                verdict=Verdict.UNVERIFIED,
+                level=Level.SPECULATIVE,
+                reason="it is a proposal, which no source states",
+            )
+            judgement.rests_on.set(basis)
 
 
 def reopen(session: Session) -> None:
@@ -45,9 +100,7 @@ def reopen(session: Session) -> None:
     reports = session.jobs.filter(kind__in=(Work.REPORT, Work.SALVAGE))
     reports.exclude(state=JobState.DONE).update(state=JobState.DROPPED)
     session.gaps.filter(job__in=reports).delete()
-    session.citations.all().delete()
-    session.sentences.filter(task=None).delete()
-    Claim.objects.filter(task__session=session, kind=ClaimKind.JUDGEMENT).delete()
+    _save_judgements(session, ())
     session.report, session.at_cap, session.reopened = "", "", session.reopened + 1
     session.save(update_fields=["report", "at_cap", "reopened"])
     if session.status == Status.COMPLETED:

@@ -16,6 +16,7 @@ from engine.evidence.documents.document import tidy
 from engine.evidence.terms import keywords, words
 from engine.language import HAN, is_chinese
 from engine.options import Layer
+from engine.pipeline import Work
 from engine.rules.caps import Caps
 from engine.values import Depth
 from engine.web.bounds import Reach
@@ -122,6 +123,9 @@ def resume_session(
     check_services(session)
     set_price(session)
     change_caps(session, caps or Caps())
+    if session.report and session.reworks.filter(finished=False).exists():
+        retry_failed, session.at_cap = False, ""  # the report stands, and only that is left to do
+        forgive(session.jobs.filter(kind=Work.REWORK), session.tasks.none())
     if session.at_cap or (retry_failed and session.tasks.exclude(error="").exists()):
         reopen(session)
     if retry_failed:
@@ -132,7 +136,7 @@ def resume_session(
         job.save()
         ring(job, queue)
     session.queue, session.auto = queue, session.auto or auto
-    session.save(update_fields=["queue", "auto"])
+    session.save(update_fields=["queue", "auto", "at_cap"])
     if session.status not in ACTIVE:
         set_status(session, Status.RUNNING)
     advance(session)

@@ -32,6 +32,7 @@ _NO_ROOM = "It does not fit into the plan's threads and remaining rounds."
 def add_task(session: Session, user: User, topic: str, queue: str = "") -> Task | None:
     """None where it has been parked instead."""
     session = locked(session.pk)
+    _refuse_during_rework(session)
     brief, remit, threads = _approved(session), remit_of(session), list(threads_of(session))
     topic, before = checked_text(topic, "The task", MAX_TOPIC_CHARACTERS), plan_of(brief)
     searching = [index for index, thread in enumerate(threads) if has_rounds_ahead(thread)]
@@ -94,6 +95,7 @@ def retry_thread(session: Session, user: User, pk: int, queue: str = "") -> None
     """The other threads stay as they are, whether they have finished or failed."""
     session = locked(session.pk)
     thread = _one_of(session.threads.all(), pk, "thread")
+    _refuse_during_rework(session)
     if not thread.has_failure:
         raise BadInput(f"Nothing has failed in thread {pk}, so there is nothing to retry.")
     jobs = session.jobs.filter(Q(thread=thread) | Q(task__thread=thread))
@@ -113,6 +115,13 @@ def _go_on(session: Session, queue: str) -> None:
         resume_session(session.pk, queue, retry_failed=False)
     else:
         advance(session)
+
+
+def _refuse_during_rework(session: Session) -> None:
+    if waiting := session.reworks.filter(finished=False).first():
+        raise BadInput(
+            f"The report's {waiting.kind} is still being worked on. Let it finish first."
+        )
 
 
 def _approved(session: Session) -> Brief:

@@ -11,6 +11,7 @@ from ninja.security import HttpBearer
 from engine.errors import BadInput, BadPlan, Outage
 from sessions_app.actions.accounts import token_holder
 from sessions_app.actions.checkpoints import AlreadyDecided
+from sessions_app.actions.reworks import StaleEdit
 from sessions_app.api import checks, domains, sessions
 
 
@@ -38,7 +39,8 @@ def _refused_plan(request: HttpRequest, refusal: BadPlan) -> HttpResponse:
 
 
 @api.exception_handler(AlreadyDecided)
-def _stale(request: HttpRequest, problem: AlreadyDecided) -> HttpResponse:
+@api.exception_handler(StaleEdit)
+def _stale(request: HttpRequest, problem: BadInput) -> HttpResponse:
     return api.create_response(request, {"detail": str(problem)}, status=409)
 
 

@@ -9,6 +9,7 @@ from ninja import Router, Schema
 from pydantic import ConfigDict
 
 from engine.errors import BadInput
+from engine.revising import Ask
 from engine.rules.caps import Caps
 from engine.values import Depth, Ruling
 from engine.web.bounds import Reach, typed_reach
@@ -16,10 +17,13 @@ from sessions_app.actions import parking, steering
 from sessions_app.actions.caps import change_caps
 from sessions_app.actions.checkpoints import Decision, decide
 from sessions_app.actions.memory import forget
+from sessions_app.actions.reworks import ask_for
 from sessions_app.actions.sessions import resume_session, start_session
 from sessions_app.models import ACTIVE, Session
 from sessions_app.queue import SERVER_QUEUE
+from sessions_app.selectors.exports import exports_of, files_of
 from sessions_app.selectors.published import as_json, memories_as_json, steps_as_json
+from sessions_app.selectors.reports import versions_of
 from sessions_app.selectors.sessions import library_of, sessions_of
 from sessions_app.views.downloads import export_response
 
@@ -76,6 +80,12 @@ class Decided(Body):
 
 class NewTask(Body):
     topic: str
+
+
+class NewRework(Body):
+    kind: Ask
+    text: str
+    base: int | None = None
 
 
 @router.get("/collections")
@@ -167,7 +177,21 @@ def follow_up(request: HttpRequest, session_id: str, pk: int) -> Json:
 
 @router.get("/sessions/{session_id}/files/{name}")
 def export(request: HttpRequest, session_id: str, name: str) -> HttpResponse:
-    return export_response(_session(request, session_id), name)
+    return export_response(exports_of(_session(request, session_id)), name)
+
+
+@router.get("/sessions/{session_id}/versions/{number}/{name}")
+def export_version(request: HttpRequest, session_id: str, number: int, name: str) -> HttpResponse:
+    version = get_object_or_404(versions_of(_session(request, session_id)), number=number)
+    return export_response(files_of(version), name)
+
+
+@router.post("/sessions/{session_id}/reworks")
+def rework(request: HttpRequest, session_id: str, body: NewRework) -> Json:
+    """Its outcome appears under `reworks`, once the session is completed again."""
+    session = _session(request, session_id)
+    ask_for(session, user_of(request), body.kind, body.text, SERVER_QUEUE, body.base)
+    return read(request, session_id)
 
 
 def user_of(request: HttpRequest) -> User:

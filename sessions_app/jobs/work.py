@@ -4,14 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from engine.deliverables.kinds import DEFAULT
+from engine.deliverables.values import sentences_of
 from engine.desk import Desk
 from engine.evidence.namesakes import WithoutNamesakes
 from engine.evidence.retrieval import find
 from engine.phases.anchor import anchor
-from engine.phases.answer import absent_words, answer
+from engine.phases.answer import absent_words
 from engine.phases.audit import audit
 from engine.phases.branch import explore
 from engine.phases.brief import brief
+from engine.phases.compose import compose, compose_unaided
 from engine.phases.council import council
 from engine.phases.critique import cycle
 from engine.phases.generate import generate
@@ -20,6 +23,11 @@ from engine.phases.plan import plan
 from engine.phases.synthesize import synthesize
 from engine.phases.verify import salvage, settle, verify
 from engine.pipeline import Work
+from engine.report.translations import translations
+from engine.revising import Ask
+from engine.revising.by_hand import by_hand
+from engine.revising.by_instruction import by_instruction
+from engine.revising.questions import reply
 from engine.rules.convergence import Change
 from engine.rules.relevance import WordRanker
 from engine.values import Depth, Namesake, Phase, StepKind
@@ -27,13 +35,15 @@ from sessions_app import configuration
 from sessions_app.actions import findings, references, thinking
 from sessions_app.actions.library import refresh
 from sessions_app.actions.plans import save_plan
-from sessions_app.actions.reports import save_report, write_report
+from sessions_app.actions.reports import save_report, save_translations, write_report
+from sessions_app.actions.reworks import save_rework
 from sessions_app.jobs.meter import Meter
 from sessions_app.jobs.recording import RecordingNotebook
-from sessions_app.models import Job, Round, Session, Task, Thread
+from sessions_app.models import Job, Rework, Round, Session, Task, Thread
 from sessions_app.selectors.audits import references_by_claim
 from sessions_app.selectors.findings import claims_of, draft_of
-from sessions_app.selectors.plans import brief_of, earlier_of, question_of, remit_of
+from sessions_app.selectors.plans import earlier_of, question_of, remit_of
+from sessions_app.selectors.reports import material_of, pieces_now, stored_evidence, untranslated
 from sessions_app.selectors.thinking import mind_of
 from sessions_app.web.access import web_access
 from sessions_app.wiring import desk_for, search_for
@@ -60,6 +70,8 @@ def perform(job: Job, notebook: RecordingNotebook, meter: Meter) -> Save:
         return _index(desk, notebook, session)
     if work is Work.PLAN:
         return _plan(desk, session)
+    if work is Work.REWORK:
+        return _rework(desk, session.reworks.get(number=job.turn))
     if work is Work.SALVAGE:
         return _salvage(desk, session, may_judge=not meter.llm_judges)
     return partial(write_report, session) if session.is_audit else _report(desk, session)
@@ -169,10 +181,36 @@ def _audit(desk: Desk, task: Task) -> Save:
 
 
 def _report(desk: Desk, session: Session) -> Save:
-    sections = {t.topic: claims_of(t) for t in session.tasks.filter(phase=Phase.SYNTHESIZED)}
-    sentences = answer(desk, session.brief.value, sections)
-    absent, by_task = absent_words(desk, session.goal), not desk.appetite.discerning
-    return partial(save_report, session, sentences, absent, by_task)
+    material = material_of(session)
+    pieces = compose(desk, material)
+    # Any other goal also has words for what it wants handed over.
+    absent = absent_words(desk, session.goal) if material.brief.deliverable == DEFAULT else []
+    translated = translations(desk, untranslated(session))
+
+    def save() -> None:
+        save_translations(session, translated)
+        save_report(session, pieces, absent)
+
+    return save
+
+
+def _rework(desk: Desk, rework: Rework) -> Save:
+    session = rework.session
+    material = replace(material_of(session), written=pieces_now(session))
+    if rework.kind == Ask.QUESTION:
+        outcome = reply(desk, material, stored_evidence(session), rework.text)
+    elif rework.kind == Ask.INSTRUCTION:
+        outcome = by_instruction(desk, material, rework.text)
+    else:
+        outcome = by_hand(desk, material, session.report, rework.text)
+    new = (c for s in sentences_of(outcome.pieces) for c in s.claims if c.id is None)
+    translated = translations(desk, (quote for c in new if not c.formula for quote in c.support))
+
+    def save() -> None:
+        save_translations(session, translated)
+        save_rework(rework, outcome)
+
+    return save
 
 
 def _salvage(desk: Desk, session: Session, may_judge: bool) -> Save:
@@ -182,15 +220,14 @@ def _salvage(desk: Desk, session: Session, may_judge: bool) -> Save:
         draft = draft_of(task)
         claims = salvage(_on_subject(desk, task.thread), draft) if may_judge else draft.claims
         changes[task] = Change(draft, replace(draft, claims=tuple(claims)))
-    sections = {task.topic: change.after.claims for task, change in changes.items()}
-    asked = brief_of(session)
-    sentences = answer(desk, asked.value, sections, may_ask=False) if asked else []
+    drafted = {task.topic: change.after.claims for task, change in changes.items()}
+    pieces = compose_unaided(desk, material_of(session, drafted))
 
     def save() -> None:
         for task, change in changes.items():
             task.refresh_from_db()
             findings.save_verdicts(task, change.reassessed, Phase(task.phase))
-        save_report(session, sentences, (), by_task=True)
+        save_report(session, pieces, ())
 
     return save
 

@@ -47,6 +47,12 @@ class SourceRegistry:
         )
 
     @borrowed_connection()
+    def languages(self) -> list[str]:
+        own = self._library().filter(collection__from_web=False)
+        scripts = own.values_list("is_chinese", flat=True).distinct()
+        return sorted("zh" if is_chinese else "en" for is_chinese in scripts)
+
+    @borrowed_connection()
     def memories(self) -> list[thinking.Memory]:
         """Only those from before it began, so that its prompts are the same when it is resumed."""
         session = self.session

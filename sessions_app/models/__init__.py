@@ -2,18 +2,17 @@ from sessions_app.models.accounts import LocalAccount, Token
 from sessions_app.models.audit import Reference
 from sessions_app.models.brief import Brief, Clarification, ParkedQuestion, Risk, Subject
 from sessions_app.models.findings import (
-    Citation,
     Claim,
     Conflict,
     Entry,
     Evidence,
     Gap,
     Reading,
-    Sentence,
     Weakness,
 )
 from sessions_app.models.library import Collection, LibraryFile, Passage, Source, Upload
 from sessions_app.models.preferences import Preferences
+from sessions_app.models.reports import Citation, Piece, Rework, Sentence, Translation, Version
 from sessions_app.models.session import ACTIVE, UNFINISHED, Checkpoint, Session, Status
 from sessions_app.models.thinking import Branch, CouncilDebate, Cycle, Memory, Position
 from sessions_app.models.threads import Namesake, Round, Task, Thread, ThreadStage
@@ -59,11 +58,13 @@ __all__ = [
     "Namesake",
     "ParkedQuestion",
     "Passage",
+    "Piece",
     "Position",
     "Preferences",
     "Reading",
     "Reference",
     "Reservation",
+    "Rework",
     "Risk",
     "Round",
     "Runner",
@@ -78,8 +79,10 @@ __all__ = [
     "Thread",
     "ThreadStage",
     "Token",
+    "Translation",
     "Trouble",
     "Upload",
+    "Version",
     "Visit",
     "Weakness",
 ]

@@ -16,6 +16,10 @@ class Brief(models.Model):
     out_of_scope = models.JSONField()
     givens = models.JSONField()
     criteria = models.JSONField()
+    deliverable = models.CharField(max_length=40)
+    reader = models.TextField()
+    words = models.PositiveIntegerField()
+    outline = models.JSONField(blank=True)
     repairs = models.JSONField(help_text="What code changed in the proposed plan.")
     equipment = models.JSONField(help_text="The set-up that the estimate is for.")
     is_edited = models.BooleanField(default=False, help_text="By a person.")
@@ -35,6 +39,10 @@ class Brief(models.Model):
             criteria=self.criteria,
             clarifications=tuple(one.value for one in self.clarifications.all()),
             authority=self.authority,
+            deliverable=self.deliverable,
+            reader=self.reader,
+            words=self.words,
+            outline=self.outline,
         )
 
 

@@ -7,7 +7,7 @@ from django.db import models
 
 from engine import values
 from engine.thinking.values import Remark
-from engine.values import ClaimKind, ConflictState, Level, Passing, Ruling, Stage, Stance, Verdict
+from engine.values import ClaimKind, ConflictState, Level, Ruling, Stage, Stance, Verdict
 from sessions_app.models.fields import choices
 from sessions_app.models.library import Span
 from sessions_app.models.session import Session
@@ -37,6 +37,8 @@ class Claim(models.Model):
     kind = models.CharField(max_length=20, choices=choices(ClaimKind))
     relevant = models.BooleanField(default=True)
     rests_on = models.ManyToManyField("self", symmetrical=False, blank=True)
+    formula = models.TextField(blank=True, help_text="Of a derived claim.")
+    givens = models.JSONField(default=list, blank=True, help_text="Among that formula's inputs.")
     verdict = models.CharField(max_length=20, choices=choices(Verdict))
     level = models.CharField(max_length=20, choices=choices(Level))
     confidence = models.FloatField(default=0)
@@ -68,6 +70,8 @@ class Claim(models.Model):
             ruling=Ruling(self.ruling) if self.ruling else None,
             ruled_by=self.ruled_by.get_username() if self.ruled_by else "",
             relevant=self.relevant,
+            formula=self.formula,
+            givens=tuple(self.givens),
         )
 
     @property
@@ -158,37 +162,6 @@ class Weakness(models.Model):
 
     def __str__(self) -> str:
         return self.text
-
-
-class Sentence(models.Model):
-    """A sentence of a task's conclusion or, without a task, of the answer."""
-
-    session = models.ForeignKey(Session, models.CASCADE, related_name="sentences")
-    task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="sentences")
-    text = models.TextField()
-    claims = models.ManyToManyField(Claim)
-    passing = models.CharField(max_length=20, choices=choices(Passing))
-
-    class Meta:
-        ordering = ["id"]
-
-    def __str__(self) -> str:
-        return self.text
-
-
-class Citation(models.Model):
-    """The quote that a number in the report opens."""
-
-    session = models.ForeignKey(Session, models.CASCADE, related_name="citations")
-    number = models.PositiveIntegerField()
-    evidence = models.ForeignKey(Evidence, models.CASCADE)
-
-    class Meta:
-        ordering = ["number"]
-        constraints = [models.UniqueConstraint(fields=["session", "number"], name="one_per_number")]
-
-    def __str__(self) -> str:
-        return f"[{self.number}]"
 
 
 class Gap(models.Model):

@@ -48,6 +48,7 @@ class Source(models.Model):
     doi = models.TextField(blank=True)
     kind = models.CharField(max_length=20, choices=choices(SourceKind), blank=True)
     form = models.CharField(max_length=20, choices=choices(Form), default=Form.WHOLE.value)
+    is_chinese = models.BooleanField(default=False)
     read_at = models.DateTimeField()
     page_starts = models.JSONField(default=list)
     text = models.TextField()  # last, since SQLite reads through it to reach any later column

@@ -5,15 +5,20 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
 from datetime import datetime
+from functools import cache, partial
 
 from django.utils import timezone
 
+from engine.deliverables.values import Layout, Piece
 from engine.exports import render
+from engine.report.charts import as_svg
+from engine.report.sheets import as_csv
 from engine.report.writing import plain
 from engine.values import ClaimKind, Stance, Verdict
-from sessions_app.models import Claim, Conflict, Evidence, Session, Task
+from sessions_app.models import Claim, Conflict, Evidence, Session, Task, Version
 from sessions_app.selectors.findings import claims_of, sources_of
 from sessions_app.selectors.plans import brief_of, estimate_of, plan_of
+from sessions_app.selectors.reports import latest_version, pieces_of
 from sessions_app.selectors.thinking import debate_of, weaknesses_of
 
 _OF_A_PLAN = ("research-brief.md", "research-plan.md")
@@ -116,7 +121,7 @@ def _sources(session: Session) -> str:
     )
 
 
-EXPORTS: dict[str, Callable[[Session], str]] = {
+_EXPORTS: dict[str, Callable[[Session], str]] = {
     "research-brief.md": _brief,
     "research-plan.md": _plan,
     "thinking-progress.json": _progress,
@@ -124,10 +129,28 @@ EXPORTS: dict[str, Callable[[Session], str]] = {
     "sources.md": _sources,
     "report.md": lambda session: session.report,
 }
-"""By file name. Each is empty for as long as the session has nothing to put in it."""
+_DRAWN = {Layout.TABLE: ("table-{}.csv", as_csv), Layout.CHART: ("chart-{}.svg", as_svg)}
 
 
-def available_exports(session: Session) -> list[str]:
+def exports_of(session: Session) -> dict[str, Callable[[], str]]:
+    """By file name, those that the session has something to put in."""
     planned = brief_of(session) is not None
     empty = {"report.md": not session.report, **dict.fromkeys(_OF_A_PLAN, not planned)}
-    return [name for name in EXPORTS if not empty.get(name)]
+    files = {name: partial(make, session) for name, make in _EXPORTS.items() if not empty.get(name)}
+    latest = latest_version(session) if session.report else None
+    return {**files, **(files_of(latest) if latest else {})}
+
+
+def files_of(version: Version) -> dict[str, Callable[[], str]]:
+    files: dict[str, Callable[[], str]] = {"report.md": lambda: version.markdown}
+    pieces, seen = cache(partial(pieces_of, version)), Counter[str]()
+    for index, layout in enumerate(version.pieces.values_list("layout", flat=True)):
+        if layout in _DRAWN:
+            seen[layout] += 1
+            name, draw = _DRAWN[Layout(layout)]
+            files[name.format(seen[layout])] = partial(_drawn, draw, pieces, index)
+    return files
+
+
+def _drawn(draw: Callable[[Piece], str], pieces: Callable[[], list[Piece]], index: int) -> str:
+    return draw(pieces()[index])

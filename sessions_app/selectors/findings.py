@@ -1,13 +1,14 @@
 """Stored findings, as the engine's values."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from django.db.models import Prefetch, Q, QuerySet
 from django.utils import timezone
 
 from engine import values
-from engine.evidence.gate import verbatim, with_upheld, without_withdrawn
+from engine.deliverables.values import Piece
+from engine.evidence.gate import upheld, verbatim, without_withdrawn
 from engine.report.findings import Findings, Origin, Section
 from engine.rules.convergence import meets_target, unanswered_subjects
 from engine.rules.verdicts import distinct_conflicts
@@ -21,6 +22,7 @@ from sessions_app.models import (
     LLMCall,
     Namesake,
     Round,
+    Sentence,
     Session,
     Source,
     Task,
@@ -58,8 +60,27 @@ def claims_of(task: Task) -> tuple[values.Claim, ...]:
 
 
 def _drafted() -> QuerySet[Claim]:
-    """A judgement is drawn from the findings, and is not one of them."""
-    return claim_rows().exclude(kind=ClaimKind.JUDGEMENT)
+    """A judgement or a derived claim is drawn from the findings, and is not one of them."""
+    return claim_rows().exclude(kind__in=(ClaimKind.JUDGEMENT, ClaimKind.DERIVED))
+
+
+def claims_by_id(session: Session) -> dict[int, values.Claim]:
+    """With the derived ones. Those of a skipped task count as rejected."""
+    own = claim_rows().filter(task__session=session).exclude(kind=ClaimKind.JUDGEMENT)
+    claims = _values(session.pk, own)
+    for pk in own.filter(task__skipped=True).values_list("pk", flat=True):
+        claims[pk] = replace(claims[pk], ruling=Ruling.REJECTED)
+    derived = Claim.objects.filter(task__session=session, kind=ClaimKind.DERIVED)
+    for row in derived.prefetch_related("rests_on"):  # an input is older than what it goes into
+        inputs = tuple(claims[one.pk] for one in row.rests_on.all())
+        claims[row.pk] = replace(claims[row.pk], inputs=inputs)
+    return claims
+
+
+def sentence_value(row: Sentence, claims: Mapping[int, values.Claim]) -> values.Sentence:
+    basis = tuple(claims[claim.pk] for claim in row.claims.all())
+    passing, givens = Passing(row.passing), tuple(row.givens)
+    return values.Sentence(row.text, basis, passing, givens, row.row, row.column)
 
 
 def _values(session_id: str, rows: Iterable[Claim]) -> dict[int, values.Claim]:
@@ -89,23 +110,17 @@ def sources_of(session: Session) -> QuerySet[Source]:
     return Source.objects.filter(Q(pk__in=read) | Q(pk__in=quoted)).defer("text").order_by("pk")
 
 
-def findings_of(session: Session) -> Findings:
+def findings_of(session: Session, pieces: Sequence[Piece] = ()) -> Findings:
     rows = list(_drafted().filter(task__session=session))
     claims = _values(session.pk, rows)
-    sentences = list(session.sentences.prefetch_related("claims"))
+    sentences = list(Sentence.objects.filter(task__session=session).prefetch_related("claims"))
     gaps = list(session.gaps.all())
     llms = LLMCall.objects.filter(job__session=session).values_list("llm", flat=True).distinct()
 
-    def prose(task: int | None) -> tuple[values.Sentence, ...]:
-        return without_withdrawn(
-            values.Sentence(
-                row.text,
-                tuple(claims[claim.pk] for claim in row.claims.all()),
-                Passing(row.passing),
-            )
-            for row in sentences
-            if row.task_id == task
-        )
+    def prose(task: Task, own: Sequence[values.Claim]) -> tuple[values.Sentence, ...]:
+        written = (sentence_value(row, claims) for row in sentences if row.task_id == task.pk)
+        standing = without_withdrawn(written)
+        return (*standing, *upheld(own, standing))
 
     def section(task: Task) -> Section:
         own = tuple(claims[row.pk] for row in rows if row.task_id == task.pk and not task.skipped)
@@ -115,7 +130,7 @@ def findings_of(session: Session) -> Findings:
             topic=task.topic,
             authorities=tuple(task.anchors),
             confidence=task.confidence,
-            sentences=with_upheld(prose(task.pk), own) if finished else as_they_stand,
+            sentences=prose(task, own) if finished else as_they_stand,
             claims=own,
             error="" if task.skipped else task.error,
             standing=task.standing,
@@ -133,14 +148,15 @@ def findings_of(session: Session) -> Findings:
     return Findings(
         goal=session.goal,
         language=session.language,
-        answer=prose(None) or with_upheld((), (c for one in sections for c in one.claims)),
+        pieces=tuple(pieces),
         sections=sections,
         origins={source.pk: _origin(source) for source in sources_of(session)},
         unread=tuple((gap.location, gap.text) for gap in gaps if gap.location),
         gaps=tuple(gap.text for gap in gaps if not gap.location),
         documents=LibraryFile.objects.filter(collection__sessions=session, problem="").count(),
         absent_words=tuple(session.absent_words),
-        answer_by_task=session.answer_by_task,
+        words=brief.words if brief else 0,
+        translations=dict(session.translations.values_list("original", "text")),
         llm=", ".join(llms),
         automatic=tuple(session.checkpoints.values_list("automatic", flat=True)),
         assumptions=brief.assumptions if brief else (),

@@ -5,9 +5,19 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
-from sessions_app.models import Branch, Claim, Conflict, CouncilDebate, Session, Source, Step
+from sessions_app.models import (
+    Branch,
+    Claim,
+    Conflict,
+    CouncilDebate,
+    Rework,
+    Session,
+    Source,
+    Step,
+)
 from sessions_app.selectors.findings import claim_rows, conflicts_of, sources_of
 from sessions_app.selectors.plans import brief_of, estimate_of, plan_of, threads_of
+from sessions_app.selectors.reports import reworks_of, versions_of
 from sessions_app.selectors.sessions import dollars_of, notices_of, usage_of, waiting_checkpoints
 
 _OF_A_CYCLE = (
@@ -27,6 +37,9 @@ def as_json(session: Session) -> dict[str, Any]:
         "status": session.status,
         "error": session.error or None,
         "report": session.report,
+        "versions": list(versions_of(session).values_list("number", flat=True)),
+        "reworks": [_rework(rework) for rework in reworks_of(session)],
+        "translations": list(session.translations.values("original", "text")),
         "checkpoints": [
             {"id": point.pk, "kind": point.kind, "task": point.task_id}
             | ({"refused_edit": point.refused_edit} if point.refused_edit else {})
@@ -133,6 +146,20 @@ def memories_as_json(user: User) -> list[dict[str, Any]]:
     ]
 
 
+def _rework(rework: Rework) -> dict[str, Any]:
+    version = rework.version
+    return {
+        "id": rework.number,
+        "kind": rework.kind,
+        "text": rework.text,
+        "finished": rework.finished,
+        "message": rework.message or None,
+        "version": version.number if version else None,
+        "answer": version.markdown if version and not version.number else None,
+        "parked": rework.research_id,
+    }
+
+
 def _branch(branch: Branch) -> dict[str, Any]:
     columns = ("approach", "complexity", "performance", "refined", "is_hybrid", "error")
     return {name: getattr(branch, name) for name in columns} | {
@@ -187,6 +214,7 @@ def _claim(claim: Claim) -> dict[str, Any]:
         "confidence": round(claim.confidence, 3),
         "calibrated": claim.calibrated,
         "rests_on": [basis.pk for basis in claim.rests_on.all()],
+        "formula": claim.formula or None,
         "recalled": claim.recalled_id is not None,
         "reason": claim.reason or None,
         "drafted_text": claim.drafted_text or None,

@@ -1,18 +1,34 @@
+from collections.abc import Callable, Mapping
+from pathlib import PurePath
+
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 
-from sessions_app.models import Session
-from sessions_app.selectors.exports import EXPORTS
+from sessions_app.selectors.exports import exports_of, files_of
+from sessions_app.selectors.reports import versions_of
 from sessions_app.views.security import own_session
+
+_TYPES = {
+    ".json": "application/json",
+    ".md": "text/markdown",
+    ".csv": "text/csv",
+    ".svg": "image/svg+xml",
+}
 
 
 def download(request: HttpRequest, session_id: str, name: str) -> HttpResponse:
-    return export_response(own_session(request, session_id), name)
+    return export_response(exports_of(own_session(request, session_id)), name)
 
 
-def export_response(session: Session, name: str) -> HttpResponse:
-    if not (name in EXPORTS and (text := EXPORTS[name](session))):
+def of_version(request: HttpRequest, session_id: str, number: int, name: str) -> HttpResponse:
+    version = get_object_or_404(versions_of(own_session(request, session_id)), number=number)
+    return export_response(files_of(version), name)
+
+
+def export_response(files: Mapping[str, Callable[[], str]], name: str) -> HttpResponse:
+    if name not in files:
         raise Http404
-    kind = "application/json" if name.endswith(".json") else "text/markdown"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(text, f"{kind}; charset=utf-8", headers=headers)
+    kind = f"{_TYPES[PurePath(name).suffix]}; charset=utf-8"
+    return HttpResponse(files[name](), kind, headers=headers)

@@ -1,5 +1,6 @@
 """A session's page, and its buttons."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.contrib import messages
@@ -12,9 +13,10 @@ from sessions_app import configuration
 from sessions_app.actions.sessions import pause_session, resume_session, run_automatically
 from sessions_app.models import Session
 from sessions_app.queue import SERVER_QUEUE
-from sessions_app.selectors.exports import available_exports
+from sessions_app.selectors.exports import exports_of
 from sessions_app.selectors.findings import undecided_conflicts
 from sessions_app.selectors.plans import brief_of, estimate_of, plan_of, progress_of, threads_of
+from sessions_app.selectors.reports import latest_version, reworks_of, versions_of
 from sessions_app.selectors.sessions import (
     dollars_of,
     events_after,
@@ -37,15 +39,25 @@ def render_page(
     session: Session,
     refused: CheckpointForm | None = None,
     typed_task: str = "",
+    typed: Mapping[str, str] | None = None,
 ) -> HttpResponse:
+    """`typed` is the text of a refused edit, instruction or question, by its kind."""
+    version = latest_version(session) if session.report else None
     context = _state(session, refused) | {
         # Up to the number that the page will ask its socket to go on from.
         "events": events_after(session.pk, 0).filter(number__lte=session.last_event),
-        "report": report_page(session) if session.report else None,
+        "version": version,
+        "report": report_page(version) if version else None,
+        "versions": versions_of(session).values_list("number", flat=True),
+        "reworks": [
+            (one, report_page(one.version) if one.version and not one.version.number else None)
+            for one in reworks_of(session)
+        ],
+        "typed": typed,
         "typed_task": typed_task,
         "notices": notices_of(session),
     }
-    return render(request, "sessions/page.html", context, status=400 if refused else 200)
+    return render(request, "sessions/page.html", context, status=400 if refused or typed else 200)
 
 
 def state(request: HttpRequest, session_id: str) -> HttpResponse:
@@ -91,7 +103,7 @@ def _state(session: Session, refused: CheckpointForm | None = None) -> dict[str,
         "estimate": estimate_of(brief, plan_of(brief)) if brief else None,
         "dollars": dollars_of(session),
         "caps": CapsForm(initial=caps, auto_id=False),
-        "exports": available_exports(session),
+        "exports": list(exports_of(session)),
         "forms": waiting_forms(session, refused),
         "conflicts": undecided_conflicts(session),
         "calibrated": is_calibrated(session),

@@ -4,13 +4,16 @@ from datetime import date
 import pytest
 from markdown_it import MarkdownIt
 
+from engine.appetite import EMBEDDED
+from engine.deliverables.values import Piece, sentences_of
 from engine.evidence.gate import verbatim
+from engine.phases.compose import compose, material_for
 from engine.report.findings import Findings, Origin, Section
 from engine.report.markdown import render
 from engine.report.writing import plain
 from engine.values import Assessment, Claim, Ruling, Verdict
-from tests.fakes import confirmed
-from tests.samples import ON_DISK, SPEED
+from tests.fakes import Script, brief, confirmed, desk
+from tests.samples import GOAL, ON_DISK, SPEED
 
 DISK, FAST = confirmed(ON_DISK), confirmed(SPEED, source=2)
 RUMOUR = Claim("Lantern is written in Rust.", None, Assessment(Verdict.UNVERIFIED))
@@ -24,7 +27,10 @@ def section(*claims, topic="Storage?", error=""):
 
 def report(*sections, answer=(), goal="What about Lantern?", language="", **fields):
     sentences = tuple(map(verbatim, answer))
-    return render(Findings(goal, language, sentences, sections, ORIGINS, **fields))
+    rest = (Piece(one.topic, one.sentences) for one in sections if one.sentences)
+    return render(
+        Findings(goal, language, (Piece("Answer", sentences), *rest), sections, ORIGINS, **fields)
+    )
 
 
 def test_the_answer_comes_first_and_the_sources_last():
@@ -35,6 +41,7 @@ def test_the_answer_comes_first_and_the_sources_last():
         "Storage?",
         "Disputed or unverified",
         "What could not be read or finished",
+        "What was researched",
         "Sources",
     ]
 
@@ -47,10 +54,6 @@ def test_a_quote_keeps_its_number_throughout():
 
 def test_a_quote_over_a_page_break_names_both_pages():
     assert f"“{ON_DISK}” (p. 1-2)" in report(section(DISK), answer=[DISK]).markdown
-
-
-def test_a_later_section_does_not_repeat_an_earlier_one():
-    assert report(section(DISK), section(DISK, FAST)).markdown.count(f"{ON_DISK} [") == 1
 
 
 def test_no_evidence_cites_nothing():
@@ -80,7 +83,7 @@ def test_it_says_when_the_evidence_never_names_what_was_asked_about():
 
 
 def test_a_chinese_session_gets_chinese_headings():
-    assert "## 回答" in report(section(DISK), answer=[DISK], language="zh").markdown
+    assert "## 疑点" in report(section(DISK), answer=[DISK], language="zh").markdown
 
 
 @pytest.mark.parametrize(
@@ -99,6 +102,13 @@ def test_other_people_s_text_stays_text(text):
 
 
 def test_a_small_model_s_answer_is_set_out_under_its_questions():
-    sections = section(DISK), section(FAST, topic="Speed?")
-    text = report(*sections, answer=[DISK, FAST], answer_by_task=True).markdown
-    assert f"**Storage?** {ON_DISK} [1]\n\n**Speed?** {SPEED} [2]" in text
+    material = material_for(brief(GOAL), GOAL, "", {"Where?": [DISK], "How fast?": [FAST]})
+    pieces = compose(desk(Script(), appetite=EMBEDDED), material)
+    text = render(Findings(GOAL, "", tuple(pieces), (), ORIGINS)).markdown
+    assert f"**Where?** {ON_DISK} [1]\n\n**How fast?** {SPEED} [2]" in text
+
+
+def test_two_tasks_that_found_the_same_do_not_both_say_it():
+    material = material_for(brief("Who?"), "", "", {"A?": [DISK], "B?": [confirmed(ON_DISK), FAST]})
+    said = [sentence.text for sentence in sentences_of(compose(desk(Script()), material))]
+    assert said == [ON_DISK, SPEED]

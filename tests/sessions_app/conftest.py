@@ -89,3 +89,23 @@ def start(user, docs):
         )
 
     return begin
+
+
+@pytest.fixture
+def research(user, work, tmp_path):
+    """Runs a whole session on a folder, or on files given by name."""
+
+    def run(goal, files, depth=Depth.QUICK, **options):
+        folder = tmp_path / "library" if isinstance(files, dict) else files
+        for name, text in files.items() if isinstance(files, dict) else ():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text)
+        library = [add_folder(user, folder)]
+        session = work(
+            start_session(user, goal, library, SERVER_QUEUE, auto=True, depth=depth, **options)
+        )
+        assert (session.status, session.error) == ("completed", "")
+        assert not session.tasks.exclude(error="").exists()
+        return session
+
+    return run

@@ -115,6 +115,8 @@ def test_an_uploaded_report_gets_a_session_s_page_whose_citations_open(client, u
     }
     page = client.post(reverse("audit"), files).url
     session = work(Session.objects.get())
-    evidence = reverse("evidence", args=[session.pk, session.citations.get().evidence_id])
+    evidence = reverse(
+        "evidence", args=[session.pk, session.versions.get().citations.get().evidence_id]
+    )
     assert evidence in client.get(page).text
     assert f'<mark id="quote">{ON_DISK}</mark>' in client.get(evidence).text

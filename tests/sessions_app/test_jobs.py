@@ -169,3 +169,9 @@ def test_a_judge_that_stays_down_pauses_the_session_with_its_claims_unchecked(st
     llm.lines.clear()
     resume_session(session.pk, SERVER_QUEUE)
     assert f"{SPEED} [" in work(session).report
+
+
+def test_what_a_task_confirmed_before_it_failed_is_reported_as_unfinished(start, work, llm, apart):
+    llm.lines["critique"] = lambda prompt: RuntimeError("boom") if SPEED in prompt else None
+    report = work(start()).report
+    assert (f"{SPEED} [" in report, "This is unfinished" in report) == (True, True)

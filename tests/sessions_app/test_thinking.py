@@ -277,9 +277,6 @@ def test_code_is_found_by_its_relation_and_cited_by_file_and_line(start, work, l
         (docs / name).write_text(text)
     lead = {"problem": "It omits the code.", "question": "Who calls append_entry?", "tool": "code"}
     llm.lines["critique"] = [{"weaknesses": [lead]}]
-    llm.lines["draft"] = lambda p: (
-        {re.search(r'"(P\d)" from="api', p)[1]: [claim]} if "omits the code" in p else None
-    )
     session = work(
         start("Which handler calls the request body, and how does Lantern store messages?")
     )
@@ -291,6 +288,8 @@ def test_code_is_found_by_its_relation_and_cited_by_file_and_line(start, work, l
         "Tests: test_log.py",
     ):
         assert f"{found} › line 1" in steps
+    assert any('from="test_log.py' in p for p in llm.asked("draft") if "omits the code" in p)
+    assert not session.tasks.exclude(error="").exists()
     assert re.search(r"api\.py.*\n.*request body.*\(line 4(-5)?\)", session.report)
 
 

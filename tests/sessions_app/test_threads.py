@@ -10,7 +10,7 @@ from sessions_app.actions.checkpoints import Decision, decide
 from sessions_app.actions.library import add_folder
 from sessions_app.actions.sessions import run_automatically
 from sessions_app.models import Session
-from sessions_app.selectors.exports import EXPORTS
+from sessions_app.selectors.exports import exports_of
 from sessions_app.selectors.published import as_json
 from sessions_app.selectors.sessions import waiting_checkpoints
 from tests.fakes import careful_reader, thread
@@ -122,7 +122,8 @@ def test_a_task_that_is_skipped_at_its_checkpoint_holds_nothing_up(start, work, 
 def test_a_new_task_is_researched(start, work, api, jobs):
     session = work(start(), jobs)
     api(f"sessions/{session.pk}/tasks", {"topic": BACKING_UP})
-    assert f"## {BACKING_UP}\n\n{BACKUPS} [" in work(session).report
+    report = work(session).report
+    assert (f"- {BACKING_UP} According to" in report, f"{BACKUPS} [" in report) == (True, True)
     assert session.status == "completed"
 
 
@@ -150,7 +151,8 @@ def test_one_click_starts_a_follow_up_that_knows_the_findings(start, work, llm, 
 def test_every_export_can_be_downloaded(start, work, browser):
     session = work(start("How does Lantern store <b>messages</b> | data?"))
     files = {
-        name: browser.get(reverse("download", args=[session.pk, name])).text for name in EXPORTS
+        name: browser.get(reverse("download", args=[session.pk, name])).text
+        for name in exports_of(session)
     }
     for part in ("Overview", "Thread details", "Convergence", "Targets", "Risks", "Budget"):
         assert f"\n## {part}\n" in files["research-plan.md"]
@@ -169,6 +171,6 @@ def test_every_export_can_be_downloaded(start, work, browser):
 def test_findings_are_only_ever_added_to(start, work):
     session, versions = start(), [""]
     while session.status != "completed":
-        versions.append(EXPORTS["findings.md"](work(session, jobs=1)))
+        versions.append(exports_of(work(session, jobs=1))["findings.md"]())
         assert versions[-1].startswith(versions[-2])
     assert len(set(versions[1:])) == 3

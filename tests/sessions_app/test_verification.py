@@ -89,12 +89,12 @@ def test_a_second_hand_collection_does_not_verify(user, docs, work):
 
 def test_a_judgement_is_labelled_and_names_the_claims_that_it_rests_on(start, work, llm):
     advice = "Choose Lantern where messages must outlive a restart."
-    llm.lines["judgement"] = {"judgements": [{"text": advice, "rests_on": ["F1"]}]}
+    llm.lines["propose"] = {"proposals": [{"text": advice, "rests_on": ["F1"]}]}
     session = work(start())
     claims = {claim["id"]: claim for claim in as_json(session)["claims"]}
     (judgement,) = (claim for claim in claims.values() if claim["kind"] == "judgement")
     assert [claims[pk]["verdict"] for pk in judgement["rests_on"]] == ["confirmed"]
-    assert f"**Judgement:** {advice}" in session.report
+    assert f"**Proposal:** {advice}" in session.report
     assert "Disputed or unverified" not in session.report
 
 

@@ -86,7 +86,7 @@ def test_a_citation_still_opens_when_the_page_has_gone(begin, work, web, browser
     session = work(begin())
     web.pages.clear()
     Cached.objects.all().delete()
-    quote = session.citations.filter(evidence__text=ON_DISK).get().evidence_id
+    quote = session.versions.get().citations.filter(evidence__text=ON_DISK).get().evidence_id
     page = browser.get(reverse("evidence", args=[session.pk, quote])).text
     assert f'<mark id="quote">{ON_DISK}</mark>' in page
 

@@ -28,7 +28,8 @@ _HOST = Pace(at_once=4)
 _MAX_ROBOTS_BYTES = 500 * 1024  # what RFC 9309 asks a reader to take
 _ACCEPT = "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.5"
 _READABLE = re.compile(
-    r"(?:text/(?:html|markdown|plain)|application/(?:pdf|xhtml\+xml|[\w.-]+wordprocessingml.document)"
+    r"(?:text/(?:csv|html|markdown|plain|tab-separated-values)"
+    r"|application/(?:csv|pdf|xhtml\+xml|[\w.-]+(?:wordprocessingml.document|spreadsheetml.sheet))"
     r"|\w+/octet-stream)\s*(?:;|$)",
     re.IGNORECASE,
 )

@@ -1,9 +1,13 @@
 """Makes a whole brief of what the LLM proposed, and reads the rest from the goal itself."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 
+from engine import deliverables
+from engine.deliverables import wishes
+from engine.deliverables.kinds import DEFAULT, KINDS, OUTLINE, kind_cued
 from engine.evidence.sentences import one_line, sentences
 from engine.evidence.terms import coverage, keywords, terms
 from engine.plans import (
@@ -18,6 +22,7 @@ from engine.rules.planning import say
 from engine.rules.planning.clauses import is_circumstance
 from engine.rules.planning.topics import distinct_topics
 from engine.rules.queries import subject_phrase
+from engine.rules.sharing import even_groups
 
 MAX_NAME_CHARACTERS = 80
 MOST_SUBJECTS = 12
@@ -25,7 +30,9 @@ MOST_SUBJECTS = 12
 _MOST_LINES = 8
 _OWN_WORDS = 0.6
 _NAME = r"[A-Z][\w+#-]*(?:\.\w+)*(?: [A-Z][\w+#-]*)*"
-_RIVALS = re.compile(rf"{_NAME}(?:(?:, |,? (?:vs\.?|versus|or|and) | ?[和与或、] ?){_NAME})+", re.A)
+_JOINT = r", |,? (?:vs\.?|versus|against|or|and) | ?(?:[和与或、]|还是[选用]?) ?"
+_RIVALS = re.compile(rf"{_NAME}(?:(?:{_JOINT}){_NAME})+", re.ASCII)
+_OPPOSED = re.compile(r" (?:vs|versus|against|or)\b|或|还是")
 _GIVEN = re.compile(r"\b(?:for (?=an? |my |our )|given (?:that )?)([^?.]+)")
 _CRITERION = re.compile(
     r"\b(?:cares? (?:most )?about|in terms of|matters? most is|priorit(?:y is|ies are)) ([^?.]+)"
@@ -39,7 +46,11 @@ _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 def from_goal(goal: str, today: date, language: str) -> Brief:
     """What the goal says in so many words. It stands in for a model that is too small to ask."""
-    told = [s for s in sentences(goal) if is_circumstance(s)]
+    told = [
+        s
+        for s in sentences(goal)
+        if is_circumstance(s) and not _CRITERION.match(s, s.find(" ") + 1)
+    ]
     criteria = ["".join(found) for found in _CRITERION.findall(goal)]
     unclear = {
         "criteria": _CHOICE.search(goal) and not criteria,
@@ -95,7 +106,8 @@ def with_edits(brief: Brief, edited: Brief) -> Brief:
         for name in ("givens", "criteria")
     }
     subjects = {one.name.casefold(): one for one in (*brief.subjects, *edited.subjects)}
-    scope = {"in_scope": edited.in_scope, "out_of_scope": edited.out_of_scope}
+    kept = ("in_scope", "out_of_scope", "deliverable", "reader", "words", "outline")
+    scope = {name: getattr(edited, name) for name in kept}
     return brief.but(subjects=tuple(subjects.values())[-MOST_SUBJECTS:], **lists, **scope)
 
 
@@ -112,6 +124,42 @@ def to_be_named(brief: Brief) -> list[str]:
 
 def named_in(text: str, names: Iterable[str]) -> tuple[str, ...]:
     return tuple(name for name in names if coverage(name, text) >= _OWN_WORDS)
+
+
+def rivals_in(goal: str) -> list[str]:
+    """Such as Kafka and RabbitMQ. Names that are set against each other come before a mere list."""
+    versus = re.sub(rf"(?<=ompare )({_NAME}) (?:to|with) ", r"\1 vs ", goal)
+    found = _RIVALS.findall(re.sub(r"\b(?:Choose|Compare|Does|Is|Should I|Use)\b", "", versus))
+    best = max(found, key=lambda run: bool(_OPPOSED.search(run)), default="")
+    return [name for name in re.findall(_NAME, best, re.ASCII) if keywords(name)]
+
+
+def commissioned(brief: Brief, goal: str, proposed: str, words: int, language: str) -> Brief:
+    """With its deliverable, reader and length. `proposed` is the LLM's view of the first."""
+    outline = wishes.outline_in(goal)
+    chosen = proposed if proposed in KINDS.keys() - {DEFAULT, OUTLINE} else kind_cued(goal)
+    return brief.but(
+        deliverable=OUTLINE if outline else chosen,
+        reader=wishes.reader_in(goal) or deliverables.say(language, "reader"),
+        words=wishes.length_in(goal) or words,
+        outline=outline,
+    )
+
+
+def needed_topics(brief: Brief, most: int, language: str) -> list[str]:
+    """What the deliverable cannot do without, for a model that is too small to think of it."""
+    options, criteria = rivals_in(brief.question), wishes.each_criterion(brief.criteria)
+    if not (KINDS[brief.deliverable].has("matrix") and len(options) > 1):
+        return [say(language, "gap_subject", topic=h, name=brief.names[0]) for h in brief.outline]
+    if not criteria:
+        return [say(language, "about_each", about=option) for option in options]
+    join = deliverables.say(language, "and").join
+    each = math.ceil(len(criteria) / max(1, most // len(options)))
+    return [
+        deliverables.say(language, "on_criterion", option=option, criterion=join(group))
+        for group in even_groups(criteria, each)
+        for option in options
+    ]
 
 
 def _lines(proposed: Iterable[str]) -> tuple[str, ...]:
@@ -136,10 +184,8 @@ def _grounded(proposed: Sequence[Subject], known: str, language: str) -> tuple[S
 
 
 def _subjects_in(goal: str, authority: str, language: str) -> tuple[Subject, ...]:
-    goal = one_line(goal)
-    rivals = _RIVALS.search(re.sub(r"^(?:Compare|Does|Is|Should I|Should we)\b", "", goal))
-    names = re.findall(_NAME, rivals[0], re.ASCII) if rivals else []
-    names = [name for name in names if keywords(name)] or list(named_in(goal, [authority]))
+    goal = one_line(wishes.without_outline(goal)) or one_line(goal)
+    names = rivals_in(goal) or list(named_in(goal, [authority]))
     names = (
         names or [name for name in re.findall(rf"(?<=[a-z] ){_NAME}", goal) if keywords(name)][:1]
     )

@@ -3,15 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from engine.deliverables.kinds import KINDS, OUTLINE
 from engine.errors import Problem
 from engine.evidence.terms import keywords, words
 from engine.plans import (
+    FEWEST_WORDS,
     MAX_CLARIFICATIONS,
     MAX_ROUNDS,
     MAX_TASKS,
     MAX_TASKS_PER_THREAD,
     MAX_THREADS,
     MAX_TOPIC_CHARACTERS,
+    MOST_WORDS,
     Brief,
     Plan,
     Remit,
@@ -72,6 +75,7 @@ def _filled(field: str, **texts: str) -> Iterator[Problem]:
 def _brief(brief: Brief) -> Iterator[Problem]:
     scope = {"in_scope": " ".join(brief.in_scope), "out_of_scope": " ".join(brief.out_of_scope)}
     yield from _filled("brief", question=brief.question, **scope)
+    yield from _commission(brief)
     if not brief.subjects:
         yield Problem("brief.subjects", "Name at least one subject.")
     for number, subject in enumerate(brief.subjects):
@@ -84,6 +88,16 @@ def _brief(brief: Brief) -> Iterator[Problem]:
     for number, one in enumerate(brief.clarifications):
         field = f"brief.clarifications.{number}"
         yield from _filled(field, question=one.question, assumption=one.assumption)
+
+
+def _commission(brief: Brief) -> Iterator[Problem]:
+    yield from _filled("brief", reader=brief.reader)
+    if brief.deliverable not in KINDS:
+        yield Problem("brief.deliverable", f"Choose from: {', '.join(KINDS)}.")
+    elif brief.deliverable == OUTLINE and not brief.outline:
+        yield Problem("brief.outline", "List your headings, or choose another deliverable.")
+    if not FEWEST_WORDS <= brief.words <= MOST_WORDS:
+        yield Problem("brief.words", f"Give from {FEWEST_WORDS} to {MOST_WORDS:,} words.")
 
 
 def _tasks(tasks: Mapping[str, SubQuestion], brief: Brief) -> Iterator[Problem]:

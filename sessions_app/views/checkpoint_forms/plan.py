@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 
+from engine.deliverables.kinds import KINDS
 from engine.errors import BadInput, BadPlan
 from engine.plans import (
     MAX_THREADS,
@@ -28,7 +29,7 @@ from sessions_app.views.checkpoint_forms.base import CheckpointForm, text_area
 Json = dict[str, Any]
 
 _NEW = "new"
-_LISTS = ("in_scope", "out_of_scope", "givens", "criteria")
+_LISTS = ("in_scope", "out_of_scope", "givens", "criteria", "outline")
 
 
 @dataclass
@@ -90,6 +91,9 @@ class PlanForm(CheckpointForm):
     def _add_brief(self) -> None:
         brief = self.plan.brief
         self.brief = Row(self, "brief", brief).add("question", "The question", text_area(2))
+        self.brief.add("deliverable", "Deliverable", _one_of(KINDS))
+        self.brief.add("reader", "Its reader", forms.CharField())
+        self.brief.add("words", "Its length, in words", forms.IntegerField())
         for name in _LISTS:
             label = f"{name.replace('_', ' ').capitalize()}, one to a line"
             self.brief.add(name, label, text_area(2), "\n".join(getattr(brief, name)))

@@ -26,7 +26,9 @@ def test_for_a_small_model_code_reads_the_brief_from_the_goal():
     assert result.names == ("Lantern", "Beacon")
     assert result.givens[0] == "We are a team of four, on AWS."
     assert (result.criteria, result.clarifications) == (("latency",), ())
-    assert [task.topic.split()[-1] for task in tasks] == ["Lantern?", "Beacon?"]
+    assert [task.topic for task in tasks] == [
+        f"How does {name} handle latency?" for name in ("Lantern", "Beacon")
+    ]
 
 
 @pytest.mark.parametrize(

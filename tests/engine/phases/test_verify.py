@@ -2,8 +2,9 @@ from datetime import date
 
 import pytest
 
+from engine.deliverables.values import sentences_of
 from engine.errors import Hiccup, Outage
-from engine.phases.answer import answer
+from engine.phases.compose import compose, material_for
 from engine.phases.synthesize import synthesize
 from engine.phases.verify import settle
 from engine.rules.verdicts import level
@@ -131,9 +132,9 @@ def test_a_true_claim_that_is_beside_the_point_stays_out_of_the_prose():
 )
 def test_a_judgement_names_its_claims_and_brings_in_no_fact(text, rests_on, kept):
     claims = [confirmed(ON_DISK), confirmed(RETENTION)]
-    llm = Script(judgement={"judgements": [{"text": text, "rests_on": rests_on}]})
-    sentences = answer(desk(llm), brief(), {"Storage": claims})
-    judged = [(s.text, s.claims) for s in sentences if s.is_judgement]
+    llm = Script(propose={"proposals": [{"text": text, "rests_on": rests_on}]})
+    pieces = compose(desk(llm), material_for(brief(), "", "", {"Storage": claims}))
+    judged = [(s.text, s.claims) for s in sentences_of(pieces) if s.is_proposal]
     assert judged == [(text, (claims[1],))] * kept
 
 

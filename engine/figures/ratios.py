@@ -1,0 +1,52 @@
+"""The well-known ratios, and the lines of a statement that each is made of."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.evidence.tables import Cell
+from engine.values import Question
+
+_TABLE = tomllib.loads(Path(__file__).with_name("ratios.toml").read_text("utf-8"))
+_FOOTNOTE = re.compile(r" ?(?:\((?:note )?\d+\)|\^\d+|[*:：])+$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Ratio:
+    name: dict[str, str]
+    asked: str
+    part: str
+    whole: str
+    less: str = ""
+
+    @property
+    def lines(self) -> list[str]:
+        return [line for line in (self.whole, self.less, self.part) if line]
+
+
+def ratios_asked(question: str) -> list[Ratio]:
+    ratios = [Ratio(**row) for row in _TABLE["ratios"]]
+    if re.search(_TABLE["all"]["asked"], question, re.IGNORECASE):
+        return ratios
+    return [ratio for ratio in ratios if re.search(ratio.asked, question, re.IGNORECASE)]
+
+
+def figures_asked(question: Question) -> str:
+    """A task that asks for one of the goal's ratios reads the statement for all of them."""
+    return f"{question.topic} {question.goal}" if ratios_asked(question.topic) else question.topic
+
+
+def lines_asked(question: str) -> dict[str, str]:
+    """With the search that finds each."""
+    lines = (line for ratio in ratios_asked(question) for line in ratio.lines)
+    return {line: _TABLE["lines"][line]["search"] for line in lines}
+
+
+def line_of(cell: Cell) -> str:
+    """Empty for a cell that is none of them."""
+    label = _FOOTNOTE.sub("", cell.measure.removeprefix(f"{cell.row.group.rstrip(':：')}, "))
+    if not cell.period or cell.figure.endswith("%"):
+        return ""
+    lines = _TABLE["lines"].items()
+    return next((name for name, line in lines if re.fullmatch(line["labels"], label, re.I)), "")
