@@ -45,7 +45,10 @@ async function refresh() {
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   const plan = fresh.getElementById("plan");
   const shown = document.getElementById("plan");
-  if (plan.dataset.reported !== shown.dataset.reported) return location.assign(page.dataset.url);
+  if (plan.dataset.reported !== shown.dataset.reported) {
+    // A reload keeps the reader's place, but would repeat a refused form's POST.
+    return location.hash ? location.reload() : location.assign(page.dataset.url);
+  }
   // Not while someone is typing a higher cap.
   if (!shown.querySelector("input:focus")) shown.replaceWith(plan);
   document.getElementById("add-task")?.toggleAttribute("hidden", plan.dataset.approved !== "yes");

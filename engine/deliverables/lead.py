@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from engine.deliverables import say
+from engine.deliverables.answer import answer
 from engine.deliverables.kinds import Slot
 from engine.deliverables.values import Material, Piece, label
 from engine.desk import Desk
 from engine.evidence.gate import stated, verbatim
 from engine.figures.cells import figure_of
-from engine.phases.answer import answer
 from engine.values import Sentence
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from engine.deliverables.answer import answer
 from engine.deliverables.values import Material, Piece
 from engine.desk import Desk
 from engine.errors import BadReply
 from engine.evidence.crosscheck import all_judged, cross_check
 from engine.evidence.drafting import draft_claims
 from engine.evidence.terms import coverage
-from engine.phases.answer import answer
 from engine.phases.compose import with_calculations
 from engine.revising import Outcome, say
 from engine.rules.relevance import bears_on

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from engine.deliverables.answer import absent_words
 from engine.deliverables.kinds import DEFAULT
 from engine.deliverables.values import sentences_of
 from engine.desk import Desk
 from engine.evidence.namesakes import WithoutNamesakes
 from engine.evidence.retrieval import find
 from engine.phases.anchor import anchor
-from engine.phases.answer import absent_words
 from engine.phases.audit import audit
 from engine.phases.branch import explore
 from engine.phases.brief import brief
@@ -97,7 +97,9 @@ def _refresh_library(notebook: RecordingNotebook, session: Session) -> None:
         for file in collection.files.exclude(problem=""):
             notebook.gap(file.problem, file.location)
         if collection.path and not collection.files.exists():
-            notebook.gap("it holds no PDF, HTML, Markdown, text, DOCX or code", collection.path)
+            notebook.gap(
+                "it holds no PDF, HTML, Markdown, text, DOCX, table or code", collection.path
+            )
 
 
 def _index(desk: Desk, notebook: RecordingNotebook, session: Session) -> Save:

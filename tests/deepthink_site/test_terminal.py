@@ -223,3 +223,19 @@ def test_a_chinese_goal_gets_its_domain_a_readable_id_and_a_chinese_report(
     result = deepthink.json("系统学习量化交易", "--auto")
     assert (result["domain"], result["id"][11:]) == ("learning", "xi-tong-xue-xi-liang-hua-jiao-yi")
     assert f"## 回答\n\n{fact} [1]" in result["report"]
+
+
+@pytest.mark.slow
+def test_a_report_is_edited_from_a_file_and_asked_a_question(deepthink, docs, tmp_path):
+    first = deepthink.json(GOAL, "--docs", docs, *QUICK, "--auto")
+    name, edit = first["id"], tmp_path / "edit.md"
+    body = deepthink.run("report", name, "--body").stdout
+    edit.write_text(f"{body}\nLantern is free.\n", "utf-16", newline="\r\n")
+    revised = deepthink.run("revise", name, "--edit", edit)
+    assert (revised.returncode, "Lantern is free. **(unverified)**" in revised.stdout) == (0, True)
+    assert deepthink.run("report", name, "--version", 1).stdout == first["report"]
+    asked = deepthink.run("ask", name, "Who owns the trademark?")
+    assert ("needs new research" in asked.stdout, "deepthink follow-up" in asked.stderr) == (
+        True,
+        True,
+    )

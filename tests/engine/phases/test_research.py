@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from engine.appetite import EMBEDDED
+from engine.deliverables.answer import answer
 from engine.phases.anchor import anchor
-from engine.phases.answer import answer
 from engine.phases.synthesize import synthesize
 from engine.values import Draft, Ruling, Verdict
 from tests.fakes import (
