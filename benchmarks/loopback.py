@@ -41,8 +41,13 @@ class SlowModel(ThreadingHTTPServer):
             return {
                 "weaknesses": [{"problem": "It omits defaults.", "question": "Which defaults?"}]
             }
+        if name == "outline":
+            keys = schema["properties"]["sections"]["items"]["properties"]["facts"]["items"]["enum"]
+            parts = zip(("Design", "Use", "Upkeep", "Limits"), range(4), strict=True)
+            return {"sections": [{"heading": one, "facts": keys[n::4]} for one, n in parts]}
         if name in ("section", "answer"):
-            return {"paragraph": " ".join(re.findall(r"^- (.*)", prompt, re.MULTILINE)[:6])}
+            facts = re.findall(r"^- (.*)", prompt, re.MULTILINE)
+            return {"paragraph": " ".join(facts[:6] if name == "answer" else facts)}
         return _emptiest(schema)
 
 

@@ -3,6 +3,7 @@
 DOCS is the `html` folder of Debian's postgresql-doc-15. The server answers each call in one second.
 """
 
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ import click
 
 from benchmarks.loopback import SlowModel
 from benchmarks.scratch import scratch_installation
+from engine.language import count_words
 
 _GOAL = "What should we know before running PostgreSQL in production?"
 _QUESTIONS = [
@@ -32,6 +34,7 @@ def main(docs: str, claims: int) -> None:
     variables = {"OPENAI_BASE_URL": server.url, "DEEPTHINK_CONTEXT_TOKENS": "32000"}
     with scratch_installation(**variables, DEEPTHINK_JUDGE="llm"):
         from sessions_app.models import Claim, Session
+        from sessions_app.selectors.findings import sources_of
 
         command = [str(Path(sys.executable).with_name("deepthink")), _GOAL, "--docs", docs]
         subprocess.run([*command, "--depth", "balanced", "--auto"], capture_output=True, check=True)
@@ -44,6 +47,8 @@ def main(docs: str, claims: int) -> None:
             f"{Claim.objects.count()} claims, {len(server.calls)} calls in {span:.1f} s: "
             f"{in_flight:.1f} in flight on average, none for {1 - _busy(server.calls) / span:.1%}"
         )
+        words = count_words(re.sub(r"\[\d+\]", "", session.versions.get().body))
+        click.echo(f"{sources_of(session).count()} sources read, and a body of {words:,} words")
 
 
 def _busy(calls: Sequence[tuple[float, float]]) -> float:

@@ -16,7 +16,7 @@ from engine.evidence.guards import invention
 from engine.evidence.prose import write
 from engine.evidence.sentences import one_line
 from engine.evidence.statements import points_back, says_the_same
-from engine.evidence.terms import coverage, keywords
+from engine.evidence.terms import coverage
 from engine.language import count_words
 from engine.overlap import overlap
 from engine.rules.sharing import even_groups
@@ -88,7 +88,7 @@ def safe_heading(proposed: str, claims: Sequence[Claim], question: str) -> str:
     words = heading.split()
     plainly = heading.lower() if len(words) > 1 and words[-1].istitle() else heading
     is_safe = len(heading) <= MAX_HEADING_CHARACTERS and not invention(plainly, known)
-    return heading if is_safe and keywords(heading) else ""
+    return heading if is_safe and any(map(str.isalpha, heading)) else ""
 
 
 def _unsaid(material: Material) -> list[Claim]:

@@ -60,9 +60,9 @@ def absence(statement: str, evidence: str) -> str:
 
 def invention(statement: str, known: str) -> bool:
     """Whether it holds a link, figure or name that comes from nowhere."""
-    return bool(
-        _link(statement, known) or _number(statement, known) or absent_names(statement, known)
-    )
+    # "Under 70,000" is true of a known 30,000, but as a threshold it is made up.
+    number = _number(statement, known, may_round=False)
+    return bool(_link(statement, known) or number or absent_names(statement, known))
 
 
 def _first(guards: Iterable[Callable[[str, str], str]], statement: str, evidence: str) -> str:
@@ -91,14 +91,16 @@ def _link(statement: str, evidence: str) -> str:
     return f"the source does not give {invented[0]}" if invented else ""
 
 
-def _number(statement: str, evidence: str) -> str:
+def _number(statement: str, evidence: str, may_round: bool = True) -> str:
     changed = numbers.stated(statement) - numbers.possible(evidence)
     if changed and LOSS.search(statement):
         changed -= {figure[1:] for figure in numbers.possible(evidence) if figure[0] == "-"}
     if changed:
         named = {str(number) for number, month in enumerate(MONTHS, 1) if month in evidence}
         changed -= named & {month.lstrip("0") for month in _MONTH_IN_DIGITS.findall(statement)}
-        changed -= units.converted(statement, evidence) | numbers.rounded(statement, evidence)
+        changed -= units.converted(statement, evidence)
+    if changed and may_round:
+        changed -= numbers.rounded(statement, evidence)
     return f"the source does not give the number {min(changed)}" if changed else ""
 
 

@@ -1,5 +1,6 @@
 """Shares out a thread's reading among its tasks."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from engine.rules.sharing import deal
 from engine.values import Passage, Question
 
 _JUDGED_BY = 4
+_FROM_ONE_SOURCE = 3
 # Shares of the appetite's bar, for a passage that something vouches for and for one in reserve.
 _VOUCHED = 0.25
 _RESERVE = 0.5
@@ -78,7 +80,20 @@ def _bearing(
         hits = _found(desk, position, whole, question, source_types)
     for translated in translations:
         hits += _found(desk, f"{position}/translated", translated, question, source_types)
-    return sorted(hits, key=lambda hit: -hit.score) if translations else hits
+    if translations:
+        hits.sort(key=lambda hit: -hit.score)
+    return _spread(hits) if desk.appetite.discerning else hits
+
+
+def _spread(hits: Sequence[Hit]) -> list[Hit]:
+    """One long document must not use up a task's reading while others bear on it too."""
+    seen: Counter[int] = Counter()
+
+    def is_surplus(hit: Hit) -> bool:
+        seen[hit.passage.source] += 1
+        return seen[hit.passage.source] > _FROM_ONE_SOURCE and not hit.vouched
+
+    return sorted(hits, key=is_surplus)
 
 
 def _found(

@@ -11,6 +11,8 @@ from engine.values import Passage
 _CONVINCING = 0.5
 # A passage that shares this many terms with a long question is as good a sign as words can give.
 _ENOUGH_TERMS = 4
+# No source shares every word of a long question, least of all one that joins two facts.
+_ONE_MISSING_IN = 6
 
 
 class WordRanker:
@@ -33,7 +35,8 @@ def bears_on(question: str, texts: Sequence[str], relevance: Sequence[float]) ->
         return False
     if is_chinese(question) and not any(is_chinese(text) for text in texts):
         return True  # neither sign can be read across languages
-    return max(relevance) > _CONVINCING or not missing_words(question, texts)
+    spared = len(keywords(subject_of(question))) // _ONE_MISSING_IN
+    return max(relevance) > _CONVINCING or len(missing_words(question, texts)) <= spared
 
 
 def is_on_topic(question: str, authority: str, claim: str, cited: Passage) -> bool:

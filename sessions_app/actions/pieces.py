@@ -21,10 +21,12 @@ def with_stored_claims(session: Session, pieces: Sequence[Piece]) -> list[Piece]
             stored[claim] = replace(whole, id=_row_for(session, whole).pk)
         return stored.get(claim, claim)
 
-    return [
-        piece.but(replace(s, claims=tuple(map(store, s.claims))) for s in piece.sentences)
-        for piece in pieces
-    ]
+    def as_stored(sentence: values.Sentence) -> values.Sentence:
+        # In the order in which they come back, or the next version would number them anew.
+        claims = sorted(map(store, sentence.claims), key=lambda claim: claim.id or 0)
+        return replace(sentence, claims=tuple(claims))
+
+    return [piece.but(map(as_stored, piece.sentences)) for piece in pieces]
 
 
 def _row_for(session: Session, claim: values.Claim) -> Claim:

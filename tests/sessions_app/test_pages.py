@@ -32,12 +32,12 @@ def test_every_session_route_is_closed_to_others(client, start, work, docs, djan
     (docs / "notes.md").write_text("Lantern stores messages for 30 days by default.")
     session = work(start())
     ids = {"decide": session.checkpoints.first().pk, "evidence": Evidence.objects.first().pk}
-    ids |= {"resolve": Conflict.objects.first().pk, "download": "report.md"}
-    ids |= dict.fromkeys(["skip", "stop", "retry", "follow-up"], 1)
+    ids |= {"resolve": Conflict.objects.first().pk}
+    given = {"session_id": session.pk, "name": "report.md", "kind": "edit"}
     urls = [
-        reverse(route.name, args=[session.pk, *filter(None, [ids.get(route.name)])])
+        reverse(route.name, args=[given.get(part) or ids.get(route.name, 1) for part in parts])
         for route in urlpatterns
-        if "session_id" in route.pattern.converters
+        if "session_id" in (parts := route.pattern.converters)
     ]
     assert {client.post(url)["Location"].partition("?")[0] for url in urls} == {reverse("login")}
     client.force_login(django_user_model.objects.create_user("stranger"))
