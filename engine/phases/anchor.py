@@ -12,6 +12,7 @@ from engine.evidence.sentences import one_line
 from engine.evidence.terms import coverage, keywords
 from engine.language import NAMES, is_chinese
 from engine.rules.fields import authorities_for
+from engine.rules.planning.briefing import named_in, rivals_in
 from engine.rules.planning.topics import distinct_topics
 from engine.values import Anchor, Question, StepKind
 from engine.web.urls import host_of
@@ -41,7 +42,9 @@ def anchor(desk: Desk, asked: Question, subject: str) -> Anchor:
     read, unread = _of_the_field(desk, asked)
     hits = desk.search.search("authorities", f"{asked.topic} {asked.goal}", 8)
     titles = list(dict.fromkeys(hit.title for hit in hits))
-    reply = _Reply(authorities=[f"the {subject} documentation"], queries=[])
+    # Of two products that are compared, each is the authority on itself.
+    subjects = named_in(asked.topic, rivals_in(asked.goal)) or (subject,)
+    reply = _Reply(authorities=[f"the {name} documentation" for name in subjects], queries=[])
     if desk.appetite.discerning:
         reply = _proposal(desk, asked, [*read, *titles])
     known = " ".join([asked.goal, *read, *(hit.in_context for hit in hits)])

@@ -13,7 +13,7 @@ from engine.thinking import leads
 from engine.thinking.critique import critique
 from engine.thinking.steps import reason
 from engine.thinking.tools import follow
-from engine.thinking.values import Critique, Mind, Outcome, Remembered, Urgency, Weakness
+from engine.thinking.values import Critique, Mind, Outcome, Remembered, Tool, Urgency, Weakness
 from engine.values import Claim, Depth, Draft, Question, StepKind
 
 _CHAIN, _LINES, _ACTIONS = 4, 3, 2
@@ -66,7 +66,7 @@ class _Cycle:
         self._thoughts = list(mind.thoughts)
         self._closed: list[Weakness] = []
         self._tried: list[str] = []
-        self._moves = 0
+        self._moves = self._retrievals = 0
 
     @property
     def _desk(self) -> Desk:
@@ -106,6 +106,7 @@ class _Cycle:
         )
         self._closed += self._said.mended
         remembered = [] if self._mind.turn else leads.from_memory(desk, memories, claims)
+        self._retrievals += len(remembered)
         triggered = leads.triggered(desk, question, claims, self._said)
         return [*self._said.weaknesses, *remembered, *triggered]
 
@@ -144,8 +145,12 @@ class _Cycle:
             self._desk, self._position(), self._question, self._draft + self._added, lead
         )
         self._added += added
+        if self._start.options.thinking.auto_context_retrieval:
+            self._retrievals += lead.tool is Tool.CODE
         self._thoughts.append(observation)
         self._closed += [lead] * any(claim.confirmed for claim in added.claims)
 
     def outcome(self) -> Outcome:
-        return Outcome(self._added, self._said, tuple(self._closed), tuple(self._tried))
+        return Outcome(
+            self._added, self._said, tuple(self._closed), tuple(self._tried), self._retrievals
+        )

@@ -104,6 +104,8 @@ class Outcome:
     critique: Critique
     closed: tuple[Weakness, ...]
     tried: tuple[str, ...]
+    retrievals: int = 0
+    """Of code context and memories."""
 
 
 class Remembered(StrEnum):

@@ -61,6 +61,7 @@ def _record(job: Job, task: Task, before: float, outcome: Outcome) -> None:
         scores=dict(outcome.critique.scores),
         wants=outcome.critique.wants,
         searches=outcome.tried,
+        retrievals=outcome.retrievals,
         added=sum(claim.usable and claim.relevant for claim in outcome.added.claims),
         closed=len(outcome.closed),
         tokens=spent["shown"],

@@ -34,6 +34,7 @@ class Cycle(models.Model):
     scores = models.JSONField()
     wants = models.JSONField()
     searches = models.JSONField(help_text="The queries that it spent the allowance on.")
+    retrievals = models.PositiveSmallIntegerField(help_text="Of code context and memories.")
     claims = models.ManyToManyField(Claim, related_name="+", help_text="Those that it drafted.")
     added = models.PositiveSmallIntegerField(help_text="Supported claims.")
     closed = models.PositiveSmallIntegerField(help_text="Issues.")

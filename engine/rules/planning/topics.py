@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from engine.evidence import numbers
 from engine.evidence.sentences import one_line
 from engine.evidence.terms import coverage, keywords, terms
 from engine.plans import MAX_TASKS, MAX_TOPIC_CHARACTERS, Need, Remit, SubQuestion
@@ -61,6 +62,8 @@ def topics_for(
     if not trusted:
         # A small model's question that hardly shares a word with the goal is noise, not breadth.
         related = [topic for topic in proposed if len(terms(topic) & terms(goal)) > 1]
+        # It also takes today's year for one that was asked about.
+        related = [topic for topic in related if numbers.stated(topic) <= numbers.possible(goal)]
         further = [
             t for t in related if not any(coverage(t, f"{o} {subject}") >= _SAME for o in own)
         ]

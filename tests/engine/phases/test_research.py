@@ -41,6 +41,12 @@ def test_a_small_model_is_anchored_without_a_call():
     assert llm.prompts == []
 
 
+def test_of_two_rivals_each_is_the_authority_on_itself():
+    asked = replace(STORING, goal="Should we use Lantern or Beacon for our web service?")
+    small = desk(Script(), STORAGE, appetite=EMBEDDED)
+    assert anchor(small, asked, "Web Service").authorities == ("the Lantern documentation",)
+
+
 def test_a_draft_s_claims_are_judged_as_they_are_made():
     llm = Script(draft={"P1": [ON_DISK, "Lantern stores messages on tape.", ON_DISK]})
     claims = first_draft(desk(llm, STORAGE), STORING).claims

@@ -76,3 +76,8 @@ def test_a_later_clause_is_labelled_with_a_name_and_not_with_a_verb():
 )
 def test_a_remedy_is_told_from_a_mechanism_and_a_drawback(question, remedy):
     assert wants_remedy(question) is remedy
+
+
+def test_a_small_model_s_question_on_a_year_that_nobody_named_is_dropped():
+    goal, proposed = "How did Acme's margins move?", ["What were Acme's margins in 2026?"]
+    assert topics_for(goal, "Acme", proposed, 2, trusted=False) == (goal,)

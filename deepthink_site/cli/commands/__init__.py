@@ -1,0 +1,18 @@
+"""Each command's arguments. Django is loaded only once a command runs, so that help is quick."""
+
+import click
+
+user_option = click.option("--user", metavar="NAME", help="Act as this user instead of 'local'.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+docs_option = click.option(
+    "--docs", multiple=True, metavar="PATH", help="A folder or file to read. May be repeated."
+)
+secondary_option = click.option(
+    "--secondary", multiple=True, metavar="PATH", help="Like --docs, for second-hand accounts."
+)
+
+
+def boot() -> None:
+    from deepthink_site import boot as booting
+
+    booting.boot()

@@ -1,0 +1,85 @@
+"""Commands for whoever runs the installation."""
+
+from typing import Any, BinaryIO
+
+import click
+
+from deepthink_site.cli.commands import boot, json_option
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+@click.option("--workers", type=click.IntRange(1, 64), help="Jobs at once.  [default: 6]")
+def serve(**options: Any) -> int:
+    """Run the web app, its workers and the local models until Ctrl-C."""
+    boot()
+    from deepthink_site.cli import serving
+
+    return serving.serve(**options)
+
+
+@click.command()
+@json_option
+def doctor(as_json: bool) -> int:
+    """Try the model, the judge and each search service and registry, and say how to fix any."""
+    boot()
+    from deepthink_site.cli import diagnosing
+
+    return diagnosing.doctor(as_json)
+
+
+@click.group(name="domain")
+def domains() -> None:
+    """List, export and import fields of research."""
+
+
+@domains.command(name="list")
+def list_domains() -> int:
+    """Print each domain's name and title."""
+    boot()
+    from deepthink_site.cli import fields
+
+    return fields.list_domains()
+
+
+@domains.command(name="export")
+@click.argument("name")
+def export_domain(name: str) -> int:
+    """Print the domain NAME as JSON."""
+    boot()
+    from deepthink_site.cli import fields
+
+    return fields.export_domain(name)
+
+
+@domains.command(name="import")
+@click.argument("file", type=click.File("rb"))
+def import_domain(file: BinaryIO) -> int:
+    """Add the domain in FILE, or replace the one of its name."""
+    boot()
+    from deepthink_site.cli import fields
+
+    return fields.import_domain(file)
+
+
+@click.group(name="user")
+def users() -> None:
+    """Manage accounts."""
+
+
+@users.command()
+@click.argument("name")
+@click.option("--admin", is_flag=True, help="Let them into the admin.")
+@click.option("--token", is_flag=True, help="Print a new API token, as the last line.")
+def add(name: str, admin: bool, token: bool) -> int:
+    """Add the account NAME, without a password. With --token, it may exist already."""
+    boot()
+    from sessions_app.actions.accounts import add_user, issue_token
+
+    user = add_user(name, admin=admin, may_exist=token)
+    click.echo(issue_token(user) if token else f"Added {user}.")
+    return 0
+
+
+COMMANDS = [serve, doctor, domains, users]
