@@ -57,7 +57,7 @@ def main(file: Path, docs: Path, depth: Depth) -> None:
     with scratch_installation(**variables):
         from deepthink_site.supervisor.supervisor import supervised
         from sessions_app.actions.accounts import terminal_user
-        from sessions_app.actions.library import add_folder
+        from sessions_app.actions.collections import add_folder
         from sessions_app.actions.sessions import start_session
         from sessions_app.models import Brief, Job, Session, Status
         from sessions_app.selectors.plans import confirmed_in

@@ -22,7 +22,8 @@ def main(folder: Path) -> None:
     with scratch_installation():
         from django.contrib.auth.models import User
 
-        from sessions_app.actions.library import add_folder, refresh
+        from sessions_app.actions.collections import add_folder
+        from sessions_app.actions.library import refresh
         from sessions_app.library.files import files_of
 
         def extract() -> None:

@@ -57,7 +57,8 @@ def _score(find: Finder, questions: Rows) -> tuple[float, float]:
 def _library(corpus: Rows, folder: Path) -> Finder:
     """The path that `deepthink search` takes, over the corpus saved as Markdown files."""
     from sessions_app.actions.accounts import local_user
-    from sessions_app.actions.library import add_folder, refresh
+    from sessions_app.actions.collections import add_folder
+    from sessions_app.actions.library import refresh
     from sessions_app.library.search import LibrarySearch
     from sessions_app.models import Source
 

@@ -67,7 +67,7 @@ def _rows(path: Path) -> list[Row]:
 
 def _library(data: Path, folder: Path) -> "Collection":
     from sessions_app.actions.accounts import terminal_user
-    from sessions_app.actions.library import add_folder
+    from sessions_app.actions.collections import add_folder
 
     folder.mkdir()
     for row in _rows(data / "hotpotqa-corpus.jsonl"):
@@ -104,7 +104,7 @@ def _research(row: Row, arm: str, library: "Collection", attend: Callable[[], bo
     decide(
         session.checkpoints.get(), user, Decision(topics=(row["question"][:MAX_TOPIC_CHARACTERS],))
     )
-    run_automatically(session.pk)
+    run_automatically(session.pk, user)
     wait_until(Status.COMPLETED)
     calls = LLMCall.objects.filter(job__session=session).exclude(job__kind="plan")
     answer = re.sub(r"\[\d+\]", "", session.report.split("\n## ")[1])

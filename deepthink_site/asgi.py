@@ -12,8 +12,10 @@ from channels.auth import AuthMiddlewareStack  # noqa: E402
 
 from sessions_app.consumers import TimelineConsumer  # noqa: E402
 
-_sockets = [path("sessions/<str:session_id>/events/<int:after>/", TimelineConsumer.as_asgi())]
+socket_patterns = [
+    path("sessions/<str:session_id>/events/<int:after>/", TimelineConsumer.as_asgi())
+]
 
 application = ProtocolTypeRouter(
-    {"http": _pages, "websocket": AuthMiddlewareStack(URLRouter(_sockets))}
+    {"http": _pages, "websocket": AuthMiddlewareStack(URLRouter(socket_patterns))}
 )

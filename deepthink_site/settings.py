@@ -1,5 +1,6 @@
 """The only reader of the environment. docs/configuration.md describes each variable."""
 
+import re
 from pathlib import Path
 
 import environ
@@ -7,6 +8,7 @@ import platformdirs
 import tzlocal
 
 from deepthink_site.state_folder import secret_key
+from engine.errors import BadInput
 
 env = environ.Env()
 
@@ -31,7 +33,7 @@ LLM_WINDOW = _text("DEEPTHINK_CONTEXT_TOKENS")
 PRICE = _text("DEEPTHINK_PRICE")
 LOCAL_LLM = _text("DEEPTHINK_LOCAL_MODEL", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
 LOCAL_CACHE = platformdirs.user_cache_path("deepthink")
-JUDGE = _text("DEEPTHINK_JUDGE", "llm" if LLM_URL or LLM_KEY else "nli").lower()
+JUDGE = _text("DEEPTHINK_JUDGE").lower()
 FETCH_ALLOW = _text("DEEPTHINK_FETCH_ALLOW").lower().replace(",", " ").split()
 SEARCH = _text("DEEPTHINK_SEARCH")
 PROXY = _text("DEEPTHINK_PROXY")
@@ -49,12 +51,41 @@ QUEUE = _text("DEEPTHINK_QUEUE", "server")
 MODEL_PROCESS_URL = _text("DEEPTHINK_MODEL_PROCESS_URL")
 MODEL_PROCESS_KEY = _text("DEEPTHINK_MODEL_PROCESS_KEY")
 _BOUND_HOST = _text("DEEPTHINK_BOUND_HOST", "127.0.0.1")
+_BOUND_PORT = _text("DEEPTHINK_BOUND_PORT", "8000")
 WORKERS = env.int("DEEPTHINK_WORKERS", 6)
 
 SECRET_KEY = secret_key(HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", _BOUND_HOST]
 ALLOWED_HOSTS += _text("DEEPTHINK_ALLOWED_HOSTS").replace(",", " ").split()
+
+_OWN_ADDRESS = f"http://{_BOUND_HOST.replace('0.0.0.0', '127.0.0.1')}:{_BOUND_PORT}"
+SITE_URL = _text("DEEPTHINK_URL", _OWN_ADDRESS).rstrip("/")
+if not (_public := re.fullmatch(r"(https?)://([\w.-]+)(:\d+)?", SITE_URL)):
+    raise BadInput("DEEPTHINK_URL must be an address without a path, like https://research.example")
+ALLOWED_HOSTS.append(_public[2])
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+# The server itself speaks plain HTTP, so an https address means a proxy and production.
+BEHIND_PROXY = _public[1] == "https"
+if BEHIND_PROXY:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+SIGN_UP = _text("DEEPTHINK_SIGN_UP").lower() == "open"
+if not (_rate := _text("DEEPTHINK_REQUESTS_PER_SECOND", "30")).isdecimal():
+    raise BadInput("DEEPTHINK_REQUESTS_PER_SECOND must be a whole number. 0 is no limit.")
+REQUESTS_PER_SECOND = int(_rate)
+
+_mail_url = _text("DEEPTHINK_EMAIL_URL")
+if MAIL := bool(_mail_url):
+    if not re.match(r"smtp(s|\+tls|\+ssl)?://", _mail_url):
+        raise BadInput("Write DEEPTHINK_EMAIL_URL like smtp+tls://name:password@host:587")
+    globals().update(env.email_url_config(_mail_url))
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = _text("DEEPTHINK_EMAIL_FROM", f"deepthink@{_public[2]}")
 
 INSTALLED_APPS = [
     "django.contrib.admin",
@@ -64,6 +95,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_q",
+    "ninja",  # for the files of its documentation page
     "domains",
     "sessions_app",
 ]
@@ -72,12 +104,14 @@ MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
     "sessions_app.views.security.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "sessions_app.views.security.Refusals",
 ]
 ROOT_URLCONF = "deepthink_site.urls"
 ASGI_APPLICATION = "deepthink_site.asgi.application"
@@ -91,7 +125,8 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "builtins": ["django.templatetags.i18n", "sessions_app.views.filters"],
         },
     }
 ]
@@ -134,11 +169,15 @@ LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+CSRF_FAILURE_VIEW = "sessions_app.views.security.expired_form"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 SERVESTATIC_USE_FINDERS = True
 
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hans", "中文")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 USE_TZ = True
 TIME_ZONE = tzlocal.get_localzone_name() or "UTC"
 

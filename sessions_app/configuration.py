@@ -1,12 +1,14 @@
 """Which models this process is set up to use, checked so that a mistake is named at once."""
 
 import re
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass, field, replace
+from functools import cache
 from importlib.util import find_spec
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from engine.appetite import EMBEDDED, Appetite, hosted
 from engine.backends.llm.prices import listed_price
@@ -15,9 +17,10 @@ from engine.language import estimate_tokens, is_chinese
 from engine.options import Options, Role, RoleOptions
 from engine.rules.caps import Price
 from engine.rules.planning.estimate import Equipment
+from sessions_app import variables
 
-_OPENAI = "https://api.openai.com/v1"
-_OPENAI_DEFAULT = "gpt-5-mini"
+OPENAI = "https://api.openai.com/v1"
+OPENAI_DEFAULT = "gpt-5-mini"
 _JUDGES = ("nli", "llm", "both")
 _SMALLEST_WINDOW = 2048
 # Ollama and LM Studio start with this window, and Ollama cuts longer prompts without a word.
@@ -32,6 +35,7 @@ class Configuration:
     """Empty for the embedded model."""
     judge: str
     appetite: Appetite
+    key: str = field(default="", repr=False)
 
     @property
     def embedded(self) -> bool:
@@ -71,14 +75,22 @@ class Configuration:
     @property
     def notice(self) -> str:
         """What a user should know about the model before they trust it with a question."""
+        if self.needs_model_process and not has_local_extra():
+            return _(
+                "The embedded model and the nli judge need the 'local' extra: pip install "
+                "'.[local]'. Or choose a model server with `deepthink setup` or OPENAI_BASE_URL."
+            )
         if not self.english_only:
             return ""
-        return (
-            f"The embedded model, {self.llm}, is small and knows English only. A quick session "
-            "takes 5 to 10 minutes on two cores. For better and faster reports, set "
-            "OPENAI_BASE_URL and DEEPTHINK_MODEL to Ollama (http://localhost:11434/v1) or, with "
-            "OPENAI_API_KEY, to a hosted model."
-        )
+        return _(
+            "The embedded model, %(name)s, is small and knows English only. A quick session "
+            "takes 5 to 10 minutes on two cores. For better and faster reports, choose Ollama or a "
+            "hosted model with `deepthink setup` or OPENAI_BASE_URL."
+        ) % {"name": self.llm}
+
+    def check_installed(self) -> None:
+        if self.needs_model_process and not has_local_extra():
+            raise BadInput(self.notice)
 
     def price_with(self, options: Options) -> Price | None:
         """That of the dearest model among the roles, so that a cap on money holds."""
@@ -91,6 +103,7 @@ class Configuration:
         )
 
     def check_can_research(self, goal: str, language: str, options: Options) -> None:
+        self.check_installed()
         if self.embedded and any(role.model for role in options.roles.values()):
             raise BadInput("A model for a role needs a model server. Set OPENAI_BASE_URL.")
         if self.english_only and (is_chinese(goal) or language not in ("", "en")):
@@ -106,37 +119,35 @@ class Configuration:
 
 
 def current() -> Configuration:
-    if settings.JUDGE not in _JUDGES:
-        raise BadInput(f"DEEPTHINK_JUDGE is '{settings.JUDGE}'. Set it to nli, llm or both.")
-    url = settings.LLM_URL or (_OPENAI if settings.LLM_KEY else "")
-    if url:
-        chosen = Configuration(_name(url), url, settings.JUDGE, hosted(_window(url)))
-    else:
-        chosen = Configuration(settings.LOCAL_LLM, "", settings.JUDGE, EMBEDDED)
-    if chosen.needs_model_process and not (find_spec("torch") and find_spec("xllamacpp")):
-        raise BadInput(
-            "The embedded model and the nli judge need the 'local' extra: pip install '.[local]'. "
-            "Or set OPENAI_BASE_URL and DEEPTHINK_MODEL, with the llm judge."
-        )
-    return chosen
-
-
-def _name(url: str) -> str:
-    if not settings.LLM_KEY.isascii() or not settings.LLM_KEY.isprintable():
+    given = variables.in_effect()
+    key = given.get(variables.KEY, "")
+    url = given.get(variables.URL, OPENAI if key else "")
+    judge = settings.JUDGE or ("llm" if url else "nli")
+    if judge not in _JUDGES:
+        raise BadInput(f"DEEPTHINK_JUDGE is '{judge}'. Set it to nli, llm or both.")
+    if not url:
+        return Configuration(settings.LOCAL_LLM, "", judge, EMBEDDED)
+    if not key.isascii() or not key.isprintable():
         raise BadInput("OPENAI_API_KEY holds characters that no key has. Paste it again.")
     # A llama.cpp server has one model and takes any name; others will say that they need one.
-    return str(settings.LLM_NAME or (_OPENAI_DEFAULT if url == _OPENAI else "default"))
+    name = given.get(variables.MODEL, OPENAI_DEFAULT if url == OPENAI else "default")
+    return Configuration(name, url, judge, hosted(_window(url, given.get(variables.WINDOW))), key)
 
 
-def _window(url: str) -> int:
+@cache
+def has_local_extra() -> bool:
+    return bool(find_spec("torch") and find_spec("xllamacpp"))
+
+
+def _window(url: str, given: str | None) -> int:
     host = _host(url)
-    if not settings.LLM_WINDOW:
+    if not given:
         return _SELF_HOSTED_WINDOW if _is_self_hosted(host) else _CLOUD_WINDOW
-    if not settings.LLM_WINDOW.isdecimal() or int(settings.LLM_WINDOW) < _SMALLEST_WINDOW:
+    if not given.isdecimal() or int(given) < _SMALLEST_WINDOW:
         raise BadInput(
             f"DEEPTHINK_CONTEXT_TOKENS must be a whole number, {_SMALLEST_WINDOW} or more."
         )
-    return int(settings.LLM_WINDOW)
+    return int(given)
 
 
 def _host(url: str) -> str:

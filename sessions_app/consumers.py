@@ -6,10 +6,14 @@ from urllib.parse import urlsplit
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
-from django.template.loader import render_to_string
+from django.conf import settings
+from django.http import QueryDict
+from django.utils import translation
 
 from sessions_app.models import Session
-from sessions_app.selectors.sessions import events_after, sessions_of
+from sessions_app.selectors.access import open_to
+from sessions_app.selectors.sessions import events_after
+from sessions_app.views.timeline import lines_of
 
 _POLL_SECONDS = 0.1
 _EVENTS_PER_MESSAGE = 200
@@ -49,7 +53,9 @@ class TimelineConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         route = self.scope["url_route"]["kwargs"]
         self.session_id: str = route["session_id"]
         self.seen: int = route["after"]
-        if self._is_same_origin() and await database_sync_to_async(self._is_owner)():
+        asked = QueryDict(self.scope["query_string"]).get("language", "")
+        self.language = asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
+        if self._is_same_origin() and await database_sync_to_async(self._may_watch)():
             await self.accept()
             _poller.add(self)
         else:
@@ -59,25 +65,31 @@ class TimelineConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         _poller.consumers.discard(self)
 
     async def send_news(self) -> None:
-        self.seen, html = await database_sync_to_async(_rendered)(self.session_id, self.seen)
-        await self.send_json({"last": self.seen, "html": html})
+        if (news := await database_sync_to_async(self._news)()) is None:
+            _poller.consumers.discard(self)
+            await self.close()
+            return
+        self.seen = max(self.seen, news[0])
+        await self.send_json({"last": self.seen, "html": news[1]})
 
     def _is_same_origin(self) -> bool:
         """Browsers send our cookie with another site's socket, even from another port of ours."""
         headers = dict(self.scope["headers"])
         origin = headers.get(b"origin")
-        return origin is None or urlsplit(origin).netloc == headers.get(b"host")
+        is_public = origin == settings.SITE_URL.encode()  # a proxy may have changed the host
+        return origin is None or is_public or urlsplit(origin).netloc == headers.get(b"host")
 
-    def _is_owner(self) -> bool:
+    def _may_watch(self) -> bool:
         user = self.scope["user"]
-        return bool(user.is_authenticated) and sessions_of(user).filter(pk=self.session_id).exists()
+        return bool(user.is_authenticated) and open_to(user).filter(pk=self.session_id).exists()
+
+    def _news(self) -> tuple[int, str] | None:
+        """None once the session is no longer shared with this user."""
+        if not self._may_watch():
+            return None
+        with translation.override(self.language):
+            return lines_of(events_after(self.session_id, self.seen)[:_EVENTS_PER_MESSAGE])
 
 
 def _newest(session_ids: Iterable[str]) -> dict[str, int]:
     return dict(Session.objects.filter(pk__in=session_ids).values_list("pk", "last_event"))
-
-
-def _rendered(session_id: str, after: int) -> tuple[int, str]:
-    events = list(events_after(session_id, after)[:_EVENTS_PER_MESSAGE])
-    last = events[-1].number if events else after
-    return last, render_to_string("sessions/_events.html", {"events": events})

@@ -73,6 +73,12 @@ def of_web() -> Iterator[Check]:
             yield Check(f"{kind.title} search", Health.OFF, f"Set {kind.variable} to use it.")
 
 
+def of_general_search() -> Iterator[Check]:
+    for one in services.searchers():
+        if not one.serves:
+            yield _tried(f"{one.title} search", partial(_search, one))
+
+
 def _tried(name: str, trial: Callable[[], object]) -> Check:
     started = time.monotonic()
     try:

@@ -27,6 +27,11 @@ def ring(job: Job, queue: str) -> None:
     async_task("sessions_app.jobs.runner.run", job.pk, cluster=queue)
 
 
+def send_errand(name: str, *ids: int | str) -> None:
+    """Has the server run that function of `jobs.errands`, once this transaction commits."""
+    async_task(f"sessions_app.jobs.errands.{name}", *ids, cluster=SERVER_QUEUE)
+
+
 def is_ringing(queue: str) -> bool:
     return bool(OrmQ.objects.filter(key=queue).exists())
 

@@ -1,6 +1,6 @@
 """Chooses the back end behind each of the engine's ports."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from threading import Semaphore
 
@@ -17,7 +17,7 @@ from engine.evidence.judges.both import BothJudges
 from engine.evidence.judges.llm import LLMJudge
 from engine.evidence.judges.nli import EntailmentJudge
 from engine.options import Role, RoleOptions
-from engine.ports import LLM, Judge
+from engine.ports import LLM, Judge, Reply, Request
 from engine.rules.relevance import WordRanker
 from sessions_app import configuration
 from sessions_app.configuration import Configuration
@@ -80,14 +80,31 @@ def search_for(notebook: RecordingNotebook, web: WebAccess) -> WebSearch:
     )
 
 
-def lone_asker(local: ModelProcess) -> Asker:
-    """For calls that belong to no session, and so store nothing."""
+def lone_asker(local: ModelProcess, replies: list[Reply] | None = None) -> Asker:
+    """For calls that belong to no session, and so store nothing. It adds each to `replies`."""
     chosen = configuration.current()
-    return Asker(PatientLLM(_llm(chosen, local)), chosen.appetite, timezone.localdate(), "")
+    chosen.check_installed()
+    llm = _Noting(PatientLLM(_llm(chosen, local)), [] if replies is None else replies)
+    return Asker(llm, chosen.appetite, timezone.localdate(), "")
 
 
-def lone_judge(local: ModelProcess) -> Judge:
-    return _judge(configuration.current(), local, lone_asker(local))
+def lone_judge(local: ModelProcess, replies: list[Reply] | None = None) -> Judge:
+    return _judge(configuration.current(), local, lone_asker(local, replies))
+
+
+def shared_models() -> ModelProcess:
+    """The model process of the supervisor that started this one."""
+    return ModelProcess(settings.MODEL_PROCESS_URL, settings.MODEL_PROCESS_KEY, lambda *_: None)
+
+
+@dataclass(frozen=True)
+class _Noting:
+    llm: LLM
+    replies: list[Reply]
+
+    def complete(self, request: Request) -> Reply:
+        self.replies.append(reply := self.llm.complete(request))
+        return reply
 
 
 def _judge(chosen: Configuration, local: ModelProcess, ask: Asker) -> Judge:
@@ -99,7 +116,7 @@ def _judge(chosen: Configuration, local: ModelProcess, ask: Asker) -> Judge:
 def _llm(chosen: Configuration, local: ModelProcess) -> LLM:
     if chosen.embedded:
         return EmbeddedLLM(local, chosen.llm)
-    return _server(chosen.url, settings.LLM_KEY, chosen.llm)
+    return _server(chosen.url, chosen.key, chosen.llm)
 
 
 @cache

@@ -3,7 +3,9 @@
 
 const page = document.getElementById("session");
 const offline = document.getElementById("offline");
+const thinking = document.getElementById("thinking");
 const RECONNECT_MS = 1000;
+const REST_MS = 300;
 let last = Number(page.dataset.last);
 let refreshing = Promise.resolve();
 let refreshIsQueued = false;
@@ -11,6 +13,7 @@ let refreshIsQueued = false;
 function connect() {
   const url = new URL(`${page.dataset.url}events/${last}/`, location.href);
   url.protocol = url.protocol.replace("http", "ws");
+  url.searchParams.set("language", document.documentElement.lang);
   const socket = new WebSocket(url);
   socket.onopen = () => {
     offline.hidden = true;
@@ -18,8 +21,10 @@ function connect() {
   };
   socket.onmessage = ({ data }) => {
     const news = JSON.parse(data);
+    const isAtEnd = thinking.scrollHeight - thinking.scrollTop - thinking.clientHeight < 40;
     last = news.last;
     document.getElementById("timeline").insertAdjacentHTML("beforeend", news.html);
+    if (isAtEnd) thinking.scrollTop = thinking.scrollHeight;
     queueRefresh();
   };
   socket.onclose = () => {
@@ -37,33 +42,63 @@ function queueRefresh() {
       refreshIsQueued = false;
       return refresh();
     })
-    .catch(() => (offline.hidden = false));
+    .catch(() => {
+      offline.hidden = false;
+      setTimeout(queueRefresh, RECONNECT_MS);
+    })
+    .then(() => new Promise((resolve) => setTimeout(resolve, REST_MS)));
 }
 
 async function refresh() {
-  const response = await fetch(`${page.dataset.url}state/`);
+  const chosen = location.search;
+  const response = await fetch(`${page.dataset.url}state/${chosen}`);
+  if (response.redirected || response.status === 404) return reload();
+  if (!response.ok) throw new Error(response.statusText);
+  offline.hidden = true;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  const plan = fresh.getElementById("plan");
-  const shown = document.getElementById("plan");
-  if (plan.dataset.reported !== shown.dataset.reported) {
-    // A reload keeps the reader's place, but would repeat a refused form's POST.
-    return location.hash ? location.reload() : location.assign(page.dataset.url);
-  }
-  // Not while someone is typing a higher cap.
-  if (!shown.querySelector("input:focus")) shown.replaceWith(plan);
-  document.getElementById("add-task")?.toggleAttribute("hidden", plan.dataset.approved !== "yes");
+  const reported = (within) => within.getElementById("controls").dataset.reported;
+  if (reported(fresh) !== reported(document)) return reload();
+  const isApproved = fresh.getElementById("plan").dataset.approved === "yes";
+  document.getElementById("add-task")?.toggleAttribute("hidden", !isApproved);
+  for (const id of ["controls", "plan", "decisions"]) renew(fresh.getElementById(id));
+  if (chosen === location.search) renew(fresh.getElementById("work"));
   mergeCheckpoints(fresh);
 }
 
-// A form that is still waiting is left alone: someone may be typing in it.
+// A true reload keeps the reader's place, but would repeat a refused form's POST.
+function reload() {
+  return location.hash ? location.reload() : location.assign(page.dataset.url + location.search);
+}
+
+function renew(part) {
+  const shown = document.getElementById(part.id);
+  // Not while someone is typing a higher cap.
+  if (shown.textContent === part.textContent || shown.querySelector("input:focus")) return;
+  const focused = shown.contains(document.activeElement) && document.activeElement.outerHTML;
+  shown.replaceWith(part);
+  htmx.process(part);
+  [...part.querySelectorAll("a, button")].find((one) => one.outerHTML === focused)?.focus();
+}
+
+// A form that someone has typed in stays, so that they hear who was quicker and keep their text.
 function mergeCheckpoints(fresh) {
   const shown = document.getElementById("checkpoints");
   for (const form of [...shown.children]) {
-    if (!fresh.getElementById(form.id) && !form.querySelector(".problem")) form.remove();
+    const twin = fresh.getElementById(form.id);
+    const isCurrent = twin && twin.dataset.revision === form.dataset.revision;
+    if (!isCurrent && !form.dataset.touched && !form.querySelector(".problem")) form.remove();
   }
   for (const form of [...fresh.getElementById("checkpoints").children]) {
     if (!document.getElementById(form.id)) shown.append(form);
   }
 }
 
-if (document.getElementById("plan").dataset.status !== "completed") connect();
+page.addEventListener("input", ({ target }) => (target.form.dataset.touched = "yes"));
+page.addEventListener("click", ({ target }) => {
+  const { mark, only = "" } = target.dataset;
+  if (mark === undefined) return;
+  for (const radio of target.form.querySelectorAll(`${only} [type=radio][value="${mark}"]`)) radio.click();
+});
+
+thinking.scrollTop = thinking.scrollHeight;
+if (document.getElementById("controls").dataset.status !== "completed") connect();

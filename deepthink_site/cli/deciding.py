@@ -17,8 +17,9 @@ from engine.values import Ruling, Stance
 from sessions_app.actions.accounts import terminal_user
 from sessions_app.actions.checkpoints import Decision, decide
 from sessions_app.actions.conflicts import decide_conflict
-from sessions_app.models import Checkpoint, Session
+from sessions_app.models import Checkpoint, Role, Session
 from sessions_app.selectors import published, sessions
+from sessions_app.selectors.access import session_named
 
 
 class _Task(BaseModel):
@@ -58,7 +59,7 @@ def decide_from_options(
     user: str | None,
 ) -> int:
     person = terminal_user(user)
-    session = sessions.session_named(person, session_id)
+    session = session_named(person, session_id, Role.REVIEWER)
     waiting = _named(session, checkpoint)
     if not (
         accept or council or challenge or reject or vouch or edit or answer or revise is not None
@@ -90,7 +91,7 @@ def resolve(
     session_id: str, conflict: int, side: str, reason: str, as_json: bool, user: str | None
 ) -> int:
     person = terminal_user(user)
-    session = sessions.session_named(person, session_id)
+    session = session_named(person, session_id, Role.REVIEWER)
     prevails = Stance.SUPPORTS if side == "left" else Stance.CONTRADICTS
     decide_conflict(session, conflict, person, prevails, reason)
     _show(session, as_json)

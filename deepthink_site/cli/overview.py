@@ -10,8 +10,9 @@ from engine.evidence.sentences import one_line
 from engine.pipeline import Gate
 from engine.values import ConflictState
 from sessions_app.actions.recovery import pause_orphans
-from sessions_app.models import UNFINISHED, Rework, Session, Status
+from sessions_app.models import UNFINISHED, Rework, Role, Session, Status
 from sessions_app.selectors import published, sessions
+from sessions_app.selectors.access import session_named, sessions_of
 from sessions_app.selectors.findings import conflicts_of
 
 _OFFERED = 9
@@ -24,7 +25,7 @@ _ALTERNATIVES = {
 
 def list_sessions(user: User, as_json: bool) -> int:
     pause_orphans()
-    rows = list(sessions.sessions_of(user).values("id", "goal", "status"))
+    rows = list(sessions_of(user).values("id", "goal", "status"))
     if as_json:
         result_json(rows)
     elif not rows:
@@ -38,7 +39,7 @@ def list_sessions(user: User, as_json: bool) -> int:
 
 def show_status(user: User, session_id: str, as_json: bool) -> int:
     pause_orphans()
-    session = sessions.session_named(user, session_id)
+    session = session_named(user, session_id, Role.VIEWER)
     if as_json:
         result_json(published.as_json(session))
         return 0
@@ -104,6 +105,9 @@ def show_rework(rework: Rework, session: Session, as_json: bool) -> int:
 
 
 def _show_stop(session: Session) -> int:
+    if session.status == Status.CANCELLED:
+        tell(f"{session.error} Take it up again with: deepthink retry {session.pk}", "red")
+        return 1
     cap = f" --max-{session.at_cap} N" * bool(session.at_cap)
     tell(
         f"{session.error} Then: deepthink --resume {session.pk}{cap}", "red", f"{session.status}: "
@@ -114,7 +118,7 @@ def _show_stop(session: Session) -> int:
 def offer_unfinished(user: User) -> str | None:
     """The id of the session that the user wants to go on with, if any."""
     pause_orphans()
-    unfinished = list(sessions.sessions_of(user).filter(status__in=UNFINISHED)[:_OFFERED])
+    unfinished = list(sessions_of(user).filter(status__in=UNFINISHED)[:_OFFERED])
     if not unfinished:
         result('Nothing is unfinished. Ask a question with: deepthink "GOAL" --docs PATH')
         return None

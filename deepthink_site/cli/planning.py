@@ -7,10 +7,10 @@ from engine.plans import Brief, Grade, ThreadPlan
 from sessions_app.actions import steering
 from sessions_app.actions.accounts import terminal_user
 from sessions_app.models import Session
+from sessions_app.selectors.access import session_named
 from sessions_app.selectors.exports import exports_of
 from sessions_app.selectors.plans import brief_of, estimate_of, plan_of
 from sessions_app.selectors.published import as_json as published
-from sessions_app.selectors.sessions import session_named
 
 
 def plan(

@@ -72,7 +72,7 @@ def ask(checkpoint: Checkpoint, user: User) -> None:
     else:
         _edit_file(checkpoint).unlink(missing_ok=True)  # the next edit starts from what was saved
     if dialogue.wants_auto:
-        run_automatically(checkpoint.session_id)
+        run_automatically(checkpoint.session_id, user)
 
 
 class _Dialogue:

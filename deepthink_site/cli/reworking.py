@@ -8,8 +8,8 @@ from engine.evidence.documents.document import decode
 from engine.revising import Ask
 from sessions_app.actions.accounts import terminal_user
 from sessions_app.actions.reworks import MAX_EDIT_CHARACTERS
+from sessions_app.selectors.access import session_named
 from sessions_app.selectors.reports import version_numbered
-from sessions_app.selectors.sessions import session_named
 
 
 def report(session_id: str, version: int | None, body: bool, user: str | None) -> int:

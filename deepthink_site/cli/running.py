@@ -24,7 +24,8 @@ from sessions_app import configuration
 from sessions_app.actions import parking, recovery
 from sessions_app.actions.audits import start_audit
 from sessions_app.actions.caps import change_caps
-from sessions_app.actions.library import add_folder
+from sessions_app.actions.collections import add_folder
+from sessions_app.actions.endings import retry_session
 from sessions_app.actions.reworks import ask_for
 from sessions_app.actions.sessions import (
     clean_goal,
@@ -35,7 +36,8 @@ from sessions_app.actions.sessions import (
 from sessions_app.actions.steering import retry_thread
 from sessions_app.library.files import read_path
 from sessions_app.models import ACTIVE, UNFINISHED, Collection, Session, Status
-from sessions_app.selectors.sessions import has_runner, notices_of, session_named
+from sessions_app.selectors.access import session_named
+from sessions_app.selectors.sessions import has_runner, notices_of
 
 _POLL_SECONDS = 0.1
 _EXPORT_SECONDS = 1.0
@@ -142,7 +144,7 @@ def resume(
             "Another process has this session. Following along, to take over if it is gone."
         )
         if auto:
-            run_automatically(session.pk)
+            run_automatically(session.pk, user)
         _follow(session, timeline, lambda: has_runner(session.queue))
         if session.status != Status.RUNNING and session.error != recovery.NO_RUNNER:
             return show_outcome(session, as_json)
@@ -151,6 +153,16 @@ def resume(
     queue = _new_queue()
     with transaction.atomic():
         resume_session(session.pk, queue, auto=auto, caps=caps, retry_failed=retry is None)
+        recovery.show_life(queue)
+    session.refresh_from_db()
+    return _run(session, timeline, as_json)
+
+
+def retry(user: User, session_id: str, as_json: bool) -> int:
+    session, queue = session_named(user, session_id), _new_queue()
+    timeline = Timeline(session, seen=session.last_event)
+    with transaction.atomic():
+        retry_session(session.pk, user, queue)
         recovery.show_life(queue)
     session.refresh_from_db()
     return _run(session, timeline, as_json)

@@ -16,8 +16,10 @@ from deepthink_site import use_settings
 def _serve_web(descriptor: str) -> None:
     from daphne.server import Server
 
+    from deepthink_site import doorman
     from deepthink_site.asgi import application
 
+    doorman.install()
     endpoint = f"fd:fileno={descriptor}"
     Server(application, endpoints=[endpoint], signal_handlers=False, server_name="deepthink").run()
 

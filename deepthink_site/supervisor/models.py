@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from deepthink_site.supervisor.process import Child
-from sessions_app import configuration
+from sessions_app import configuration, variables
 
 _TUNING = {
     # By default a model's threads spin long for each other, and crawl when others want a core.
@@ -31,9 +31,9 @@ class Models:
 
 
 @contextmanager
-def model_process(restarted: bool = False) -> Iterator[Models | None]:
+def model_process(restarted: bool = False, for_server: bool = False) -> Iterator[Models | None]:
     """If it will be `restarted` when it dies, requests wait for that. Otherwise they fail."""
-    if not configuration.current().needs_model_process:
+    if not _is_wanted(for_server):
         yield None
         return
     key = secrets.token_urlsafe()
@@ -46,3 +46,12 @@ def model_process(restarted: bool = False) -> Iterator[Models | None]:
             yield Models(child, url, key)
         finally:
             child.kill()
+
+
+def _is_wanted(for_server: bool) -> bool:
+    """A server starts even with no model, and an admin may choose another while it runs."""
+    chosen = configuration.current()
+    if not for_server:
+        chosen.check_installed()
+    may_change = for_server and not variables.server_is_fixed()
+    return configuration.has_local_extra() and (chosen.needs_model_process or may_change)

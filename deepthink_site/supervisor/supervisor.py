@@ -72,13 +72,13 @@ def supervised(
     )
     others = []
     with ExitStack() as stack:
-        if models := stack.enter_context(model_process(restarted=True)):
+        if models := stack.enter_context(model_process(restarted=True, for_server=bool(web))):
             variables |= models.variables
             others.append(models.child)
         if web:
-            others.append(
-                Child("web", variables | {"DEEPTHINK_BOUND_HOST": web.getsockname()[0]}, web)
-            )
+            host, port = web.getsockname()
+            variables |= {"DEEPTHINK_BOUND_HOST": host, "DEEPTHINK_BOUND_PORT": str(port)}
+            others.append(Child("web", variables, web))
         supervisor = Supervisor(queue, Child("workers", variables), others)
         try:
             yield supervisor

@@ -13,7 +13,7 @@ from engine.evidence.claims import atoms, loses_context, with_trouble_named
 from engine.evidence.fidelity import in_source_wording
 from engine.evidence.portions import MOST_FACTS, Portion, by_paragraph
 from engine.evidence.statements import as_claim, is_nameless, is_signpost, says_the_same
-from engine.evidence.terms import keywords
+from engine.evidence.terms import keywords, words
 from engine.figures.cells import cell_claims
 from engine.figures.ratios import figures_asked
 from engine.overlap import overlap
@@ -160,13 +160,15 @@ def _propose(
         mixed=len(question.anchor.languages) > 1,
     )
     discerning = desk.appetite.discerning
-    return [
+    claims = (
         _claim(text, keyed.get(key), question, discerning)
         for key, texts in reply.root.items()
         for drafted in map(as_claim, texts[:MOST_FACTS])
         for text in (atoms(drafted) if discerning else [drafted])
         if keywords(text)
-    ]
+    )
+    # A bare name or two states nothing that could be checked.
+    return [claim for claim in claims if len(words(claim.text)) > 2]
 
 
 def _claim(text: str, portion: Portion | None, question: Question, may_reword: bool) -> Claim:

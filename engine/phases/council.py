@@ -12,7 +12,8 @@ from engine.domain import Expert
 from engine.errors import BadReply, Outage
 from engine.evidence.checking import check
 from engine.evidence.guards import invention
-from engine.evidence.statements import as_claim
+from engine.evidence.sentences import sentences
+from engine.evidence.statements import as_claim, says_the_same
 from engine.evidence.terms import coverage, keywords
 from engine.language import is_chinese
 from engine.overlap import overlap
@@ -182,11 +183,19 @@ def _moderated(desk: Desk, question: Question, positions: Sequence[Position]) ->
         desk.notebook.gap(f"The council's debate was not summed up. {failure}")
         return Debate(tuple(positions))
     said = " ".join([question.topic, *(f"{p.expert} {p.opening} {p.rebuttal}" for p in positions)])
-    agreed = (text for one in reply.agreements[:most] if (text := _grounded(one, said)))
-    disputes = (
+    disputes = [
         Disagreement(point, _grounded(one.settled_by, said))
         for one in reply.disagreements[:most]
-        if (point := _grounded(one.point, said))
+        if (point := _grounded(one.point, said)) and not _all_said(point, positions)
+    ]
+    contested = [one.point for one in disputes]
+    contested += [one.opening for one in positions if one.verdict is Verdict.DISPUTED]
+    agreed = (
+        text
+        for one in reply.agreements[:most]
+        if (text := _grounded(one, said))
+        and not any(says_the_same(text, other) for other in contested)
+        and (desk.appetite.discerning or _all_said(text, positions))
     )
     debate = Debate(tuple(positions), tuple(agreed), tuple(disputes))
     tally = f"agreed: {len(debate.agreements)}; in dispute: {len(debate.disagreements)}"
@@ -194,8 +203,16 @@ def _moderated(desk: Desk, question: Question, positions: Sequence[Position]) ->
     return debate
 
 
+def _all_said(text: str, positions: Sequence[Position]) -> bool:
+    return len(positions) > 1 and all(
+        any(says_the_same(text, own) for own in sentences(one.opening)) for one in positions
+    )
+
+
 def _grounded(text: str, known: str) -> str:
     """It goes into the report, so it must not be a way to slip a figure or a name past the gate."""
+    if len(text) == _MAX_CHARACTERS and text[-1] not in ".!?。！？":  # the schema has cut it off
+        text = " ".join(sentences(text)[:-1])
     is_sentence = len(keywords(text)) > 1 and len(text) <= 2 * _MAX_CHARACTERS
     is_sound = is_sentence and not invention(text, known)
     return as_claim(text) if is_sound else ""

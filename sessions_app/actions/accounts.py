@@ -1,15 +1,26 @@
-"""Accounts and their API tokens, the terminal's own, and the link that makes it the first admin."""
+"""Accounts: the terminal's own, the link that makes it the first admin, and a user's limits."""
 
-import hashlib
-import secrets
+from collections.abc import Sequence
 
+from django.conf import settings
 from django.contrib.auth.models import User
+from django.contrib.auth.tokens import default_token_generator
 from django.core import signing
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
+from django.utils.translation import gettext as _
 
+from domains import catalog
 from engine.errors import BadInput
-from sessions_app.models import LocalAccount, Token
+from engine.options import AUTO, Layer, Options, checked
+from engine.ports import Reply
+from sessions_app.actions.typed import refused_if_invalid
+from sessions_app.errors import Stale
+from sessions_app.models import LocalAccount, LooseTokens, Preferences
+from sessions_app.selectors.access import require_staff
+from sessions_app.selectors.allowances import account_of
 
 _SALT = "first-admin"
 _LINK_SECONDS = 24 * 3600
@@ -51,18 +62,45 @@ def add_user(name: str, *, admin: bool, may_exist: bool) -> User:
     return user
 
 
-def issue_token(user: User) -> str:
-    token = f"dt_{secrets.token_urlsafe(32)}"
-    Token.objects.create(user=user, digest=_digest(token))
-    return token
+def set_limits(by: User, user: User, max_running: int | None, monthly_tokens: int | None) -> None:
+    require_staff(by)
+    _save(user, max_running=max_running, monthly_tokens=monthly_tokens)
 
 
-def token_holder(token: str) -> User | None:
-    return User.objects.filter(tokens__digest=_digest(token), is_active=True).first()
+def count_tokens(user: User, replies: Sequence[Reply]) -> None:
+    """Of calls that belong to no session."""
+    if tokens := sum(reply.prompt_tokens + reply.completion_tokens for reply in replies):
+        LooseTokens.objects.create(user=user, tokens=tokens)
 
 
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+@transaction.atomic
+def set_contact(user: User, email: str, notify: bool) -> None:
+    user.email = email.strip()
+    with refused_if_invalid():
+        user.clean_fields(exclude=["password", "username"])
+    user.save(update_fields=["email"])
+    _save(user, notify=notify)
+
+
+def _save(user: User, **changes: object) -> None:
+    account = account_of(user.pk)
+    for name, value in changes.items():
+        setattr(account, name, value)
+    with refused_if_invalid():
+        account.full_clean()
+    account.save()
+
+
+def set_preferences(user: User, layer: Layer) -> None:
+    if (name := checked(Options, layer, "The settings").default_domain) != AUTO:
+        catalog.domain(name)
+    Preferences.objects.update_or_create(user=user, defaults={"options": layer})
+
+
+def reset_link(user: User) -> str:
+    """Where they can choose a password, once."""
+    place = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
+    return settings.SITE_URL + reverse("password_reset_confirm", args=place)
 
 
 def first_admin_token() -> str | None:
@@ -79,15 +117,12 @@ def is_first_admin_token(token: str) -> bool:
 
 
 @transaction.atomic
-def make_first_admin(username: str, password: str) -> User:
-    """Promotes the terminal's account, so that its sessions are there in the browser."""
+def make_first_admin(user: User) -> None:
+    """`user` is the terminal's account, renamed, so that its sessions are there in the browser."""
     if _has_admin():
-        raise BadInput("This link has been used. Log in instead.")
-    user = local_user()
-    user.username, user.is_staff, user.is_superuser = username, True, True
-    user.set_password(password)
+        raise Stale(_("This link has been used. Log in instead."))
+    user.is_staff = user.is_superuser = True
     user.save()
-    return user
 
 
 def _has_admin() -> bool:

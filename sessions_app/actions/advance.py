@@ -105,7 +105,7 @@ def _passed(session: Session, wait: Wait) -> bool:
     except BadPlan as refusal:
         announce(session.pk, EventKind.WARNING, f"The plan cannot run as it is. {refusal}")
         return False
-    passed = {"decided_at": timezone.now(), "automatic": True}
+    passed = {"decided_at": timezone.now(), "automatic": True, "decided_by": session.automated_by}
     session.checkpoints.update_or_create(**_row(wait), defaults=passed)
     return True
 

@@ -5,6 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 from django.contrib.auth.models import User
+from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from engine.audit import values
@@ -19,16 +20,24 @@ from engine.rules.sharing import even_groups
 from engine.values import Level, Phase, Verdict
 from engine.web.bounds import Reach
 from sessions_app.actions.advance import advance
-from sessions_app.actions.library import new_collection
+from sessions_app.actions.collections import Uploads, add_uploads, check_uploads, new_collection
 from sessions_app.actions.reach import set_reach
 from sessions_app.actions.references import gather_at_once
 from sessions_app.actions.sessions import new_session
 from sessions_app.models import Collection, Reference, Session
+from sessions_app.queue import SERVER_QUEUE
 
 MAX_SENTENCES = 1000
 MAX_REFERENCES = 300
 
 _SENTENCES_PER_TASK = 25
+
+
+@transaction.atomic
+def audit_upload(owner: User, report: "UploadedFile[bytes]", sources: Uploads) -> Session:
+    check_uploads([report])
+    library = [add_uploads(owner, sources)] if sources else []
+    return start_audit(owner, report.name or "", report.read(), library, SERVER_QUEUE)
 
 
 @transaction.atomic

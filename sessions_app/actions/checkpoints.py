@@ -1,12 +1,14 @@
 """What a person decides at a checkpoint."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from engine.errors import BadInput, BadPlan
 from engine.pipeline import Gate
@@ -21,7 +23,8 @@ from sessions_app.actions.findings import save_assessment
 from sessions_app.actions.memory import remember_decision
 from sessions_app.actions.plans import approve_plan, save_plan
 from sessions_app.actions.typed import checked_text
-from sessions_app.models import Brief, Checkpoint, EventKind, Session, Task
+from sessions_app.errors import Stale
+from sessions_app.models import Brief, Checkpoint, EventKind, Session, Status, Task
 from sessions_app.selectors.plans import plan_of, remit_of
 
 MAX_CHALLENGES = 5
@@ -60,10 +63,8 @@ class Decision:
     council: bool = False
     rulings: Mapping[int, Ruling] = field(default_factory=dict)
     edits: Mapping[int, str] = field(default_factory=dict)
-
-
-class AlreadyDecided(BadInput):
-    pass
+    revision: int | None = None
+    """That of the plan which the person saw."""
 
 
 def decide(checkpoint: Checkpoint, user: User, decision: Decision) -> None:
@@ -76,14 +77,22 @@ def decide(checkpoint: Checkpoint, user: User, decision: Decision) -> None:
         raise
 
 
+def accept_all(session: Session, user: User, seen: Sequence[int]) -> list[str]:
+    """Only those that the person has `seen`. Returns why any could not be accepted."""
+    refusals = []
+    for checkpoint in session.checkpoints.filter(pk__in=seen):
+        try:
+            decide(checkpoint, user, Decision())
+        except Stale as refusal:
+            refusals.append(str(refusal))
+    return refusals
+
+
 @transaction.atomic
 def _decide(checkpoint: Checkpoint, user: User, decision: Decision) -> None:
     session = locked(checkpoint.session_id)
-    checkpoint.refresh_from_db()
+    _check_open(session, checkpoint, decision)
     gate = Gate(checkpoint.kind)
-    if checkpoint.decided_at:
-        by = checkpoint.decided_by or "auto mode"
-        raise AlreadyDecided(f"Checkpoint {checkpoint.pk} has already been decided, by {by}.")
     for part, owner in _BELONGS_TO.items():
         if owner is not gate and getattr(decision, part) != getattr(Decision(), part):
             raise BadInput(f"Checkpoint {checkpoint.pk} is on the {gate}: {_OPTIONS[gate]}.")
@@ -109,6 +118,24 @@ def _decide(checkpoint: Checkpoint, user: User, decision: Decision) -> None:
     advance(session)
 
 
+def _check_open(session: Session, checkpoint: Checkpoint, decision: Decision) -> None:
+    if session.status == Status.CANCELLED:
+        raise Stale(_("This session has been cancelled."))
+    try:
+        checkpoint.refresh_from_db()
+    except Checkpoint.DoesNotExist as gone:
+        raise Stale(_("This task has been skipped.")) from gone
+    if checkpoint.decided_at:
+        raise Stale(
+            _("Checkpoint %(id)s has already been decided, by %(name)s.")
+            % {"id": checkpoint.pk, "name": checkpoint.decided_by or _("auto mode")}
+        )
+    if not checkpoint.task_id and decision.revision not in (None, session.brief.revision):
+        raise Stale(
+            _("Somebody has edited the plan meanwhile. Load it again to see their changes.")
+        )
+
+
 def _change_plan(session: Session, decision: Decision) -> bool:
     """Whether to plan again. Answers alone do that; beside an edit, they would undo the edit."""
     plan = before = plan_of(session.brief)
@@ -120,6 +147,7 @@ def _change_plan(session: Session, decision: Decision) -> bool:
     plan = _answered(plan, decision.answers)
     if plan != before:
         save_plan(session, plan)
+        Brief.objects.filter(session=session).update(revision=F("revision") + 1)
     unasked = plan.but(brief=plan.brief.but(clarifications=before.brief.clarifications))
     if unasked.brief != before.brief:
         Brief.objects.filter(session=session).update(is_edited=True)
@@ -152,7 +180,7 @@ def _rule(task: Task, user: User, decision: Decision) -> None:
         known = ", ".join(map(str, claims)) or "none"
         raise BadInput(f"Claim {strangers[0]} is not at this checkpoint. Its claims: {known}.")
     for pk, ruling in decision.rulings.items():
-        claims[pk].ruling, claims[pk].ruled_by = ruling, user
+        claims[pk].ruling, claims[pk].ruled_by, claims[pk].ruled_at = ruling, user, timezone.now()
         claims[pk].relevant |= ruling is Ruling.ACCEPTED
         claims[pk].save()
         remember_decision(task.session, user, f"{ruling.capitalize()} “{claims[pk].text}”")
@@ -160,6 +188,7 @@ def _rule(task: Task, user: User, decision: Decision) -> None:
         claim, text = claims[pk], checked_text(edit, f"Claim {pk}")
         if text != claim.text:
             claim.drafted_text, claim.text, claim.ruled_by = claim.text, text, user
+            claim.ruled_at = timezone.now()
             claim.relevant = True  # the person knows better than a count of words
             save_assessment(
                 claim, Assessment(Verdict.UNCHECKED, reason="edited; to be judged again")

@@ -4,7 +4,6 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from engine.errors import BadInput
 from engine.rules.verdicts import concluded
 from engine.values import ConflictState, Stance
 from sessions_app.actions.events import announce, locked
@@ -12,6 +11,7 @@ from sessions_app.actions.findings import rescore, save_verdict
 from sessions_app.actions.memory import remember_decision
 from sessions_app.actions.reports import write_report
 from sessions_app.actions.typed import checked_text
+from sessions_app.errors import NotFound, Stale
 from sessions_app.models import Conflict, EventKind, Session
 from sessions_app.selectors.exports import ruling_entry
 from sessions_app.selectors.findings import claim_rows, conflicts_of
@@ -26,9 +26,9 @@ def decide_conflict(session: Session, pk: int, user: User, prevails: Stance, rea
     conflicts = {conflict.pk: conflict for conflict in conflicts_of(session)}
     if (chosen := conflicts.get(pk)) is None:
         known = ", ".join(map(str, conflicts)) or "none"
-        raise BadInput(f"This session has no conflict {pk}. Its conflicts: {known}.")
+        raise NotFound(f"This session has no conflict {pk}. Its conflicts: {known}.")
     if chosen.decided_at and chosen.decided_by != user:
-        raise BadInput(f"Conflict {pk} has already been decided, by {chosen.decided_by}.")
+        raise Stale(f"Conflict {pk} has already been decided, by {chosen.decided_by}.")
     reason = checked_text(reason, "The reason")
     # Each side may have been drafted as a claim, and one decision settles both.
     for conflict in conflicts.values():

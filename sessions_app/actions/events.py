@@ -1,10 +1,12 @@
 """A session's timeline, and its status, whose every change is on that timeline."""
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
 from sessions_app.models import Event, EventKind, Session, Status, Step
+from sessions_app.queue import SERVER_QUEUE, send_errand
 
 
 @transaction.atomic
@@ -37,6 +39,10 @@ def set_status(session: Session, status: Status, error: str = "") -> None:
     session.completed_at = timezone.now() if status is Status.COMPLETED else None
     session.save(update_fields=["status", "error", "completed_at"])
     announce(session.pk, EventKind.STATUS, f"{status.label}. {error}".strip())
+    # At the terminal, the person is there.
+    has_mail = settings.MAIL and session.queue == SERVER_QUEUE
+    if has_mail and status in (Status.WAITING, Status.COMPLETED):
+        send_errand("notify", session.pk)
 
 
 def locked(session_id: str) -> Session:

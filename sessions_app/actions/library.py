@@ -1,70 +1,26 @@
-"""Creating collections, and keeping their index in step with their files."""
+"""Keeps a collection's index in step with its files."""
 
 import hashlib
-import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
-from django.contrib.auth.models import User
-from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import timezone
 
-from engine.errors import BadInput, Unreadable
+from engine.errors import Unreadable
 from engine.evidence.documents import read_document
 from engine.evidence.documents.document import Document
 from engine.evidence.passages import cut_passages
 from engine.language import is_chinese
 from engine.rules.independence import is_somebody, publisher_of_document
 from sessions_app.library import index
-from sessions_app.library.files import MAX_FILE_BYTES, File, files_of
-from sessions_app.models import UNFINISHED, Collection, LibraryFile, SearchCall, Source, Upload
+from sessions_app.library.files import File, files_of
+from sessions_app.models import Collection, LibraryFile, SearchCall, Source, Status
 
 # Files are saved in batches: big enough to be cheap, short enough not to keep other writers out.
 _BATCH_SECONDS = 1.0
 _BATCH_FILES = 500
-
-
-@transaction.atomic
-def add_folder(owner: User, named: str | Path, primary: bool | None = None) -> Collection:
-    """Without `primary`, a known folder stays as it was and a new one is primary."""
-    path = Path(os.path.expanduser(named)).resolve()  # noqa: PTH111 - leaves an unknown ~name alone
-    if not named or not os.path.exists(path):  # noqa: PTH110 - never raises, whatever the name
-        raise BadInput(f"There is no folder or file '{named}'. Check the path after --docs.")
-    said = {} if primary is None else {"primary": primary}
-    collection, created = Collection.objects.update_or_create(
-        owner=owner, path=str(path), defaults={"name": path.name[:200], **said}
-    )
-    if created:
-        index.create(collection)
-    return collection
-
-
-@transaction.atomic
-def add_uploads(
-    owner: User, uploads: Sequence["UploadedFile[bytes]"], primary: bool = True
-) -> Collection:
-    names: list[str] = []
-    for upload in uploads:
-        name = upload.name or "upload"
-        names.append(f"{len(names) + 1}/{name}" if name in names else name)
-    title = names[0][:150] + (f" and {len(names) - 1} more" if len(names) > 1 else "")
-    collection = new_collection(owner, title, primary)
-    for name, upload in zip(names, uploads, strict=True):
-        size = upload.size or 0
-        content = upload.read() if size <= MAX_FILE_BYTES else b""
-        Upload.objects.create(collection=collection, name=name, size=size, content=content)
-    return collection
-
-
-def new_collection(owner: User, name: str, primary: bool, from_web: bool = False) -> Collection:
-    collection = Collection.objects.create(
-        owner=owner, name=name[:200], primary=primary, from_web=from_web
-    )
-    index.create(collection)
-    return collection
 
 
 @dataclass(frozen=True)
@@ -184,7 +140,9 @@ def _forget(collection: Collection, locations: list[str]) -> None:
 
 def _drop_old_copies(collection: Collection) -> None:
     """An old version stays while a session has read it, or could still replay a search for it."""
-    sessions = collection.sessions.filter(status__in=UNFINISHED)
+    sessions = collection.sessions.exclude(status=Status.COMPLETED)
     if not SearchCall.objects.filter(job__session__in=sessions).exists():
-        unused = collection.sources.filter(file=None, reading=None, evidence=None, reference=None)
+        unused = collection.sources.filter(
+            file=None, reading=None, evidence=None, reference=None, namesake=None
+        )
         unused.only("pk").delete()

@@ -2,8 +2,8 @@
 
 from django.contrib.auth.models import User
 
-from engine.errors import BadInput
 from engine.thinking.values import Remembered
+from sessions_app.errors import NotFound
 from sessions_app.models import Memory, Piece, Session
 from sessions_app.selectors.plans import brief_of, confirmed_in
 from sessions_app.selectors.reports import latest_version
@@ -37,4 +37,4 @@ def forget(user: User, pk: int | None) -> None:
     """Without `pk`, all of it."""
     own = Memory.objects.filter(owner=user)
     if not (own if pk is None else own.filter(pk=pk)).delete()[0] and pk is not None:
-        raise BadInput(f"You have no memory {pk}.")
+        raise NotFound(f"You have no memory {pk}.")

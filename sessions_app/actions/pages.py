@@ -11,8 +11,9 @@ from engine.web.copies import fingerprint, is_copy
 from engine.web.kinds import kind_of_page
 from engine.web.urls import canonical
 from engine.web.values import Page, SourceKind
+from sessions_app.actions.collections import new_collection
 from sessions_app.actions.events import announce
-from sessions_app.actions.library import new_collection, new_source
+from sessions_app.actions.library import new_source
 from sessions_app.database import borrowed_connection
 from sessions_app.library import index
 from sessions_app.models import EventKind, Job, Session, Source

@@ -2,13 +2,13 @@
 
 from django.db import transaction
 
-from engine.errors import BadInput
 from engine.rules.planning import say
 from engine.rules.planning.briefing import named_in
 from engine.rules.planning.topics import wording
 from engine.values import Depth
 from sessions_app.actions.events import announce, locked
 from sessions_app.actions.sessions import start_session
+from sessions_app.errors import NotFound
 from sessions_app.models import EventKind, ParkedQuestion, Session
 
 _MOST_BY_THE_LLM = 20
@@ -37,12 +37,12 @@ def follow_up(session: Session, pk: int, queue: str, auto: bool = False) -> Sess
     parked: ParkedQuestion | None = session.parked.filter(pk=pk).first()
     if parked is None:
         known = ", ".join(str(one.pk) for one in session.parked.all()) or "none"
-        raise BadInput(f"This session has no parked question {pk}. Its questions: {known}.")
+        raise NotFound(f"This session has no parked question {pk}. Its questions: {known}.")
     if parked.follow_up is None:
         parked.follow_up = start_session(
             session.owner,
             parked.text,
-            list(session.collections.all()),
+            list(session.collections.filter(is_deleted=False)),
             queue,
             depth=Depth.QUICK,
             auto=auto or session.auto,

@@ -8,9 +8,19 @@ from django.utils import timezone
 
 from engine.errors import DeepthinkError
 from sessions_app.actions import leases
+from sessions_app.actions.collections import read_soon
 from sessions_app.actions.events import announce
 from sessions_app.actions.sessions import pause_session, resume_session
-from sessions_app.models import ACTIVE, EventKind, Job, JobState, Runner, Session, Status
+from sessions_app.models import (
+    ACTIVE,
+    Collection,
+    EventKind,
+    Job,
+    JobState,
+    Runner,
+    Session,
+    Status,
+)
 from sessions_app.queue import SERVER_QUEUE, is_ringing, ring, silence
 
 SERVER_STOPPED = "The server was stopped. It goes on when the server starts again."
@@ -27,6 +37,9 @@ def show_life(queue: str) -> None:
 def sign_on(queue: str) -> None:
     Runner.objects.filter(alive_until__lt=timezone.now()).delete()
     show_life(queue)
+    if queue == SERVER_QUEUE:
+        for collection in Collection.objects.filter(is_indexing=True):
+            read_soon(collection)
     for session in Session.objects.filter(queue=queue, status=Status.PAUSED, error=SERVER_STOPPED):
         try:
             resume_session(session.pk, queue)

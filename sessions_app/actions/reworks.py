@@ -13,14 +13,11 @@ from sessions_app.actions.pieces import with_stored_claims
 from sessions_app.actions.reports import publish, save_reply
 from sessions_app.actions.sessions import resume_session
 from sessions_app.actions.typed import checked_text
+from sessions_app.errors import Stale
 from sessions_app.models import EventKind, Rework, Session, Status
 from sessions_app.selectors.reports import version_numbered
 
 MAX_EDIT_CHARACTERS = 200_000
-
-
-class StaleEdit(BadInput):
-    pass
 
 
 @transaction.atomic
@@ -35,9 +32,7 @@ def ask_for(
         raise BadInput(f"This session is {session.status}. Let it finish first.")
     latest = version_numbered(session, None)
     if base not in (None, latest.number):
-        raise StaleEdit(
-            f"This edit is of version {base}, and the report is now at {latest.number}."
-        )
+        raise Stale(f"This edit is of version {base}, and the report is now at {latest.number}.")
     rework = session.reworks.create(
         number=session.reworks.count() + 1, kind=kind, text=_checked(kind, typed), asked_by=user
     )

@@ -24,12 +24,23 @@ from engine.web.wording import cut
 from sessions_app import configuration
 from sessions_app.actions.advance import advance
 from sessions_app.actions.caps import change_caps, set_price
-from sessions_app.actions.events import locked, set_status
+from sessions_app.actions.events import announce, locked, set_status
 from sessions_app.actions.reach import check_services, set_reach
 from sessions_app.actions.reports import reopen
 from sessions_app.actions.rounds import take_stock
-from sessions_app.models import ACTIVE, UNFINISHED, Collection, Job, JobState, Session, Status, Task
+from sessions_app.models import (
+    ACTIVE,
+    UNFINISHED,
+    Collection,
+    EventKind,
+    Job,
+    JobState,
+    Session,
+    Status,
+    Task,
+)
 from sessions_app.queue import ring
+from sessions_app.selectors.allowances import check_can_run
 from sessions_app.selectors.settings import settings_for
 
 MAX_GOAL_CHARACTERS = 10_000
@@ -82,6 +93,8 @@ def new_session(
     owner: User, goal: str, queue: str, own: Layer, *, auto: bool = False, is_audit: bool = False
 ) -> Session:
     """`own` is its layer of settings."""
+    check_can_run(owner.pk)
+    configuration.current().check_installed()
     domain, options = settings_for(owner, goal, own)
     return Session.objects.create(
         id=_new_id(goal),
@@ -118,6 +131,8 @@ def resume_session(
     session = locked(session_id)
     if session.status not in UNFINISHED:
         return
+    if session.status not in ACTIVE:
+        check_can_run(session.owner_id)
     if not session.is_audit:
         configuration.current().check_can_research(session.goal, session.language, session.options)
     check_services(session)
@@ -135,8 +150,8 @@ def resume_session(
         job.state, job.deaths, job.queued_at = JobState.QUEUED, 0, timezone.now()
         job.save()
         ring(job, queue)
-    session.queue, session.auto = queue, session.auto or auto
-    session.save(update_fields=["queue", "auto", "at_cap"])
+    session.queue, session.auto, session.archived = queue, session.auto or auto, False
+    session.save(update_fields=["queue", "auto", "at_cap", "archived"])
     if session.status not in ACTIVE:
         set_status(session, Status.RUNNING)
     advance(session)
@@ -153,10 +168,12 @@ def forgive(jobs: QuerySet[Job], tasks: QuerySet[Task]) -> None:
 
 
 @transaction.atomic
-def run_automatically(session_id: str) -> None:
+def run_automatically(session_id: str, user: User) -> None:
     session = locked(session_id)
-    session.auto = True
-    session.save(update_fields=["auto"])
+    if not session.auto:
+        announce(session.pk, EventKind.NOTICE, f"{user} let the rest run automatically.")
+        session.auto, session.automated_by = True, user
+        session.save(update_fields=["auto", "automated_by"])
     advance(session)
 
 

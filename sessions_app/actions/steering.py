@@ -5,6 +5,7 @@ from typing import TypeVar
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from engine.errors import BadInput, BadPlan
 from engine.plans import MAX_TOPIC_CHARACTERS
@@ -19,6 +20,7 @@ from sessions_app.actions.reports import reopen, write_report
 from sessions_app.actions.rounds import call_first_rounds, take_stock
 from sessions_app.actions.sessions import forgive, resume_session
 from sessions_app.actions.typed import checked_text
+from sessions_app.errors import NotFound, Stale
 from sessions_app.models import Brief, EventKind, Job, JobState, Session, Status, Task, Thread
 from sessions_app.queue import ring
 from sessions_app.selectors.plans import brief_of, has_rounds_ahead, plan_of, remit_of, threads_of
@@ -95,6 +97,7 @@ def retry_thread(session: Session, user: User, pk: int, queue: str = "") -> None
     """The other threads stay as they are, whether they have finished or failed."""
     session = locked(session.pk)
     thread = _one_of(session.threads.all(), pk, "thread")
+    _refuse_if_cancelled(session)
     _refuse_during_rework(session)
     if not thread.has_failure:
         raise BadInput(f"Nothing has failed in thread {pk}, so there is nothing to retry.")
@@ -124,7 +127,13 @@ def _refuse_during_rework(session: Session) -> None:
         )
 
 
+def _refuse_if_cancelled(session: Session) -> None:
+    if session.status == Status.CANCELLED:
+        raise Stale(_("This session has been cancelled."))
+
+
 def _approved(session: Session) -> Brief:
+    _refuse_if_cancelled(session)
     brief = brief_of(session)
     if brief is None or brief.approved_at is None:
         raise BadInput("This session has no approved plan. Edit a waiting one at its checkpoint.")
@@ -134,7 +143,7 @@ def _approved(session: Session) -> Brief:
 def _one_of(rows: QuerySet[Row], pk: int, name: str) -> Row:
     known = rows.in_bulk()
     if pk not in known:
-        raise BadInput(
+        raise NotFound(
             f"This session has no {name} {pk}. Its {name}s: {', '.join(map(str, known))}."
         )
     return known[pk]

@@ -1,4 +1,9 @@
-"""A line of text that a person has typed."""
+"""Checks on what a person has typed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import ValidationError
 
 from engine.errors import BadInput
 from engine.evidence.documents.document import tidy
@@ -14,3 +19,11 @@ def checked_text(typed: str, what: str, limit: int = _MAX_TEXT_CHARACTERS) -> st
     if len(text) > limit:
         raise BadInput(f"{what} is over the limit of {limit:,} characters. Shorten it.")
     return text
+
+
+@contextmanager
+def refused_if_invalid() -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise BadInput(" ".join(error.messages)) from error

@@ -1,63 +1,106 @@
 """The REST API, under /api/v1. Tokens go in `Authorization: Bearer`."""
 
+import json
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import User
-from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
-from django.urls import URLPattern, URLResolver
-from ninja import NinjaAPI
+from django.urls import URLPattern, URLResolver, re_path
+from django.views.decorators.csrf import csrf_exempt
+from ninja import NinjaAPI, Swagger
+from ninja.parser import Parser
 from ninja.security import HttpBearer
 
-from engine.errors import BadInput, BadPlan, Outage
-from sessions_app.actions.accounts import token_holder
-from sessions_app.actions.checkpoints import AlreadyDecided
-from sessions_app.actions.reworks import StaleEdit
-from sessions_app.api import checks, domains, sessions
+from sessions_app.actions.tokens import token_holder
+from sessions_app.api import (
+    checks,
+    decisions,
+    domains,
+    insights,
+    library,
+    people,
+    refusals,
+    reports,
+    sessions,
+    setup,
+    sharing,
+    steering,
+)
+from sessions_app.models import Role
+from sessions_app.selectors.access import collection_numbered, session_named
+from sessions_app.selectors.settings import parsed_json
 
 
-class _Bearer(HttpBearer):
+class Bearer(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        return token_holder(token)
+        """Somebody else's object is a 404 here, before any route can find fault with the body."""
+        named = request.resolver_match.kwargs if request.resolver_match else {}
+        if (user := token_holder(token)) and "session_id" in named:
+            session_named(user, named["session_id"], Role.VIEWER)
+        if user and "collection_id" in named:
+            collection_numbered(user, named["collection_id"])
+        return user
 
 
-# No docs page: it would load its scripts from a CDN.
-api = NinjaAPI(title="Deepthink", version="1", auth=_Bearer(), docs_url=None)
-api.add_router("", checks.router)
-api.add_router("", domains.router)
-api.add_router("", sessions.router)
+class _Parser(Parser):
+    def parse_body(self, request: HttpRequest) -> Any:
+        """JSON can spell half of a surrogate pair, which no database will store."""
+        body = parsed_json(request.body, "The body")
+        return json.loads(json.dumps(body, ensure_ascii=False).encode(errors="replace"))
 
 
-@api.exception_handler(BadInput)
-def _refused(request: HttpRequest, problem: BadInput) -> HttpResponse:
-    return api.create_response(request, {"detail": str(problem)}, status=400)
-
-
-@api.exception_handler(BadPlan)
-def _refused_plan(request: HttpRequest, refusal: BadPlan) -> HttpResponse:
-    problems = [problem._asdict() for problem in refusal.problems]
-    return api.create_response(request, {"detail": str(refusal), "problems": problems}, status=400)
-
-
-@api.exception_handler(AlreadyDecided)
-@api.exception_handler(StaleEdit)
-def _stale(request: HttpRequest, problem: BadInput) -> HttpResponse:
-    return api.create_response(request, {"detail": str(problem)}, status=409)
-
-
-@api.exception_handler(RequestDataTooBig)
-def _too_big(request: HttpRequest, problem: RequestDataTooBig) -> HttpResponse:
-    return api.create_response(request, {"detail": "The body is over 2.5 MB."}, status=413)
-
-
-@api.exception_handler(Outage)
-def _down(request: HttpRequest, problem: Outage) -> HttpResponse:
-    return api.create_response(request, {"detail": str(problem)}, status=503)
+api = NinjaAPI(
+    title="Deepthink",
+    version="1",
+    description='Lists are `{"items", "count"}`. Errors are `{"detail", "problems"}`.',
+    auth=Bearer(),
+    parser=_Parser(),
+    docs=Swagger({"validatorUrl": None}),  # it would send the schema's address to swagger.io
+)
+refusals.install(api)
+for part in (
+    sessions,
+    decisions,
+    steering,
+    reports,
+    sharing,
+    library,
+    checks,
+    insights,
+    domains,
+    people,
+    setup,
+):
+    api.add_router("", part.router, tags=[part.__name__.rpartition(".")[2]])
 
 
 def urls() -> tuple[list[URLPattern | URLResolver], str, str]:
-    """It asks for a token itself, so it is not sent to the login page."""
     patterns, app, namespace = api.urls
-    for pattern in patterns:
-        assert isinstance(pattern, URLPattern)
-        pattern.callback = login_not_required(pattern.callback)
-    return patterns, app, namespace
+    routes = [one for one in patterns if isinstance(one, URLPattern)]
+    routes[-1] = re_path(
+        "", _nothing_here, name=routes[-1].name
+    )  # its own is an HTML page, at the root
+    for route in routes:
+        route.callback = _as_route(route.callback)
+    return list(routes), app, namespace
+
+
+def _as_route(view: Callable[..., Any]) -> Callable[..., Any]:
+    @login_not_required  # it asks for a token itself
+    @csrf_exempt
+    @wraps(view)
+    def route(request: HttpRequest, **named: Any) -> Any:
+        if (response := view(request, **named)).status_code != 405:
+            return response
+        refusal = refusals.refusal(405, f"This address takes only {response['Allow']}.")
+        refusal["Allow"] = response["Allow"]
+        return refusal
+
+    return route
+
+
+def _nothing_here(request: HttpRequest) -> HttpResponse:
+    return refusals.refusal(404, refusals.NOTHING_HERE)

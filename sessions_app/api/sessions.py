@@ -1,42 +1,39 @@
-"""Sessions: start one, read it, decide its checkpoints, and steer its plan."""
+"""Sessions: start, list and read them, follow their events, and stop them."""
 
-from typing import Any
+from datetime import datetime
+from typing import Literal
 
-from django.contrib.auth.models import User
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
-from ninja import Router, Schema
-from pydantic import ConfigDict
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja import Field, File, Query, Router, Schema, UploadedFile
 
-from engine.errors import BadInput
-from engine.revising import Ask
 from engine.rules.caps import Caps
-from engine.values import Depth, Ruling
+from engine.values import Depth
 from engine.web.bounds import Reach, typed_reach
-from sessions_app.actions import parking, steering
+from sessions_app.actions import endings
+from sessions_app.actions.audits import audit_upload
 from sessions_app.actions.caps import change_caps
-from sessions_app.actions.checkpoints import Decision, decide
-from sessions_app.actions.memory import forget
-from sessions_app.actions.reworks import ask_for
-from sessions_app.actions.sessions import resume_session, start_session
-from sessions_app.models import ACTIVE, Session
+from sessions_app.actions.sessions import pause_session, resume_session, start_session
+from sessions_app.api.common import (
+    IDEMPOTENCY_KEY,
+    Count,
+    Json,
+    Strict,
+    made_once,
+    paged,
+    published,
+    session_for,
+    user_of,
+)
+from sessions_app.models import Event, Role, Session, Status, Step
 from sessions_app.queue import SERVER_QUEUE
-from sessions_app.selectors.exports import exports_of, files_of
-from sessions_app.selectors.published import as_json, memories_as_json, steps_as_json
-from sessions_app.selectors.reports import versions_of
-from sessions_app.selectors.sessions import library_of, sessions_of
-from sessions_app.views.downloads import export_response
-
-Json = dict[str, Any]
+from sessions_app.selectors.access import collection_numbered, library_of
+from sessions_app.selectors.sessions import events_after, listed_for
 
 router = Router()
 
 
-class Body(Schema):
-    model_config = ConfigDict(extra="forbid")  # or a misspelt edit would approve the old plan
-
-
-class Capped(Body):
+class Capped(Strict):
     max_tokens: int | None = None
     max_dollars: float | None = None
     max_minutes: float | None = None
@@ -67,138 +64,144 @@ class NewSession(Capped):
         return typed_reach(self.web, self.allow, self.block, *dates, self.urls)
 
 
-class Decided(Body):
-    plan: Any = None
-    approve: bool = True
-    feedback: str | None = None
-    answers: dict[int, str] = {}
-    challenges: list[str] = []
-    council: bool = False
-    rulings: dict[int, Ruling] = {}
-    edits: dict[int, str] = {}
+class Filters(Schema):
+    q: str = ""
+    status: Status | None = None
+    whose: Literal["all", "mine", "shared"] = "all"
+    archived: bool = False
 
 
-class NewTask(Body):
-    topic: str
+class Listed(Schema):
+    id: str
+    goal: str
+    status: Status
+    owner: str = Field(alias="owner.username")
+    archived: bool
+    created_at: datetime
 
 
-class NewRework(Body):
-    kind: Ask
+class Line(Schema):
+    number: int
+    kind: str
     text: str
-    base: int | None = None
+    task: int | None = Field(alias="task_id")
+    step: int | None = Field(alias="step_id")
+    fraction: float | None
+    created_at: datetime
 
 
-@router.get("/collections")
-def collections(request: HttpRequest) -> list[Json]:
-    return [dict(row) for row in library_of(user_of(request)).values("id", "name")]
+class Thought(Schema):
+    id: int
+    task: int | None = Field(alias="task_id")
+    kind: str
+    text: str
+    confidence: float | None
+    tokens: int
+    cycle: int | None
+    branch: str
+    depends_on: list[int]
+
+    @staticmethod
+    def resolve_depends_on(step: Step) -> list[int]:
+        return [other.pk for other in step.depends_on.all()]
+
+
+@router.get("/sessions", response=list[Listed])
+@paged
+def list_sessions(request: HttpRequest, filters: Query[Filters]) -> QuerySet[Session]:
+    return listed_for(
+        user_of(request), filters.q, filters.status or "", filters.whose, filters.archived
+    )
 
 
 @router.post("/sessions")
-def start(request: HttpRequest, body: NewSession) -> Json:
+def start(request: HttpRequest, body: NewSession, key: str = IDEMPOTENCY_KEY) -> Json:
     """Without `collections`, it researches all of the user's documents."""
-    own = library_of(user_of(request)).in_bulk()
-    if strangers := set(body.collections or ()) - own.keys():
-        raise BadInput(f"There is no collection {min(strangers)}. See /api/v1/collections.")
-    chosen = [own[pk] for pk in (own if body.collections is None else body.collections)]
-    options = body.model_dump(include={"auto", "depth", "language", "options"})
-    options |= {"domain_name": body.domain, "caps": body.caps, "reach": body.reach}
-    return as_json(start_session(user_of(request), body.goal, chosen, SERVER_QUEUE, **options))
+    user = user_of(request)
+
+    def make() -> str:
+        named = (collection_numbered(user, pk) for pk in dict.fromkeys(body.collections or ()))
+        chosen = list(library_of(user) if body.collections is None else named)
+        options = body.model_dump(include={"auto", "depth", "language", "options"})
+        options |= {"domain_name": body.domain, "caps": body.caps, "reach": body.reach}
+        return start_session(user, body.goal, chosen, SERVER_QUEUE, **options).pk
+
+    return published(request, made_once(request, key, make))
+
+
+@router.post("/audits")
+def audit(
+    request: HttpRequest,
+    report: File[UploadedFile],
+    sources: File[list[UploadedFile]] = [],  # noqa: B006 - django-ninja copies it
+    key: str = IDEMPOTENCY_KEY,
+) -> Json:
+    """Starts a session that checks a report from elsewhere, and also against any `sources`."""
+    made = made_once(request, key, lambda: audit_upload(user_of(request), report, sources).pk)
+    return published(request, made)
 
 
 @router.get("/sessions/{session_id}")
 def read(request: HttpRequest, session_id: str) -> Json:
-    return as_json(_session(request, session_id))
+    return published(request, session_id)
 
 
-@router.get("/sessions/{session_id}/steps")
-def steps(request: HttpRequest, session_id: str) -> list[Json]:
-    return steps_as_json(_session(request, session_id))
-
-
-@router.get("/memory")
-def memories(request: HttpRequest) -> list[Json]:
-    return memories_as_json(user_of(request))
-
-
-@router.delete("/memory/{pk}")
-def forget_memory(request: HttpRequest, pk: int) -> Json:
-    forget(user_of(request), pk)
+@router.delete("/sessions/{session_id}")
+def delete(request: HttpRequest, session_id: str) -> Json:
+    endings.delete_session(session_for(request, session_id).pk)
     return {}
 
 
-@router.post("/sessions/{session_id}/checkpoints/{pk}")
-def decide_checkpoint(request: HttpRequest, session_id: str, pk: int, body: Decided) -> Json:
-    """An empty object accepts things as they stand."""
-    checkpoint = get_object_or_404(_session(request, session_id).checkpoints, pk=pk)
-    parts = body.model_dump(exclude={"approve", "challenges"})
-    decision = Decision(approves=body.approve, challenges=tuple(body.challenges), **parts)
-    decide(checkpoint, user_of(request), decision)
-    return read(request, session_id)
+@router.get("/sessions/{session_id}/events", response=list[Line])
+@paged
+def events(request: HttpRequest, session_id: str, after: Count = 0) -> QuerySet[Event]:
+    """Give the last `number` that you have as `after`. Numbers have no holes."""
+    return events_after(session_for(request, session_id, Role.VIEWER).pk, after)
+
+
+@router.get("/sessions/{session_id}/steps", response=list[Thought])
+@paged
+def steps(request: HttpRequest, session_id: str) -> QuerySet[Step]:
+    session = session_for(request, session_id, Role.VIEWER)
+    return Step.objects.filter(job__session=session).prefetch_related("depends_on")
+
+
+@router.post("/sessions/{session_id}/pause")
+def pause(request: HttpRequest, session_id: str) -> Json:
+    pause_session(session_for(request, session_id).pk, f"{user_of(request)} paused it.")
+    return published(request, session_id)
 
 
 @router.post("/sessions/{session_id}/resume")
-def resume(request: HttpRequest, session_id: str, body: Capped) -> Json:
-    if (session := _session(request, session_id)).is_stopped:
+def resume(request: HttpRequest, session_id: str, body: Capped = Capped()) -> Json:  # noqa: B008
+    """Of a session that is under way, it only changes the caps."""
+    if (session := session_for(request, session_id)).is_stopped:
         resume_session(session.pk, SERVER_QUEUE, caps=body.caps)
-    elif session.status in ACTIVE:
+    elif session.is_active:
         change_caps(session, body.caps)
-    return read(request, session_id)
+    return published(request, session_id)
 
 
-@router.post("/sessions/{session_id}/tasks")
-def add_task(request: HttpRequest, session_id: str, body: NewTask) -> Json:
-    """A task for which the plan has no room appears under `parked`."""
-    steering.add_task(_session(request, session_id), user_of(request), body.topic, SERVER_QUEUE)
-    return read(request, session_id)
+@router.post("/sessions/{session_id}/cancel")
+def cancel(request: HttpRequest, session_id: str) -> Json:
+    endings.cancel_session(session_for(request, session_id).pk, user_of(request))
+    return published(request, session_id)
 
 
-@router.post("/sessions/{session_id}/tasks/{pk}/skip")
-def skip_task(request: HttpRequest, session_id: str, pk: int) -> Json:
-    steering.skip_task(_session(request, session_id), user_of(request), pk)
-    return read(request, session_id)
+@router.post("/sessions/{session_id}/retry")
+def retry(request: HttpRequest, session_id: str) -> Json:
+    """Takes up a cancelled session, or what has failed in any other."""
+    endings.retry_session(session_for(request, session_id).pk, user_of(request), SERVER_QUEUE)
+    return published(request, session_id)
 
 
-@router.post("/sessions/{session_id}/threads/{pk}/stop")
-def stop_thread(request: HttpRequest, session_id: str, pk: int) -> Json:
-    steering.stop_thread(_session(request, session_id), user_of(request), pk)
-    return read(request, session_id)
+@router.post("/sessions/{session_id}/archive")
+def archive(request: HttpRequest, session_id: str) -> Json:
+    endings.set_archived(session_for(request, session_id).pk, True)
+    return published(request, session_id)
 
 
-@router.post("/sessions/{session_id}/threads/{pk}/retry")
-def retry_thread(request: HttpRequest, session_id: str, pk: int) -> Json:
-    steering.retry_thread(_session(request, session_id), user_of(request), pk, SERVER_QUEUE)
-    return read(request, session_id)
-
-
-@router.post("/sessions/{session_id}/parked/{pk}/follow-up")
-def follow_up(request: HttpRequest, session_id: str, pk: int) -> Json:
-    return as_json(parking.follow_up(_session(request, session_id), pk, SERVER_QUEUE))
-
-
-@router.get("/sessions/{session_id}/files/{name}")
-def export(request: HttpRequest, session_id: str, name: str) -> HttpResponse:
-    return export_response(exports_of(_session(request, session_id)), name)
-
-
-@router.get("/sessions/{session_id}/versions/{number}/{name}")
-def export_version(request: HttpRequest, session_id: str, number: int, name: str) -> HttpResponse:
-    version = get_object_or_404(versions_of(_session(request, session_id)), number=number)
-    return export_response(files_of(version), name)
-
-
-@router.post("/sessions/{session_id}/reworks")
-def rework(request: HttpRequest, session_id: str, body: NewRework) -> Json:
-    """Its outcome appears under `reworks`, once the session is completed again."""
-    session = _session(request, session_id)
-    ask_for(session, user_of(request), body.kind, body.text, SERVER_QUEUE, body.base)
-    return read(request, session_id)
-
-
-def user_of(request: HttpRequest) -> User:
-    user = getattr(request, "auth")  # noqa: B009 - django-ninja adds it
-    assert isinstance(user, User)
-    return user
-
-
-def _session(request: HttpRequest, session_id: str) -> Session:
-    return get_object_or_404(sessions_of(user_of(request)), pk=session_id)
+@router.delete("/sessions/{session_id}/archive")
+def restore(request: HttpRequest, session_id: str) -> Json:
+    endings.set_archived(session_for(request, session_id).pk, False)
+    return published(request, session_id)

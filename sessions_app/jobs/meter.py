@@ -19,6 +19,7 @@ from sessions_app.actions.caps import reach_cap
 from sessions_app.actions.events import locked
 from sessions_app.actions.leases import check_held
 from sessions_app.models import Job, JobState, LLMCall, Reservation, Session
+from sessions_app.selectors.allowances import check_can_spend
 
 _WAIT_SECONDS = 0.1
 # For each token of passages that an LLM drafts from, an LLM that judges the claims reads this many.
@@ -36,6 +37,7 @@ class Meter:
     @contextmanager
     def allowance(self, request: Request) -> Iterator[tuple[Request, str]]:
         """The request as it may be made, and the cap that has shortened its reply, if one has."""
+        check_can_spend(self.job.session.owner_id)
         if not Session.objects.defer("report").get(pk=self.job.session_id).caps:
             yield request, ""
             return

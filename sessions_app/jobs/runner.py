@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from django.conf import settings
 from django.db import connection, transaction
@@ -17,7 +17,7 @@ from sessions_app.actions.sessions import pause_session
 from sessions_app.jobs.meter import Meter
 from sessions_app.jobs.recording import RecordingNotebook
 from sessions_app.jobs.work import perform
-from sessions_app.models import EventKind, Job, LLMCall
+from sessions_app.models import EventKind, Job, LLMCall, Session
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +25,11 @@ logger = logging.getLogger(__name__)
 def run(job_id: int) -> None:
     if (job := leases.claim_job(job_id, settings.QUEUE)) is None:
         return
+    with suppress(Session.DoesNotExist):  # it has been deleted meanwhile
+        _run_to_an_end(job)
+
+
+def _run_to_an_end(job: Job) -> None:
     try:
         with _heartbeat(job):
             _run_claimed(job)
@@ -38,8 +43,8 @@ def run(job_id: int) -> None:
             LLMCall.objects.filter(job=job, position__startswith=position).update(replayable=False)
         leases.fail(job, f"{failure} A larger model may do better.")
     except Exception as error:  # a fault of ours must end in a named failure, not in a hang
-        logger.exception("%s of session %s failed", job, job.session_id)
         leases.fail(job, f"Internal error in {job.kind}: {error!r:.200}. See {settings.LOG_FILE}.")
+        logger.exception("%s of session %s failed", job, job.session_id)
 
 
 def _run_claimed(job: Job) -> None:

@@ -26,9 +26,14 @@ _TITLE_WEIGHT = 2
 _MAX_QUERY_WORDS = 40
 
 
-def create(collection: Collection) -> None:
+def drop(collection: Collection) -> None:
     with connection.cursor() as cursor:
         cursor.execute(f"DROP TABLE IF EXISTS {_table(collection)}")
+
+
+def create(collection: Collection) -> None:
+    drop(collection)
+    with connection.cursor() as cursor:
         cursor.execute(
             f"CREATE VIRTUAL TABLE {_table(collection)} USING fts5"
             f"({_COLUMNS}, content='', tokenize='porter unicode61 remove_diacritics 2')"

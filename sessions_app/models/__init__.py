@@ -1,4 +1,12 @@
-from sessions_app.models.accounts import LocalAccount, Token
+from sessions_app.models.accounts import (
+    Account,
+    Attempt,
+    Invitation,
+    LocalAccount,
+    LooseTokens,
+    Receipt,
+    Token,
+)
 from sessions_app.models.audit import Reference
 from sessions_app.models.brief import Brief, Clarification, ParkedQuestion, Risk, Subject
 from sessions_app.models.findings import (
@@ -11,9 +19,10 @@ from sessions_app.models.findings import (
     Weakness,
 )
 from sessions_app.models.library import Collection, LibraryFile, Passage, Source, Upload
-from sessions_app.models.preferences import Preferences
+from sessions_app.models.preferences import Preferences, SavedVariable
 from sessions_app.models.reports import Citation, Piece, Rework, Sentence, Translation, Version
 from sessions_app.models.session import ACTIVE, UNFINISHED, Checkpoint, Session, Status
+from sessions_app.models.sharing import SHARED_ROLES, PublicLink, Role, Share
 from sessions_app.models.thinking import Branch, CouncilDebate, Cycle, Memory, Position
 from sessions_app.models.threads import Namesake, Round, Task, Thread, ThreadStage
 from sessions_app.models.web import Cached, NamedWork, Trouble, Visit
@@ -31,7 +40,10 @@ from sessions_app.models.work import (
 
 __all__ = [
     "ACTIVE",
+    "SHARED_ROLES",
     "UNFINISHED",
+    "Account",
+    "Attempt",
     "Branch",
     "Brief",
     "Cached",
@@ -48,11 +60,13 @@ __all__ = [
     "EventKind",
     "Evidence",
     "Gap",
+    "Invitation",
     "Job",
     "JobState",
     "LLMCall",
     "LibraryFile",
     "LocalAccount",
+    "LooseTokens",
     "Memory",
     "NamedWork",
     "Namesake",
@@ -61,16 +75,21 @@ __all__ = [
     "Piece",
     "Position",
     "Preferences",
+    "PublicLink",
     "Reading",
+    "Receipt",
     "Reference",
     "Reservation",
     "Rework",
     "Risk",
+    "Role",
     "Round",
     "Runner",
+    "SavedVariable",
     "SearchCall",
     "Sentence",
     "Session",
+    "Share",
     "Source",
     "Status",
     "Step",

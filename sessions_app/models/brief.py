@@ -23,6 +23,7 @@ class Brief(models.Model):
     repairs = models.JSONField(help_text="What code changed in the proposed plan.")
     equipment = models.JSONField(help_text="The set-up that the estimate is for.")
     is_edited = models.BooleanField(default=False, help_text="By a person.")
+    revision = models.PositiveIntegerField(default=0, help_text="Rises with each saved edit.")
     approved_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:

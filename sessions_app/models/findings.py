@@ -52,6 +52,7 @@ class Claim(models.Model):
     )
     ruling = models.CharField(max_length=20, choices=choices(Ruling), blank=True)
     ruled_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
+    ruled_at = models.DateTimeField(null=True, blank=True, help_text="Or edited.")
 
     class Meta:
         ordering = ["id"]
@@ -59,6 +60,10 @@ class Claim(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.verdict != Verdict.CONFIRMED
 
     @property
     def value(self) -> values.Claim:

@@ -5,6 +5,7 @@ from typing import Any, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from engine import values
@@ -22,6 +23,8 @@ class Collection(models.Model):
     path = models.TextField(blank=True)
     primary = models.BooleanField(default=True, help_text="Off for second-hand accounts.")
     from_web = models.BooleanField(default=False, help_text="The pages that one session read.")
+    is_deleted = models.BooleanField(default=False, help_text="Only what sessions read is left.")
+    is_indexing = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -33,6 +36,9 @@ class Collection(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("collection", args=[self.pk])
 
 
 class Source(models.Model):

@@ -27,3 +27,13 @@ class Preferences(models.Model):
             checked(Options, self.options, "The options")
         except BadInput as problem:
             raise ValidationError({"options": str(problem)}) from problem
+
+
+class SavedVariable(models.Model):
+    """What an admin has set up, under the name of the environment variable that overrides it."""
+
+    name = models.CharField(max_length=50, unique=True)
+    value = models.TextField()
+
+    def __str__(self) -> str:
+        return self.name

@@ -22,6 +22,7 @@ class Status(models.TextChoices):
     PAUSED = "paused"
     COMPLETED = "completed"
     FAILED = "failed"
+    CANCELLED = "cancelled"
 
 
 ACTIVE = (Status.RUNNING, Status.WAITING)
@@ -38,6 +39,9 @@ class Session(models.Model):
     depth = models.CharField(max_length=20, choices=choices(Depth))
     language = models.CharField(max_length=20, blank=True, help_text="Empty follows the goal.")
     auto = models.BooleanField(default=False)
+    automated_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
     collections = models.ManyToManyField(Collection, related_name="sessions")
     web = models.BooleanField(default=False, help_text="It may ask search services and registries.")
     general_search = models.BooleanField(
@@ -53,6 +57,7 @@ class Session(models.Model):
     )
     status = models.CharField(max_length=20, choices=Status, default=Status.RUNNING)
     error = models.TextField(blank=True)
+    archived = models.BooleanField(default=False)
     queue = models.CharField(max_length=50, help_text="Whose workers may run it.")
     follows = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
     max_tokens = models.PositiveBigIntegerField(null=True, blank=True)
@@ -109,6 +114,10 @@ class Session(models.Model):
         return Price(self.price_read, self.price_written)
 
     @property
+    def is_active(self) -> bool:
+        return self.status in ACTIVE
+
+    @property
     def is_stopped(self) -> bool:
         """Unfinished, and going nowhere until someone resumes it."""
         return self.status in (Status.PAUSED, Status.FAILED)
@@ -125,6 +134,7 @@ class Checkpoint(models.Model):
     decided_at = models.DateTimeField(null=True, blank=True)
     decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
     automatic = models.BooleanField(default=False)
+    notified = models.BooleanField(default=False, help_text="By email.")
 
     class Meta:
         ordering = ["id"]

@@ -13,13 +13,26 @@ from sessions_app.models import (
     Rework,
     Session,
     Source,
-    Step,
 )
 from sessions_app.selectors.findings import claim_rows, conflicts_of, sources_of
 from sessions_app.selectors.plans import brief_of, estimate_of, plan_of, threads_of
 from sessions_app.selectors.reports import reworks_of, versions_of
-from sessions_app.selectors.sessions import dollars_of, notices_of, usage_of, waiting_checkpoints
+from sessions_app.selectors.sessions import (
+    decisions_in,
+    dollars_of,
+    notices_of,
+    usage_of,
+    waiting_checkpoints,
+)
 
+_OF_A_TASK = (
+    "weaknesses",
+    "cycles",
+    "branches__pros",
+    "branches__cons",
+    "branches__figures",
+    "debate__positions",
+)
 _OF_A_CYCLE = (
     *("number", "before", "after", "quality", "scores", "wants", "searches"),
     *("added", "closed", "tokens", "reasoning_tokens", "seconds"),
@@ -36,6 +49,8 @@ def as_json(session: Session) -> dict[str, Any]:
         "depth": session.depth,
         "status": session.status,
         "error": session.error or None,
+        "archived": session.archived,
+        "last_event": session.last_event,
         "report": session.report,
         "versions": list(versions_of(session).values_list("number", flat=True)),
         "reworks": [_rework(rework) for rework in reworks_of(session)],
@@ -44,6 +59,17 @@ def as_json(session: Session) -> dict[str, Any]:
             {"id": point.pk, "kind": point.kind, "task": point.task_id}
             | ({"refused_edit": point.refused_edit} if point.refused_edit else {})
             for point in waiting_checkpoints(session)
+        ],
+        "decisions": [
+            {
+                "id": point.pk,
+                "kind": point.kind,
+                "task": point.task_id,
+                "by": _name(point.decided_by),
+                "automatic": point.automatic,
+                "at": point.decided_at and point.decided_at.isoformat(),
+            }
+            for point in decisions_in(session)
         ],
         **_plan(session),
         "threads": [
@@ -75,13 +101,13 @@ def as_json(session: Session) -> dict[str, Any]:
                 "gaps": task.open_gaps,
                 "weaknesses": [weakness.text for weakness in task.weaknesses.all()],
                 "council_triggered": hasattr(task, "debate"),
-                "cycles": list(task.cycles.values(*_OF_A_CYCLE)),
+                "cycles": [_columns(cycle, _OF_A_CYCLE) for cycle in task.cycles.all()],
                 "branches": [_branch(branch) for branch in task.branches.all()],
                 "council": _council(task.debate) if hasattr(task, "debate") else None,
                 "stop_reason": task.stop_reason or None,
                 "error": task.error or None,
             }
-            for task in session.tasks.select_related("debate").prefetch_related("weaknesses")
+            for task in session.tasks.select_related("debate").prefetch_related(*_OF_A_TASK)
         ],
         "claims": [_claim(claim) for claim in claims.prefetch_related("rests_on")],
         "conflicts": [_conflict(conflict) for conflict in conflicts_of(session)],
@@ -118,19 +144,13 @@ def as_json(session: Session) -> dict[str, Any]:
 
 def _plan(session: Session) -> dict[str, Any]:
     if (brief := brief_of(session)) is None:
-        return {"plan": None, "estimate": None}
+        return {"plan": None, "plan_revision": None, "estimate": None}
     plan = plan_of(brief)
-    return {"plan": plan.model_dump(mode="json"), "estimate": asdict(estimate_of(brief, plan))}
-
-
-def steps_as_json(session: Session) -> list[dict[str, Any]]:
-    steps = Step.objects.filter(job__session=session).prefetch_related("depends_on")
-    columns = ("id", "kind", "text", "confidence", "tokens", "cycle", "branch")
-    return [
-        {name: getattr(step, name) for name in columns}
-        | {"task": step.task_id, "depends_on": [other.pk for other in step.depends_on.all()]}
-        for step in steps
-    ]
+    return {
+        "plan": plan.model_dump(mode="json"),
+        "plan_revision": brief.revision,
+        "estimate": asdict(estimate_of(brief, plan)),
+    }
 
 
 def memories_as_json(user: User) -> list[dict[str, Any]]:
@@ -162,8 +182,8 @@ def _rework(rework: Rework) -> dict[str, Any]:
 
 def _branch(branch: Branch) -> dict[str, Any]:
     columns = ("approach", "complexity", "performance", "refined", "is_hybrid", "error")
-    return {name: getattr(branch, name) for name in columns} | {
-        side: list(getattr(branch, side).values_list("pk", flat=True))
+    return _columns(branch, columns) | {
+        side: [claim.pk for claim in getattr(branch, side).all()]
         for side in ("pros", "cons", "figures")
     }
 
@@ -171,7 +191,10 @@ def _branch(branch: Branch) -> dict[str, Any]:
 def _council(debate: CouncilDebate) -> dict[str, Any]:
     return {
         "trigger": debate.trigger,
-        "positions": list(debate.positions.values("expert", "opening", "rebuttal", "verdict")),
+        "positions": [
+            _columns(one, ("expert", "opening", "rebuttal", "verdict"))
+            for one in debate.positions.all()
+        ],
         "agreements": debate.agreements,
         "disagreements": debate.disagreements,
     }
@@ -219,6 +242,8 @@ def _claim(claim: Claim) -> dict[str, Any]:
         "reason": claim.reason or None,
         "drafted_text": claim.drafted_text or None,
         "ruling": claim.ruling or None,
+        "ruled_by": _name(claim.ruled_by),
+        "ruled_at": claim.ruled_at and claim.ruled_at.isoformat(),
         "evidence": [
             {"source": evidence.source_id, "quote": evidence.text, "stance": evidence.stance}
             for evidence in claim.evidence.all()
@@ -242,5 +267,14 @@ def _conflict(conflict: Conflict) -> dict[str, Any]:
         ],
         "prevails": conflict.prevails or None,
         "reason": conflict.reason or None,
-        "decided_by": conflict.decided_by.get_username() if conflict.decided_by else None,
+        "decided_by": _name(conflict.decided_by),
+        "decided_at": conflict.decided_at and conflict.decided_at.isoformat(),
     }
+
+
+def _name(user: User | None) -> str | None:
+    return user.get_username() if user else None
+
+
+def _columns(row: object, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in names}

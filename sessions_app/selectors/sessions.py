@@ -1,34 +1,66 @@
-"""Whose sessions are whose, and where each stands."""
+"""Where sessions stand."""
 
 from django.contrib.auth.models import User
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
-from engine.errors import BadInput
 from engine.values import Verdict
-from sessions_app.models import Checkpoint, Claim, Collection, Event, LLMCall, Runner, Session
+from sessions_app.models import (
+    ACTIVE,
+    Checkpoint,
+    Claim,
+    Event,
+    LLMCall,
+    Role,
+    Runner,
+    Session,
+    Status,
+)
+from sessions_app.selectors.access import open_to
 from sessions_app.selectors.plans import confirmed_in
 from sessions_app.web.services import NO_GENERAL_SEARCH
 
-QUERIES_GO_OUT = (
+_MOST_WORDS = 20
+
+QUERIES_GO_OUT = gettext_noop(
     "With documents and the web together, queries drawn from your private documents go to outside "
     "search services."
 )
 
 
-def sessions_of(user: User) -> QuerySet[Session]:
-    """Every entry point starts from this, so that nobody reaches another's session."""
-    return Session.objects.filter(owner=user)
+def listed_for(
+    user: User, words: str = "", status: str = "", whose: str = "", archived: bool = False
+) -> QuerySet[Session]:
+    """`whose` is "mine" or "shared". Without it, both."""
+    found = open_to(user).filter(archived=archived).defer("report", "domain_copy", "options_copy")
+    for word in words[:1000].split()[:_MOST_WORDS]:
+        found = found.filter(Q(goal__icontains=word) | Q(pk__icontains=word))
+    owners = {"mine": Q(owner=user), "shared": ~Q(owner=user)}
+    found = found.filter(owners.get(whose, Q())).select_related("owner")
+    return found.filter(status=status) if status else found
 
 
-def session_named(user: User, session_id: str) -> Session:
-    if session := sessions_of(user).filter(pk=session_id.strip()).first():
-        return session
-    raise BadInput(f"There is no session '{session_id}'. See the ids with: deepthink --list")
+def awaiting(user: User) -> QuerySet[Checkpoint]:
+    active = open_to(user, Role.REVIEWER).filter(status__in=ACTIVE)
+    return Checkpoint.objects.filter(session__in=active, decided_at=None)
+
+
+def waiting_for(user: User) -> QuerySet[Session]:
+    """Each with the number of its `waiting` checkpoints."""
+    sessions = Session.objects.filter(checkpoints__in=awaiting(user)).defer("report")
+    return sessions.annotate(waiting=Count("checkpoints")).order_by("-created_at")
 
 
 def waiting_checkpoints(session: Session) -> QuerySet[Checkpoint]:
-    return session.checkpoints.filter(decided_at=None).select_related("task")
+    undecided = session.checkpoints.filter(decided_at=None).select_related("task__debate")
+    return undecided.none() if session.status == Status.CANCELLED else undecided
+
+
+def decisions_in(session: Session) -> QuerySet[Checkpoint]:
+    decided = session.checkpoints.exclude(decided_at=None).select_related("task", "decided_by")
+    return decided.order_by("decided_at")
 
 
 def events_after(session_id: str, number: int) -> QuerySet[Event]:
@@ -61,16 +93,13 @@ def dollars_of(session: Session) -> float | None:
     return None if spent["dollars"] is None else round(float(spent["dollars"]), 6)
 
 
-def library_of(user: User) -> QuerySet[Collection]:
-    """Without a session's pages, or the empty collection of an audit that cited no file."""
-    own = Collection.objects.filter(owner=user, from_web=False)
-    return own.exclude(path="", uploads=None).order_by("pk")
-
-
 def notices_of(session: Session) -> list[str]:
-    """What its owner should know about its use of the web."""
-    if not session.web or session.is_audit:
-        return []
-    return [QUERIES_GO_OUT] * session.has_documents + [NO_GENERAL_SEARCH] * (
-        not session.general_search
-    )
+    """What its owner should know about its sources."""
+    notices = [
+        _("“%(name)s” has been deleted. Only the documents that were read remain.") % {"name": one}
+        for one in session.collections.filter(is_deleted=True)
+    ]
+    if session.web and not session.is_audit:
+        notices += [_(QUERIES_GO_OUT)] * session.has_documents
+        notices += [_(NO_GENERAL_SEARCH)] * (not session.general_search)
+    return notices

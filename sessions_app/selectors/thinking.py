@@ -45,5 +45,6 @@ def exploration_of(task: Task, claims: Mapping[int, values.Claim]) -> Exploratio
 
 
 def debate_of(task: Task, claims: Mapping[int, values.Claim]) -> Debate | None:
-    row = CouncilDebate.objects.filter(task=task).exclude(held_at=None).first()
+    held = CouncilDebate.objects.filter(task=task).exclude(held_at=None)
+    row = held.prefetch_related("positions__claims").first()
     return row.value(claims) if row else None

@@ -1,12 +1,13 @@
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from engine.rules.caps import Caps
 
 
 class CapsForm(forms.Form):
-    max_tokens = forms.IntegerField(label="Tokens", required=False)
-    max_dollars = forms.FloatField(label="US dollars", required=False)
-    max_minutes = forms.FloatField(label="Minutes", required=False)
+    max_tokens = forms.IntegerField(label=_("Tokens"), required=False)
+    max_dollars = forms.FloatField(label=_("US dollars"), required=False)
+    max_minutes = forms.FloatField(label=_("Minutes"), required=False)
 
     @property
     def caps(self) -> Caps:

@@ -5,9 +5,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 
+from sessions_app.models import Role
 from sessions_app.selectors.exports import exports_of, files_of
 from sessions_app.selectors.reports import versions_of
-from sessions_app.views.security import own_session
+from sessions_app.views.security import session_for
 
 _TYPES = {
     ".json": "application/json",
@@ -18,11 +19,13 @@ _TYPES = {
 
 
 def download(request: HttpRequest, session_id: str, name: str) -> HttpResponse:
-    return export_response(exports_of(own_session(request, session_id)), name)
+    return export_response(exports_of(session_for(request, session_id, Role.VIEWER)), name)
 
 
 def of_version(request: HttpRequest, session_id: str, number: int, name: str) -> HttpResponse:
-    version = get_object_or_404(versions_of(own_session(request, session_id)), number=number)
+    version = get_object_or_404(
+        versions_of(session_for(request, session_id, Role.VIEWER)), number=number
+    )
     return export_response(files_of(version), name)
 
 

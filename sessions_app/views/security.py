@@ -4,14 +4,20 @@ from collections.abc import Callable
 
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 
-from sessions_app.models import Session
-from sessions_app.selectors.sessions import sessions_of
+from sessions_app.errors import Forbidden, NotFound
+from sessions_app.models import Role, Session
+from sessions_app.selectors.access import session_named
 
 View = Callable[[HttpRequest], HttpResponse]
 
-_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'; object-src 'none'"
+)
 
 
 def content_security_policy(get_response: View) -> View:
@@ -23,11 +29,24 @@ def content_security_policy(get_response: View) -> View:
     return middleware
 
 
+class Refusals(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, problem: Exception) -> HttpResponse | None:
+        if isinstance(problem, NotFound):
+            return render(request, "404.html", status=404)
+        if isinstance(problem, Forbidden):
+            return render(request, "403.html", {"exception": problem}, status=403)
+        return None
+
+
+def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    advice = _("This form has expired. Go back, copy what you typed, and load the page again.")
+    return render(request, "403.html", {"exception": advice}, status=403)
+
+
 def user_of(request: HttpRequest) -> User:
     assert isinstance(request.user, User)  # LoginRequiredMiddleware has turned others away
     return request.user
 
 
-def own_session(request: HttpRequest, session_id: str) -> Session:
-    """Somebody else's session is a 404, like one that does not exist."""
-    return get_object_or_404(sessions_of(user_of(request)), pk=session_id)
+def session_for(request: HttpRequest, session_id: str, needs: Role = Role.OWNER) -> Session:
+    return session_named(user_of(request), session_id, needs)

@@ -1,9 +1,11 @@
 """Which search services and registries this process may use, checked so that a mistake is named."""
 
 import re
+from collections.abc import Mapping
 from typing import TypeVar
 
 from django.conf import settings
+from django.utils.translation import gettext_noop
 
 from engine.backends.http import Http
 from engine.backends.registries.arxiv import ArxivPapers
@@ -31,6 +33,7 @@ from engine.backends.service import Service
 from engine.errors import BadInput
 from engine.web.urls import cleaned
 from engine.works.catalogue import Lister
+from sessions_app import variables
 from sessions_app.web.turnstile import SharedTurnstile
 
 SEARCHERS: tuple[type[Searcher], ...] = (
@@ -39,10 +42,10 @@ SEARCHERS: tuple[type[Searcher], ...] = (
 )
 REGISTRIES = (Crossref, OpenAlexWorks, ArxivPapers, OpenLibrary, GitHubRepositories, PyPI, Npm)
 
-NO_GENERAL_SEARCH = (
-    "No general web search is set up, so only a few specialist sites are searched. To add one, set "
-    "DEEPTHINK_SEARXNG_URL, TAVILY_API_KEY, BRAVE_API_KEY or, in mainland China, BOCHA_API_KEY. "
-    "If DEEPTHINK_SEARCH is set, it must name it."
+NO_GENERAL_SEARCH = gettext_noop(
+    "No general web search is set up, so only a few specialist sites are searched. An admin can "
+    "add one with `deepthink setup`, or with DEEPTHINK_SEARXNG_URL, TAVILY_API_KEY, BRAVE_API_KEY "
+    "or, in mainland China, BOCHA_API_KEY. If DEEPTHINK_SEARCH is set, it must name it."
 )
 
 _ALL: tuple[type[Service], ...] = (*SEARCHERS, *REGISTRIES)
@@ -52,11 +55,13 @@ Kind = TypeVar("Kind", bound=Service)
 
 
 def searchers() -> list[Searcher]:
-    return [service for kind in SEARCHERS if (service := _enabled(kind))]
+    given = variables.in_effect()
+    return [service for kind in SEARCHERS if (service := _enabled(kind, given))]
 
 
 def listers() -> list[Lister]:
-    return [service for kind in REGISTRIES if (service := _enabled(kind))]  # type: ignore[misc]
+    given = variables.in_effect()
+    return [service for kind in REGISTRIES if (service := _enabled(kind, given))]  # type: ignore[misc]
 
 
 def has_general_search() -> bool:
@@ -70,11 +75,11 @@ def is_restricted() -> bool:
 def http() -> Http:
     if settings.PROXY and not cleaned(settings.PROXY):
         raise BadInput("DEEPTHINK_PROXY is not an HTTP proxy. Write it like http://localhost:7890")
-    return Http(_setting("DEEPTHINK_CONTACT"), settings.PROXY)
+    return Http(_setting("DEEPTHINK_CONTACT", variables.in_environment()), settings.PROXY)
 
 
-def _enabled(kind: type[Kind]) -> Kind | None:
-    setting, named = _setting(kind.variable), _named()
+def _enabled(kind: type[Kind], given: Mapping[str, str]) -> Kind | None:
+    setting, named = _setting(kind.variable, given), _named()
     is_on = (
         kind.name in named if named else setting or (kind.on_by_default and not kind.needs_setting)
     )
@@ -94,8 +99,8 @@ def _named() -> set[str]:
     return names
 
 
-def _setting(variable: str) -> str:
-    value: str = settings.SERVICE_SETTINGS.get(variable, "")
+def _setting(variable: str, given: Mapping[str, str]) -> str:
+    value = given.get(variable, "")
     if variable.endswith("_URL"):
         if value and not cleaned(value):
             raise BadInput(f"{variable} is not a URL. Write it like http://localhost:8888")

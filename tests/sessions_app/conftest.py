@@ -1,16 +1,19 @@
+import json
 import re
 
 import pytest
+from django.test import Client
+from django.utils.module_loading import import_string
 from django_q.models import OrmQ
 from django_q.signing import SignedPackage
 
 from engine.backends.llm import patience
 from engine.values import Depth
 from sessions_app import wiring
-from sessions_app.actions.accounts import issue_token
-from sessions_app.actions.library import add_folder
+from sessions_app.actions.checkpoints import Decision, decide
+from sessions_app.actions.collections import add_folder
 from sessions_app.actions.sessions import start_session
-from sessions_app.jobs import runner
+from sessions_app.actions.tokens import issue_token
 from sessions_app.queue import SERVER_QUEUE
 from tests.fakes import Script, careful_reader, thread
 from tests.samples import GOAL
@@ -72,7 +75,8 @@ def work():
     def drain(session, jobs=1000):
         while jobs and (message := OrmQ.objects.filter(key=SERVER_QUEUE).order_by("pk").first()):
             message.delete()
-            runner.run(*SignedPackage.loads(message.payload)["args"])
+            package = SignedPackage.loads(message.payload)
+            import_string(package["func"])(*package["args"])
             jobs -= 1
         session.refresh_from_db()
         return session
@@ -109,3 +113,47 @@ def research(user, work, tmp_path):
         return session
 
     return run
+
+
+@pytest.fixture
+def person(django_user_model):
+    """Makes a user, with a browser that is logged in and an API client."""
+
+    def make(name, **flags):
+        user = django_user_model.objects.filter(username=name).first()
+        user = user or django_user_model.objects.create_user(name, **flags)
+        user.browser, user.api = (
+            Client(),
+            Api(headers={"Authorization": f"Bearer {issue_token(user)}"}),
+        )
+        user.browser.force_login(user)
+        return user
+
+    return make
+
+
+class Api(Client):
+    def call(self, method, path, body=None, **options):
+        data = "" if body is None else json.dumps(body)
+        return self.generic(method, f"/api/v1/{path}", data, "application/json", **options)
+
+    def items(self, path):
+        return self.call("GET", path).json()["items"]
+
+
+@pytest.fixture
+def owner(user, person):
+    return person(user.username)
+
+
+@pytest.fixture
+def root(person):
+    return person("root", is_staff=True, is_superuser=True)
+
+
+@pytest.fixture
+def at_critiques(start, work, user):
+    """A session whose two tasks wait at their critiques."""
+    session = work(start(auto=False))
+    decide(session.checkpoints.get(), user, Decision())
+    return work(session)

@@ -6,7 +6,7 @@ from django.urls import reverse
 from domains.models import ResearchKind
 from engine.errors import BadInput
 from sessions_app.actions.checkpoints import Decision, decide
-from sessions_app.actions.library import add_folder
+from sessions_app.actions.collections import add_folder
 from sessions_app.actions.sessions import run_automatically
 from sessions_app.models import SearchCall, Session, Task
 from sessions_app.selectors.published import as_json
@@ -51,7 +51,7 @@ def test_tasks_are_added_moved_and_removed_in_the_browser(submit, waiting, work)
         BACKING_UP,
         "how fast does Lantern deliver messages?",
     ]
-    run_automatically(waiting.pk)
+    run_automatically(waiting.pk, waiting.owner)
     assert BACKUPS in work(waiting).report
 
 
@@ -112,7 +112,7 @@ def test_an_answer_has_the_plan_made_again(unclear, waiting, work, user, llm):
     decide(waiting.checkpoints.get(), user, Decision(answers={1: "Version 3"}))
     assert work(waiting).status == "waiting"
     assert 'Asked "Which version?", the user said: Version 3' in llm.asked("brief")[1]
-    run_automatically(waiting.pk)
+    run_automatically(waiting.pk, waiting.owner)
     assert "Assum" not in work(waiting).report
 
 

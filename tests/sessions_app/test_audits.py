@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from engine.errors import BadInput
 from sessions_app.actions.audits import start_audit
-from sessions_app.actions.library import add_folder
+from sessions_app.actions.collections import add_folder
 from sessions_app.models import Session
 from sessions_app.queue import SERVER_QUEUE
 from sessions_app.selectors.published import as_json

@@ -27,7 +27,7 @@ def reach(start, work, user):
 def finish(work, user):
     def after(checkpoint, **decision):
         decide(checkpoint, user, Decision(**decision))
-        run_automatically(checkpoint.session_id)
+        run_automatically(checkpoint.session_id, checkpoint.session.owner)
         return work(checkpoint.session)
 
     return after

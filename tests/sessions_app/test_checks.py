@@ -1,7 +1,7 @@
 import pytest
 
 from engine.errors import Outage
-from sessions_app.actions.accounts import issue_token
+from sessions_app.actions.tokens import issue_token
 from tests.samples import BACKUPS, ON_DISK, RETENTION
 
 
@@ -48,10 +48,10 @@ def test_a_malformed_row_is_named_and_the_others_are_judged(post):
 def test_a_judge_that_is_down_is_no_verdict(post, llm):
     llm.lines["judge"] = Outage("The key was refused.")
     reply = post(row(ON_DISK, ON_DISK))
-    assert (reply.status_code, reply.json()) == (503, {"detail": "The key was refused."})
+    assert (reply.status_code, reply.json()["detail"]) == (503, "The key was refused.")
 
 
 def test_it_needs_a_token_and_has_a_limit(post):
     assert post(row(ON_DISK), token="guess").status_code == 401
     assert "at most 200" in post(*[row(ON_DISK)] * 201).json()["detail"]
-    assert "2.5 MB" in post(row(ON_DISK, "x" * 3_000_000)).json()["detail"]
+    assert "1 MB" in post(row(ON_DISK, "x" * 3_000_000)).json()["detail"]

@@ -11,7 +11,7 @@ from engine.domain import Rule
 from engine.errors import BadInput
 from engine.rules.fields import detect, under_rules
 from engine.values import Provenance
-from sessions_app.actions.accounts import issue_token
+from sessions_app.actions.tokens import issue_token
 from sessions_app.models import LLMCall, Preferences
 from tests.fakes import confirmed
 
@@ -54,7 +54,7 @@ def test_an_upgrade_renews_a_built_in_unless_an_admin_has_edited_it(monkeypatch)
     assert (catalog.domain("learning").title, catalog.domain("research").title) == ("Ours", "New")
 
 
-def test_a_domain_is_exported_and_imported_whole_and_only_by_an_admin(api, client, admin_user):
+def test_a_domain_is_exported_and_imported_whole_and_only_by_staff(api, client, admin_user):
     exported = api("domains/investment").json()
 
     def put(user, body):
@@ -68,7 +68,7 @@ def test_a_domain_is_exported_and_imported_whole_and_only_by_an_admin(api, clien
     )
     refused = put(admin_user, exported | {"anchor_template": "{authority.__class__} {question}"})
     assert (refused.status_code, "anchor_template" in refused.json()["detail"]) == (400, True)
-    admin_user.is_superuser = False
+    admin_user.is_staff = False
     admin_user.save()
     assert put(admin_user, exported).status_code == 403
 

@@ -3,7 +3,8 @@ import os
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from sessions_app.actions.library import add_folder, add_uploads, refresh
+from sessions_app.actions.collections import add_folder, add_uploads
+from sessions_app.actions.library import refresh
 from sessions_app.library.search import LibrarySearch
 from sessions_app.models import Evidence
 from tests.samples import BACKUPS, ON_DISK, SPEED, pdf

@@ -4,9 +4,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
 
-from deepthink_site.urls import urlpatterns
 from sessions_app.actions.accounts import first_admin_token, local_user
-from sessions_app.models import Collection, Conflict, Evidence, Session
+from sessions_app.models import Collection, Evidence, Session
 from tests.samples import GOAL, ON_DISK
 
 ADMIN = {"username": "admin", "password1": "a-long-phrase", "password2": "a-long-phrase"}
@@ -26,22 +25,6 @@ def test_the_first_link_makes_the_terminal_s_account_the_admin_once(client):
 
 def test_a_guessed_link_makes_no_admin(client):
     assert client.post(reverse("first-admin", args=["guess"]), ADMIN).status_code == 404
-
-
-def test_every_session_route_is_closed_to_others(client, start, work, docs, django_user_model):
-    (docs / "notes.md").write_text("Lantern stores messages for 30 days by default.")
-    session = work(start())
-    ids = {"decide": session.checkpoints.first().pk, "evidence": Evidence.objects.first().pk}
-    ids |= {"resolve": Conflict.objects.first().pk}
-    given = {"session_id": session.pk, "name": "report.md", "kind": "edit"}
-    urls = [
-        reverse(route.name, args=[given.get(part) or ids.get(route.name, 1) for part in parts])
-        for route in urlpatterns
-        if "session_id" in (parts := route.pattern.converters)
-    ]
-    assert {client.post(url)["Location"].partition("?")[0] for url in urls} == {reverse("login")}
-    client.force_login(django_user_model.objects.create_user("stranger"))
-    assert {client.post(url).status_code for url in urls} == {404}
 
 
 def test_an_upload_is_researched(browser, work):

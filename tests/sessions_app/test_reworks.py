@@ -6,10 +6,11 @@ from django.urls import reverse
 from engine.errors import BadInput, Hiccup
 from engine.revising import Ask
 from engine.rules.caps import Caps
-from sessions_app.actions.library import add_folder
-from sessions_app.actions.reworks import StaleEdit, ask_for
+from sessions_app.actions.collections import add_folder
+from sessions_app.actions.reworks import ask_for
 from sessions_app.actions.sessions import resume_session
 from sessions_app.actions.steering import add_task
+from sessions_app.errors import Stale
 from sessions_app.models import SearchCall, Session
 from sessions_app.queue import SERVER_QUEUE
 from sessions_app.selectors.sessions import usage_of
@@ -182,12 +183,12 @@ def test_a_cap_pauses_a_rework_and_keeps_the_report(finished, user, work):
 
 def test_an_edit_is_refused_while_work_runs_or_when_it_is_stale(finished, user, rework, browser):
     rework(finished, Ask.EDIT, SPEED)
-    with pytest.raises(StaleEdit):
+    with pytest.raises(Stale):
         ask_for(finished, user, Ask.EDIT, ON_DISK, SERVER_QUEUE, base=1)
     refused = browser.post(
         reverse("rework", args=[finished.pk, "edit"]), {"text": "Mine.", "base": 1}
     )
-    assert (refused.status_code, ">Mine.</textarea>" in refused.text) == (400, True)
+    assert (refused.status_code, ">Mine.</textarea>" in refused.text) == (409, True)
     ask_for(finished, user, Ask.EDIT, ON_DISK, SERVER_QUEUE, base=2)
     with pytest.raises(BadInput, match="running"):
         ask_for(finished, user, Ask.QUESTION, "Why?", SERVER_QUEUE)

@@ -69,7 +69,7 @@ def endless(docs, llm):
 
 def test_steps_are_rows_with_their_cycle_and_what_they_depend_on(start, work, api):
     session = work(start())
-    steps = {step["id"]: step for step in api(f"sessions/{session.pk}/steps").json()}
+    steps = {step["id"]: step for step in api(f"sessions/{session.pk}/steps").json()["items"]}
     claim = next(
         step
         for step in steps.values()
@@ -114,7 +114,7 @@ def test_a_challenge_buys_one_more_cycle(start, work, user):
     decide(session.checkpoints.get(), user, Decision())
     checkpoint = work(session).checkpoints.filter(kind="critique").first()
     decide(checkpoint, user, Decision(challenges=("Are backups taken with a snapshot?",)))
-    run_automatically(session.pk)
+    run_automatically(session.pk, session.owner)
     assert BACKUPS in work(session).report
     assert [task.cycles.count() for task in session.tasks.all()] == [2, 1]
 
@@ -206,7 +206,7 @@ def test_the_button_at_the_checkpoint_convenes_a_council(start, work, user, brow
     decide(session.checkpoints.get(), user, Decision())
     checkpoint = work(session).checkpoints.filter(kind="critique").first()
     browser.post(reverse("decide", args=[session.pk, checkpoint.pk]), {"council": ""})
-    run_automatically(session.pk)
+    run_automatically(session.pk, session.owner)
     assert [task["council_triggered"] for task in as_json(work(session))["tasks"]] == [True, False]
 
 
@@ -297,7 +297,7 @@ def test_a_user_sees_and_deletes_what_is_remembered_and_nobody_else_does(
     start, work, browser, api, admin_client
 ):
     work(start(f"We are a team of four. {GOAL}"))
-    kinds = {(one["kind"], one["text"]) for one in api("memory").json()}
+    kinds = {(one["kind"], one["text"]) for one in api("memory").json()["items"]}
     assert {("finding", ON_DISK), ("preference", "We are a team of four.")} <= kinds
     finding = Memory.objects.get(text=ON_DISK)
     admin_client.post(reverse("forget", args=[finding.pk]))

@@ -7,7 +7,7 @@ from engine.errors import BadInput
 from engine.values import Depth
 from sessions_app.actions import steering
 from sessions_app.actions.checkpoints import Decision, decide
-from sessions_app.actions.library import add_folder
+from sessions_app.actions.collections import add_folder
 from sessions_app.actions.sessions import run_automatically
 from sessions_app.models import Session
 from sessions_app.selectors.exports import exports_of
@@ -31,7 +31,7 @@ def deep(start, work, user, llm):
         decide(
             session.checkpoints.get(), user, Decision(plan=plan | {"threads": plan["threads"][:1]})
         )
-        run_automatically(session.pk)
+        run_automatically(session.pk, session.owner)
         return session
 
     return approved
@@ -100,7 +100,7 @@ def test_a_failed_thread_is_retried_alone(start, work, llm, browser, apart):
     assert [one.stop_reason for one in session.threads.all()] == ["targets_met", "failed"]
     llm.lines.clear()
     llm.prompts.clear()
-    browser.post(reverse("retry", args=[session.pk, session.threads.last().pk]))
+    browser.post(reverse("retry-thread", args=[session.pk, session.threads.last().pk]))
     assert f"{SPEED} [" in first_paragraph(work(session))
     assert (session.status, "Internal error" in session.report) == ("completed", False)
     assert all("how fast" in prompt for prompt in llm.asked("draft") + llm.asked("critique"))
@@ -112,7 +112,7 @@ def test_a_task_that_is_skipped_at_its_checkpoint_holds_nothing_up(start, work, 
     skipped = work(session).tasks.last()
     api(f"sessions/{session.pk}/tasks/{skipped.pk}/skip", {})
     assert waiting_checkpoints(session).count() == 1
-    run_automatically(session.pk)
+    run_automatically(session.pk, session.owner)
     assert "analyst skipped this question." in work(session).report
     assert (ON_DISK in session.report, SPEED in session.report) == (True, False)
     assert [one.stop_reason for one in session.threads.all()] == ["targets_met", "skipped"]

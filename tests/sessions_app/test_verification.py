@@ -8,8 +8,8 @@ from django.utils import timezone
 from engine.errors import BadInput
 from engine.values import Stance
 from sessions_app.actions.checkpoints import Decision, decide
+from sessions_app.actions.collections import add_folder
 from sessions_app.actions.conflicts import decide_conflict
-from sessions_app.actions.library import add_folder
 from sessions_app.actions.sessions import start_session
 from sessions_app.models import Claim, Conflict, Evidence, SearchCall
 from sessions_app.queue import SERVER_QUEUE

@@ -85,4 +85,33 @@ def resolve(**options: Any) -> int:
     return deciding.resolve(**options)
 
 
-COMMANDS = [decide, plan, follow_up, resolve]
+@click.command()
+@click.argument("session_id", metavar="ID")
+@user_option
+def cancel(session_id: str, user: str | None) -> int:
+    """Stop session ID, wherever it runs. What it has stored stays."""
+    boot()
+    from sessions_app.actions.accounts import terminal_user
+    from sessions_app.actions.endings import cancel_session
+    from sessions_app.selectors.access import session_named
+
+    person = terminal_user(user)
+    cancel_session(session_named(person, session_id).pk, person)
+    click.echo("Cancelled.", err=True)
+    return 0
+
+
+@click.command()
+@click.argument("session_id", metavar="ID")
+@json_option
+@user_option
+def retry(user: str | None, **options: Any) -> int:
+    """Take up the cancelled session ID, or what has failed in it."""
+    boot()
+    from deepthink_site.cli import running
+    from sessions_app.actions.accounts import terminal_user
+
+    return running.retry(terminal_user(user), **options)
+
+
+COMMANDS = [decide, plan, follow_up, resolve, cancel, retry]

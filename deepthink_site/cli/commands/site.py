@@ -20,6 +20,25 @@ def serve(**options: Any) -> int:
 
 
 @click.command()
+@click.option("--provider", help="openai, deepseek, openrouter, ollama, url or embedded.")
+@click.option("--url", help="The model server's address, for the provider url.")
+@click.option("--model", help="The model's name.")
+@click.option("--window", metavar="TOKENS", help="The model's context window.")
+@click.option("--search", help="searxng, tavily, brave, bocha or none.")
+@click.option("--search-url", help="SearXNG's address.")
+@click.option(
+    "--keys-from-stdin", is_flag=True, help="Two lines: the model's key, and the search's."
+)
+@click.option("--test/--no-test", default=True, help="Whether to try it before it is saved.")
+def setup(**options: Any) -> int:
+    """Choose, test and save a model and a search service. Without options, it asks."""
+    boot()
+    from deepthink_site.cli import setting_up
+
+    return setting_up.setup(**options)
+
+
+@click.command()
 @json_option
 def doctor(as_json: bool) -> int:
     """Try the model, the judge and each search service and registry, and say how to fix any."""
@@ -75,11 +94,23 @@ def users() -> None:
 def add(name: str, admin: bool, token: bool) -> int:
     """Add the account NAME, without a password. With --token, it may exist already."""
     boot()
-    from sessions_app.actions.accounts import add_user, issue_token
+    from sessions_app.actions.accounts import add_user
+    from sessions_app.actions.tokens import issue_token
 
     user = add_user(name, admin=admin, may_exist=token)
     click.echo(issue_token(user) if token else f"Added {user}.")
     return 0
 
 
-COMMANDS = [serve, doctor, domains, users]
+@users.command()
+@click.argument("name")
+def reset(name: str) -> int:
+    """Print a link with which NAME can choose a password."""
+    boot()
+    from sessions_app.actions.accounts import reset_link, terminal_user
+
+    click.echo(reset_link(terminal_user(name)))
+    return 0
+
+
+COMMANDS = [serve, setup, doctor, domains, users]

@@ -26,11 +26,22 @@ class Estimate:
     minutes: float
     dollars: float | None
 
+    @property
+    def tokens(self) -> int:
+        return round(self.prompt_tokens + self.completion_tokens, -2)
+
+    @property
+    def whole_minutes(self) -> int:
+        return max(1, round(self.minutes))
+
+    @property
+    def rounded_dollars(self) -> float:
+        return max(round(self.dollars or 0, 2), 0.01)
+
     def __str__(self) -> str:
-        tokens = round(self.prompt_tokens + self.completion_tokens, -2)
-        minutes = "under a minute" if self.minutes < 1 else f"{self.minutes:.0f} min"
-        money = "" if self.dollars is None else f", ${max(self.dollars, 0.01):.2f}"
-        return f"About {self.calls} calls, {tokens:,} tokens, {minutes}{money}"
+        minutes = "under a minute" if self.minutes < 1 else f"{self.whole_minutes} min"
+        money = "" if self.dollars is None else f", ${self.rounded_dollars:.2f}"
+        return f"About {self.calls} calls, {self.tokens:,} tokens, {minutes}{money}"
 
 
 @dataclass(frozen=True)

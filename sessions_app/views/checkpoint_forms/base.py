@@ -3,19 +3,14 @@ from django.http import QueryDict
 
 from engine.errors import BadInput
 from sessions_app.actions.checkpoints import Decision
-from sessions_app.models import Checkpoint
-from sessions_app.selectors.findings import claim_rows
-
-
-def text_area(rows: int, initial: str = "") -> forms.CharField:
-    return forms.CharField(required=False, initial=initial, widget=forms.Textarea({"rows": rows}))
+from sessions_app.models import Checkpoint, Claim
 
 
 class CheckpointForm(forms.Form):
-    def __init__(self, checkpoint: Checkpoint, data: QueryDict | None = None) -> None:
+    def __init__(self, checkpoint: Checkpoint, claims: list[Claim], data: QueryDict | None) -> None:
         super().__init__(data, auto_id=f"checkpoint-{checkpoint.pk}-%s")
-        self.checkpoint = checkpoint
-        self.claims = list(claim_rows().filter(task=checkpoint.task)) if checkpoint.task else []
+        self.checkpoint, self.claims = checkpoint, claims
+        self.doubts = sum(claim.is_doubtful for claim in claims)
         self.add_fields()
 
     def add_fields(self) -> None:

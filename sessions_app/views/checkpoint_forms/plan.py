@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext as _
 
 from engine.deliverables.kinds import KINDS
 from engine.errors import BadInput, BadPlan
@@ -24,7 +25,9 @@ from engine.rules.planning.stages import listed
 from engine.rules.planning.topics import sub_question
 from sessions_app.actions.checkpoints import Decision
 from sessions_app.selectors.plans import estimate_of, plan_of, remit_of
-from sessions_app.views.checkpoint_forms.base import CheckpointForm, text_area
+from sessions_app.views.checkpoint_forms.base import CheckpointForm
+from sessions_app.views.fields import text_area, worded
+from sessions_app.views.filters import word
 
 Json = dict[str, Any]
 
@@ -81,29 +84,32 @@ class PlanForm(CheckpointForm):
         self.new_task = self._task_row("task", blank, _NEW if self._has_room() else "0")
         self.risks = [
             Row(self, f"risks.{number}", risk)
-            .add("likelihood", "Likelihood", _one_of(Grade))
-            .add("impact", "Impact", _one_of(Grade))
-            .add("mitigation", "Mitigation", text_area(2))
+            .add("likelihood", _("Likelihood"), _one_of(Grade))
+            .add("impact", _("Impact"), _one_of(Grade))
+            .add("mitigation", _("Mitigation"), text_area(2))
             for number, risk in enumerate(self.plan.risks)
         ]
         self.fields["feedback"] = text_area(2)
+        self.fields["revision"] = forms.IntegerField(
+            required=False, initial=session.brief.revision, widget=forms.HiddenInput
+        )
 
     def _add_brief(self) -> None:
         brief = self.plan.brief
-        self.brief = Row(self, "brief", brief).add("question", "The question", text_area(2))
-        self.brief.add("deliverable", "Deliverable", _one_of(KINDS))
-        self.brief.add("reader", "Its reader", forms.CharField())
-        self.brief.add("words", "Its length, in words", forms.IntegerField())
+        self.brief = Row(self, "brief", brief).add("question", _("The question"), text_area(2))
+        self.brief.add("deliverable", _("Deliverable"), _one_of(KINDS))
+        self.brief.add("reader", _("Its reader"), forms.CharField())
+        self.brief.add("words", _("Its length, in words"), forms.IntegerField())
         for name in _LISTS:
-            label = f"{name.replace('_', ' ').capitalize()}, one to a line"
+            label = _("%(list)s, one to a line") % {"list": word(name).capitalize()}
             self.brief.add(name, label, text_area(2), "\n".join(getattr(brief, name)))
         self.subjects = [
             Row(self, f"brief.subjects.{number}", subject)
-            .add("name", "Subject" if subject else "Another subject", forms.CharField())
-            .add("distinction", "What tells it from its namesakes", forms.CharField())
+            .add("name", _("Subject") if subject else _("Another subject"), forms.CharField())
+            .add("distinction", _("What tells it from its namesakes"), forms.CharField())
             .add(
                 "namesakes",
-                "Namesakes",
+                _("Namesakes"),
                 text_area(1),
                 "\n".join(subject.namesakes if subject else ()),
             )
@@ -119,20 +125,22 @@ class PlanForm(CheckpointForm):
     def _thread_row(self, number: int, thread: ThreadPlan) -> Row:
         names = self.plan.brief.names
         subjects = forms.MultipleChoiceField(
-            choices=list(enumerate([*names, "the added subject"])),
+            choices=list(enumerate([*names, _("the added subject")])),
             widget=forms.CheckboxSelectMultiple,
         )
         row = (
             Row(self, f"threads.{number}", thread)
-            .add("aspect", "Aspect", forms.CharField())
+            .add("aspect", _("Aspect"), forms.CharField())
             .add(
                 "kind",
-                "Kind of research",
+                _("Kind of research"),
                 _one_of(dict.fromkeys([*self._remit.kinds, thread.kind])),
             )
-            .add("priority", "Priority", _one_of(range(1, MAX_THREADS + 1)))
-            .add("complexity", "Complexity", _one_of(Complexity))
-            .add("subjects", "Subjects", subjects, [str(names.index(n)) for n in thread.subjects])
+            .add("priority", _("Priority"), _one_of(range(1, MAX_THREADS + 1)))
+            .add("complexity", _("Complexity"), _one_of(Complexity))
+            .add(
+                "subjects", _("Subjects"), subjects, [str(names.index(n)) for n in thread.subjects]
+            )
         )
         row.tasks = [
             self._task_row(f"{row.path}.tasks.{n}", task, str(number))
@@ -142,26 +150,33 @@ class PlanForm(CheckpointForm):
             Row(self, f"{row.path}.stages.{n}", one)
             .add(
                 "source_types",
-                f"Source types to {one.stage}",
+                _("Source types to %(stage)s") % {"stage": word(one.stage)},
                 forms.CharField(),
                 ", ".join(one.source_types),
             )
-            .add("skipped_because", f"Reason to skip {one.stage}", forms.CharField())
+            .add(
+                "skipped_because",
+                _("Reason to skip %(stage)s") % {"stage": word(one.stage)},
+                forms.CharField(),
+            )
             for n, one in enumerate(thread.stages)
         ]
         return row
 
     def _task_row(self, path: str, task: SubQuestion, thread: str) -> Row:
-        threads = [(str(n), f"Thread {n + 1}") for n in range(len(self.plan.threads))]
+        threads = [
+            (str(n), _("Thread %(number)s") % {"number": n + 1})
+            for n in range(len(self.plan.threads))
+        ]
         return (
             Row(self, path, task)
-            .add("topic", "Task" if task.topic else "Another task", text_area(2))
-            .add("need", "Needs", _one_of(Need))
-            .add("target", "Target", _one_of(TARGETS))
+            .add("topic", _("Task") if task.topic else _("Another task"), text_area(2))
+            .add("need", _("Needs"), _one_of(Need))
+            .add("target", _("Target"), _one_of(TARGETS))
             .add(
                 "thread",
-                "In",
-                forms.ChoiceField(choices=[*threads, (_NEW, "A new thread")]),
+                _("In"),
+                forms.ChoiceField(choices=[*threads, (_NEW, _("A new thread"))]),
                 thread,
             )
         )
@@ -176,13 +191,14 @@ class PlanForm(CheckpointForm):
             feedback=feedback if sent_back else None,
             plan=self._document(),
             approves="save" not in self.data,
+            revision=self.cleaned_data["revision"],
         )
 
     def show(self, refusal: BadInput) -> None:
         if not isinstance(refusal, BadPlan):
             super().show(refusal)
             return
-        self.add_error(None, "The plan cannot run as it stands. Your changes are kept below.")
+        self.add_error(None, _("The plan cannot run as it stands. Your changes are kept below."))
         for path, message in refusal.problems:
             self.add_error(self._field_at(path), message)
 
@@ -263,7 +279,7 @@ class PlanForm(CheckpointForm):
 
 
 def _one_of(options: Iterable[object]) -> forms.ChoiceField:
-    return forms.ChoiceField(choices=[(str(option), str(option)) for option in options])
+    return forms.ChoiceField(choices=worded(options))
 
 
 def _lines(typed: str) -> list[str]:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from django import forms
-
 from engine.values import Ruling
 from sessions_app.actions.checkpoints import Decision
 from sessions_app.models import Claim
-from sessions_app.views.checkpoint_forms.base import CheckpointForm, text_area
+from sessions_app.views.checkpoint_forms.base import CheckpointForm
+from sessions_app.views.fields import text_area
 
 
 class CritiqueForm(CheckpointForm):
@@ -20,23 +19,17 @@ class CritiqueForm(CheckpointForm):
 
 class VerificationForm(CheckpointForm):
     def add_fields(self) -> None:
-        rulings = [("", "As judged"), (Ruling.ACCEPTED, "Accept"), (Ruling.REJECTED, "Reject")]
-        for claim in self.claims:
-            self.fields[f"text-{claim.pk}"] = text_area(2, claim.text)
-            self.fields[f"ruling-{claim.pk}"] = forms.ChoiceField(
-                choices=rulings, required=False, initial="", widget=forms.RadioSelect
-            )
+        """None: Django's widgets would take a second for some hundred claims."""
 
-    def rows(self) -> Iterator[tuple[Claim, forms.BoundField, forms.BoundField]]:
-        """Doubtful claims first."""
-        for claim in sorted(self.claims, key=lambda claim: claim.value.confirmed):
-            yield claim, self[f"text-{claim.pk}"], self[f"ruling-{claim.pk}"]
+    def rows(self) -> Iterator[tuple[Claim, str, str]]:
+        """Each claim with its text and its ruling, as they were typed."""
+        for claim in self.claims:
+            text = self.data.get(f"text-{claim.pk}", claim.text)
+            yield claim, text, self.data.get(f"ruling-{claim.pk}", "")
 
     def decision(self) -> Decision:
-        typed = {claim.pk: self.cleaned_data[f"ruling-{claim.pk}"] for claim in self.claims}
+        rows = list(self.rows())
         return Decision(
-            rulings={pk: Ruling(ruling) for pk, ruling in typed.items() if ruling},
-            edits={
-                pk: self.cleaned_data[f"text-{pk}"] for pk in typed if f"text-{pk}" in self.data
-            },
+            rulings={one.pk: Ruling(ruling) for one, _, ruling in rows if ruling in tuple(Ruling)},
+            edits={one.pk: text for one, text, _ in rows if text != one.text},
         )

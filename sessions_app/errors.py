@@ -1,0 +1,24 @@
+"""Refusals that pages and the API answer with a status of their own."""
+
+from engine.errors import BadInput
+
+
+class NotFound(BadInput):
+    """It does not exist, or is somebody else's. Nobody is told which."""
+
+
+class Forbidden(BadInput):
+    """The user may see it, but not do this."""
+
+
+class Stale(BadInput):
+    """Somebody else has been quicker."""
+
+
+class OverLimit(BadInput):
+    """A user's allowance is used up for now."""
+
+
+def status_of(problem: BadInput) -> int:
+    statuses = {Forbidden: 403, NotFound: 404, Stale: 409, OverLimit: 429}
+    return statuses.get(type(problem), 400)

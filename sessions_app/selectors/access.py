@@ -1,0 +1,67 @@
+"""Who may see and do what. Every entry point starts here, so that nobody reaches another's work."""
+
+from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from sessions_app.errors import Forbidden, NotFound
+from sessions_app.models import Collection, Role, Session, Share
+
+
+def sessions_of(user: User) -> QuerySet[Session]:
+    return Session.objects.filter(owner=user)
+
+
+def open_to(user: User, role: Role = Role.VIEWER) -> QuerySet[Session]:
+    """Those in which they have that role, or a higher one."""
+    shared = _shares_with(user).filter(role__in=[one for one in Role if one.covers(role)])
+    return Session.objects.filter(Q(owner=user) | Q(pk__in=shared.values("session")))
+
+
+def role_in(session: Session, user: User) -> Role | None:
+    if session.owner_id == user.pk:
+        return Role.OWNER
+    given = set(_shares_with(user).filter(session=session).values_list("role", flat=True))
+    return next((role for role in reversed(Role) if role in given), None)
+
+
+def session_named(user: User, session_id: str, needs: Role = Role.OWNER) -> Session:
+    session = Session.objects.filter(pk=session_id.strip()).first()
+    if session is None or (role := role_in(session, user)) is None:
+        raise NotFound(
+            _("There is no session '%(id)s'. See the ids with: deepthink --list")
+            % {"id": session_id}
+        )
+    if not role.covers(needs):
+        raise Forbidden(
+            _("Only its owner may do that.")
+            if needs is Role.OWNER
+            else _("Only its owner and its reviewers may decide.")
+        )
+    return session
+
+
+def library_of(user: User) -> QuerySet[Collection]:
+    """Without a session's pages, or a collection that has no files."""
+    own = Collection.objects.filter(owner=user, from_web=False)
+    return own.exclude(path="", uploads=None).order_by("pk")
+
+
+def collection_numbered(user: User, pk: int) -> Collection:
+    if collection := library_of(user).filter(pk=pk).first():
+        return collection
+    raise NotFound(_("You have no collection %(id)s.") % {"id": pk})
+
+
+def require_staff(user: User) -> None:
+    if not user.is_staff:
+        raise Forbidden(_("Only staff may do that."))
+
+
+def require_admin(user: User) -> None:
+    if not user.is_superuser:
+        raise Forbidden(_("Only an admin may do that."))
+
+
+def _shares_with(user: User) -> QuerySet[Share]:
+    return Share.objects.filter(Q(user=user) | Q(group__in=user.groups.all()))
