@@ -6,7 +6,7 @@ from pathlib import Path
 from django.conf import settings
 
 from sessions_app.models import Session
-from sessions_app.selectors.exports import exports_of
+from sessions_app.selectors.exports import working_files_of
 
 
 def folder_of(session: Session) -> Path:
@@ -16,7 +16,7 @@ def folder_of(session: Session) -> Path:
 def write_exports(session: Session) -> None:
     folder = folder_of(session)
     folder.mkdir(parents=True, exist_ok=True)
-    exports = exports_of(session)
+    exports = working_files_of(session)
     for name, export in exports.items():
         path, content = folder / name, export().encode()
         if not path.exists() or path.read_bytes() != content:

@@ -7,7 +7,7 @@ from engine.plans import Brief, Grade, ThreadPlan
 from sessions_app.actions import steering
 from sessions_app.actions.accounts import terminal_user
 from sessions_app.models import Session
-from sessions_app.selectors.exports import exports_of
+from sessions_app.selectors.exports import working_files_of
 from sessions_app.selectors.plans import brief_of, estimate_of, plan_of
 from sessions_app.selectors.published import as_json as published
 from sessions_app.selectors.sessions import session_named
@@ -29,7 +29,7 @@ def plan(
         if as_json:
             result_json({"plan": plan_of(brief).model_dump(mode="json")})
         else:
-            exports = exports_of(session)
+            exports = working_files_of(session)
             result("\n".join(exports[f"research-{part}.md"]() for part in ("brief", "plan")))
         return 0
     if skip is not None:

@@ -16,10 +16,13 @@ from engine.report.sheets import as_csv
 from engine.report.writing import plain
 from engine.values import ClaimKind, Stance, Verdict
 from sessions_app.models import Claim, Conflict, Evidence, Session, Task, Version
+from sessions_app.selectors import formats
 from sessions_app.selectors.findings import claims_of, sources_of
 from sessions_app.selectors.plans import brief_of, estimate_of, plan_of
 from sessions_app.selectors.reports import latest_version, pieces_of
 from sessions_app.selectors.thinking import debate_of, weaknesses_of
+
+Export = Callable[[], str | bytes]
 
 _OF_A_PLAN = ("research-brief.md", "research-plan.md")
 
@@ -130,18 +133,50 @@ _EXPORTS: dict[str, Callable[[Session], str]] = {
     "report.md": lambda session: session.report,
 }
 _DRAWN = {Layout.TABLE: ("table-{}.csv", as_csv), Layout.CHART: ("chart-{}.svg", as_svg)}
+_OF_A_VERSION: dict[str, Callable[[Version], str | bytes]] = {
+    "report.html": formats.html_of,
+    "report.docx": formats.docx_of,
+    "report.pdf": formats.pdf_of,
+    "references.bib": formats.bibtex_of,
+}
+OF_THE_SESSION = {"claims.csv": formats.csv_of, "session.json": formats.json_of}
+"""Verdicts and rulings are kept as they stand now, so these have no earlier versions."""
 
 
-def exports_of(session: Session) -> dict[str, Callable[[], str]]:
-    """By file name, those that the session has something to put in."""
+def exports_of(session: Session) -> dict[str, Export]:
+    """By file name, those that the session has something to put in. None is made until called."""
+    data = {name: partial(make, session) for name, make in OF_THE_SESSION.items()}
+    if not Claim.objects.filter(task__session=session).exists():
+        del data["claims.csv"]
+    latest = _standing_version(session)
+    return {**_notes(session), **(files_of(latest) if latest else {}), **data}
+
+
+def working_files_of(session: Session) -> dict[str, Callable[[], str]]:
+    """Those that are cheap enough to write again after every step."""
+    latest = _standing_version(session)
+    return {**_notes(session), **(_as_written(latest) if latest else {})}
+
+
+def files_of(version: Version) -> dict[str, Export]:
+    converted = {name: partial(make, version) for name, make in _OF_A_VERSION.items()}
+    if not version.citations.exclude(evidence=None).exists():
+        del converted["references.bib"]
+    written = _as_written(version)
+    return {"report.md": written.pop("report.md"), **converted, **written}
+
+
+def _standing_version(session: Session) -> Version | None:
+    return latest_version(session) if session.report else None
+
+
+def _notes(session: Session) -> dict[str, Callable[[], str]]:
     planned = brief_of(session) is not None
     empty = {"report.md": not session.report, **dict.fromkeys(_OF_A_PLAN, not planned)}
-    files = {name: partial(make, session) for name, make in _EXPORTS.items() if not empty.get(name)}
-    latest = latest_version(session) if session.report else None
-    return {**files, **(files_of(latest) if latest else {})}
+    return {name: partial(make, session) for name, make in _EXPORTS.items() if not empty.get(name)}
 
 
-def files_of(version: Version) -> dict[str, Callable[[], str]]:
+def _as_written(version: Version) -> dict[str, Callable[[], str]]:
     files: dict[str, Callable[[], str]] = {"report.md": lambda: version.markdown}
     pieces, seen = cache(partial(pieces_of, version)), Counter[str]()
     for index, layout in enumerate(version.pieces.values_list("layout", flat=True)):

@@ -14,6 +14,10 @@ _TYPES = {
     ".md": "text/markdown",
     ".csv": "text/csv",
     ".svg": "image/svg+xml",
+    ".html": "text/html",
+    ".bib": "application/x-bibtex",
+    ".docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    ".pdf": "application/pdf",
 }
 
 
@@ -26,9 +30,10 @@ def of_version(request: HttpRequest, session_id: str, number: int, name: str) ->
     return export_response(files_of(version), name)
 
 
-def export_response(files: Mapping[str, Callable[[], str]], name: str) -> HttpResponse:
+def export_response(files: Mapping[str, Callable[[], str | bytes]], name: str) -> HttpResponse:
     if name not in files:
         raise Http404
     headers = {"Content-Disposition": content_disposition_header(True, name)}
-    kind = f"{_TYPES[PurePath(name).suffix]}; charset=utf-8"
-    return HttpResponse(files[name](), kind, headers=headers)
+    content = files[name]()
+    kind = _TYPES[PurePath(name).suffix] + "; charset=utf-8" * isinstance(content, str)
+    return HttpResponse(content, kind, headers=headers)

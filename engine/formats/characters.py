@@ -1,0 +1,11 @@
+"""Characters that a source may hold, and a file may not."""
+
+import re
+
+_SPACING = re.compile("[\x0b\x0c\r\x1c-\x1f\x85]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """XML forbids most control characters, and a terminal would obey them."""
+    return _UNPRINTABLE.sub("", _SPACING.sub(" ", text))

@@ -1,0 +1,77 @@
+"""A report and its evidence in the formats that other programs read."""
+
+import json
+
+from django.db.models import Min
+from django.utils import timezone
+
+from engine.formats.bibtex import Work, as_bibtex
+from engine.formats.claims import Listed, claims_as_csv
+from engine.formats.html import as_html
+from engine.formats.reading import read
+from engine.formats.values import Document
+from engine.web.values import SourceKind
+from sessions_app.models import Session, Source, Version
+from sessions_app.selectors.findings import claim_rows, claims_by_id, sources_of
+from sessions_app.selectors.published import as_json
+
+
+def html_of(version: Version) -> str:
+    return as_html(_document(version))
+
+
+def docx_of(version: Version) -> bytes:
+    from engine.formats.word import as_docx
+
+    return as_docx(_document(version))
+
+
+def pdf_of(version: Version) -> bytes:
+    from engine.formats.pdf import as_pdf
+
+    return as_pdf(_document(version))
+
+
+def _document(version: Version) -> Document:
+    session, day = version.session, timezone.localdate(version.created_at)
+    imprint = f"Deepthink · {session.pk} · v{version.number} · {day}"
+    return read(version.markdown, session.language, imprint)
+
+
+def bibtex_of(version: Version) -> str:
+    """In the order of the report's list of sources."""
+    cited = Source.objects.filter(evidence__citation__version=version).defer("text")
+    ordered = cited.annotate(first=Min("evidence__citation__number")).order_by("first")
+    return as_bibtex(map(_work, ordered))
+
+
+def _work(source: Source) -> Work:
+    return Work(
+        source.title,
+        source.location,
+        timezone.localdate(source.read_at),
+        source.author,
+        source.published,
+        source.doi,
+        is_paper=bool(source.doi) or source.kind == SourceKind.SCHOLARLY,
+    )
+
+
+def csv_of(session: Session) -> str:
+    as_reported = claims_by_id(session)
+    rows = claim_rows().filter(task__session=session).prefetch_related("task", "rests_on")
+    listed = (
+        Listed(
+            as_reported.get(row.pk) or row.value,
+            row.task.topic,
+            row.kind,
+            row.level,
+            tuple(basis.pk for basis in row.rests_on.all()),
+        )
+        for row in rows
+    )
+    return claims_as_csv(listed, dict(sources_of(session).values_list("pk", "location")))
+
+
+def json_of(session: Session) -> str:
+    return json.dumps(as_json(session), ensure_ascii=False, indent=2) + "\n"
