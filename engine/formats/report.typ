@@ -2,23 +2,30 @@
 #let report = json(bytes(sys.inputs.document))
 #let (accent, loss) = (rgb("#245c8f"), rgb("#a82a25"))
 #let (faint, rule, tint) = (rgb("#59626c"), rgb("#d3d8de"), rgb("#f2f4f6"))
-#let han = "Noto Sans CJK " + (ja: "JP", ko: "KR").at(report.language, default: "SC")
+// Typst ships the Latin fonts. It skips a name that the machine lacks, and in the end tries every
+// font there. These come first, since another could draw Chinese in its Japanese forms.
+#let han = (
+  ja: ("Noto Serif CJK JP", "Noto Sans CJK JP", "Hiragino Mincho ProN", "Yu Mincho"),
+  ko: ("Noto Serif CJK KR", "Noto Sans CJK KR", "Apple SD Gothic Neo", "Malgun Gothic"),
+).at(report.language, default: (
+  "Noto Serif CJK SC", "Noto Sans CJK SC", "Songti SC", "Microsoft YaHei", "WenQuanYi Micro Hei",
+))
 // Chinese has wide quotation marks and dashes at the same code points as the Latin ones.
 #let latin = if report.language in ("zh", "ja") {
-  (name: "Noto Sans", covers: "latin-in-cjk")
-} else { "Noto Sans" }
-#let others = (han, "Noto Emoji", "New Computer Modern Math", "Noto Sans Symbols")
+  (name: "Libertinus Serif", covers: "latin-in-cjk")
+} else { "Libertinus Serif" }
+#let others = (..han, "Libertinus Serif", "New Computer Modern Math")
 
 #set document(title: report.title)
-#set text(font: (latin, ..others), size: 10pt, lang: report.language, fill: rgb("#1e2227"))
+#set text(font: (latin, ..others), size: 11pt, lang: report.language, fill: rgb("#1e2227"))
 #set par(leading: 0.75em)
 #set page(paper: "a4", margin: (x: 2cm, y: 2.2cm), footer: context {
   set text(8pt, faint)
   grid(columns: (1fr, auto), gutter: 1em, report.imprint, counter(page).display("1 / 1", both: true))
 })
 #set list(spacing: 0.9em)
-#show title: set text(17pt)
-#show heading: set text(13pt)
+#show title: set text(18pt)
+#show heading: set text(14pt)
 #show heading: set block(above: 1.6em, below: 0.9em)
 #show link: set text(accent)
 #show raw: set text(font: ("DejaVu Sans Mono", ..others), size: 8.5pt)
@@ -43,7 +50,7 @@
 }
 
 #let draw-band(band) = {
-  set text(8.5pt)
+  set text(9.5pt)
   let cell(runs) = breaking(int(sys.inputs.longest-word), draw-line(runs))
   table(
     columns: band.shares.map(share => share * 1fr),
@@ -60,7 +67,7 @@
 }
 
 #let draw-chart(bars) = block(breakable: bars.len() > 24, {
-  set text(8.5pt)
+  set text(9.5pt)
   grid(columns: (18%, 52%, 30%), inset: (x: 4pt, y: 3pt), align: horizon, ..for bar in bars {
     if bar.series != "" { (grid.cell(colspan: 3, inset: (top: 8pt), strong(bar.series)),) }
     let shape = rect(width: bar.length * 100%, height: 9pt, fill: if bar.is_loss { loss } else { accent })
@@ -79,4 +86,5 @@
 
 #show: breaking.with(36)
 #title()
+#if sys.inputs.notice != "" { block(width: 100%, fill: tint, inset: 8pt, text(9pt, sys.inputs.notice)) }
 #draw(report.blocks)

@@ -1,11 +1,14 @@
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import PurePath
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import content_disposition_header
 
-from sessions_app.selectors.exports import exports_of, files_of
+from engine.errors import Outage
+from sessions_app.models import Session
+from sessions_app.selectors.exports import Export, exports_of, files_of
 from sessions_app.selectors.reports import versions_of
 from sessions_app.views.security import own_session
 
@@ -22,15 +25,26 @@ _TYPES = {
 
 
 def download(request: HttpRequest, session_id: str, name: str) -> HttpResponse:
-    return export_response(exports_of(own_session(request, session_id)), name)
+    session = own_session(request, session_id)
+    return _offered(request, session, exports_of(session), name)
 
 
 def of_version(request: HttpRequest, session_id: str, number: int, name: str) -> HttpResponse:
     version = get_object_or_404(versions_of(own_session(request, session_id)), number=number)
-    return export_response(files_of(version), name)
+    return _offered(request, version.session, files_of(version), name)
 
 
-def export_response(files: Mapping[str, Callable[[], str | bytes]], name: str) -> HttpResponse:
+def _offered(
+    request: HttpRequest, session: Session, files: Mapping[str, Export], name: str
+) -> HttpResponse:
+    try:
+        return export_response(files, name)
+    except Outage as problem:  # a missing font
+        messages.error(request, str(problem))
+        return redirect(session)
+
+
+def export_response(files: Mapping[str, Export], name: str) -> HttpResponse:
     if name not in files:
         raise Http404
     headers = {"Content-Disposition": content_disposition_header(True, name)}
