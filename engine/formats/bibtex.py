@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
-from urllib.parse import quote
 
 from anyascii import anyascii
 
 from engine.evidence.sentences import one_line
-from engine.formats.characters import printable
+from engine.formats.characters import percent_encoded, printable
+from engine.formats.quotes import in_marks
+from engine.values import Passage
 
 _MORE_AUTHORS = " et al."
 _ESCAPES = str.maketrans(
@@ -38,6 +39,8 @@ class Work:
     published: date | None = None
     doi: str = ""
     is_paper: bool = False
+    quotes: tuple[tuple[int, Passage], ...] = ()
+    """Each with its number in the report."""
 
 
 def as_bibtex(works: Iterable[Work]) -> str:
@@ -55,12 +58,13 @@ def _fields(work: Work) -> Iterator[tuple[str, str]]:
     yield "author", " and ".join(_authors(work))
     # A source that gives only its year is stored under 1 January, so the day is left out.
     yield "year", str(work.published.year) if work.published else ""
-    yield "doi", _verbatim(work.doi)
+    yield "doi", percent_encoded(work.doi)
     if work.location.startswith(("http://", "https://")):
-        yield "url", _verbatim(work.location)
+        yield "url", percent_encoded(work.location)
         yield "urldate", work.read_on.isoformat()
     else:
         yield "howpublished", _escaped(work.location)
+    yield "annote", _escaped(" ".join(f"[{n}] {in_marks(quote)}" for n, quote in work.quotes))
 
 
 def _authors(work: Work) -> Iterator[str]:
@@ -77,7 +81,8 @@ def _key(work: Work) -> str:
     name = names[-1:] if work.is_paper else names[:1]
     year = [str(work.published.year)] if work.published else []
     title = [word for word in _words(work.title) if word not in ("a", "an", "the")]
-    return "".join([*name, *year, *title[:1]])[:40] or "source"
+    parts = [*name, *year, *title[:1]] if name else [*title[:1], *year]
+    return "".join(parts)[:40] or "source"
 
 
 def _words(text: str) -> list[str]:
@@ -86,8 +91,3 @@ def _words(text: str) -> list[str]:
 
 def _escaped(text: str) -> str:
     return one_line(printable(text)).translate(_ESCAPES)
-
-
-def _verbatim(address: str) -> str:
-    """TeX takes these fields as they stand, so what it could act on is percent-encoded."""
-    return quote(printable(address), safe="%/:?#[]@!$&'()*+,;=")

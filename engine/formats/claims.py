@@ -7,6 +7,7 @@ from io import StringIO
 
 from engine.evidence.sentences import one_line
 from engine.formats.characters import printable
+from engine.formats.quotes import in_marks
 from engine.values import Claim, Stance
 
 _HEADERS = (
@@ -49,7 +50,7 @@ def _row(listed: Listed, locations: Mapping[int, str]) -> list[str]:
 
 def _quotes(claim: Claim, stance: Stance) -> str:
     quotes = claim.assessment.quotes(stance)
-    return "\n".join(one_line(f"“{quote.text}” ({quote.place})") for quote in quotes)
+    return "\n".join(one_line(f"{in_marks(quote)} ({quote.place})") for quote in quotes)
 
 
 def _inert(cell: str) -> str:

@@ -1,7 +1,8 @@
 """Reads a version's Markdown, which never changes, into blocks."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from markdown_it import MarkdownIt
@@ -9,7 +10,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 
 from engine.figures.amounts import amount_of
-from engine.formats.characters import printable
+from engine.formats.characters import percent_encoded, printable
 from engine.formats.values import (
     Bar,
     Block,
@@ -27,6 +28,7 @@ from engine.formats.values import (
 from engine.report.body import CHART
 
 _CITATION = re.compile(r"\[([0-9]{1,6})\]")
+_ADDRESS = re.compile(r"(https?://\S{1,600})(?=, )")  # encoded, it stays within Typst's limit
 _BAR = re.compile(r"  (?P<period>.*?) +[█░]* (?P<figure>\S.*?)(?P<cited>(?: \[[0-9]{1,6}\])*) ?")
 
 
@@ -44,10 +46,11 @@ _MARKDOWN = MarkdownIt("js-default").disable(["link", "image", "autolink", "refe
 _MARKDOWN.inline.ruler.push("citation", _citation)
 
 
-def read(markdown: str, language: str, imprint: str) -> Document:
+def read(markdown: str, language: str, imprint: str, cited: Collection[str] = ()) -> Document:
+    """Only the locations that are `cited` become links, and never another that a text names."""
     root = SyntaxTreeNode(_MARKDOWN.parse(markdown))
     title, *rest = root.children
-    reader = _Reader(root)
+    reader = _Reader(root, cited)
     code = re.match(r"[a-z]{2,3}\b", language.lower().replace("_", "-"))
     return Document(
         text_of(reader.line(title)), code[0] if code else "en", imprint, reader.blocks(rest)
@@ -55,7 +58,8 @@ def read(markdown: str, language: str, imprint: str) -> Document:
 
 
 class _Reader:
-    def __init__(self, root: SyntaxTreeNode) -> None:
+    def __init__(self, root: SyntaxTreeNode, cited: Collection[str]) -> None:
+        self._cited = cited
         # An entry is an item of Sources or Calculations, which come last and lead with a number.
         items = (node for node in root.walk() if node.type == "list_item")
         openings = (next(_leaves(item), item) for item in items)
@@ -65,7 +69,7 @@ class _Reader:
         return tuple(map(self._block, nodes))
 
     def line(self, node: SyntaxTreeNode) -> Line:
-        return tuple(map(self._run, _leaves(node)))
+        return tuple(run for leaf in _leaves(node) for run in self._linked(self._run(leaf)))
 
     def _block(self, node: SyntaxTreeNode) -> Block:
         match node.type:
@@ -89,6 +93,11 @@ class _Reader:
             return Run(f"[{number}]", bold=True, entry=number) if is_entry else self._link(number)
         text = " " if leaf.type.endswith("break") else printable(leaf.content)
         return Run(text, _is_in(leaf, "strong"), _is_in(leaf, "em"))
+
+    def _linked(self, run: Run) -> Iterator[Run]:
+        for index, text in enumerate(_ADDRESS.split(run.text)):
+            is_cited = index % 2 and text in self._cited
+            yield replace(run, text=text, address=percent_encoded(text) if is_cited else "")
 
     def _link(self, number: int) -> Run:
         return Run(f"[{number}]", opens=number if number in self._entries else None)

@@ -27,6 +27,8 @@
 #show title: set text(18pt)
 #show heading: set text(14pt)
 #show heading: set block(above: 1.6em, below: 0.9em)
+// Chinese has no italics, and what they mark must still stand apart from the facts.
+#show emph: set text(faint)
 #show link: set text(accent)
 #show raw: set text(font: ("DejaVu Sans Mono", ..others), size: 8.5pt)
 
@@ -43,6 +45,7 @@
 #let draw-line(runs) = for run in runs {
   let place(number) = label("cite-" + str(number))
   if run.opens != none { link(place(run.opens), run.text) }
+  else if run.address != "" { link(run.address, run.text) }
   else if run.entry != none [#strong(run.text)#place(run.entry)]
   else if run.bold { strong(run.text) }
   else if run.italic { emph(run.text) }

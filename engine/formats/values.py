@@ -12,6 +12,8 @@ class Run:
     """The number of the entry that it links to."""
     entry: int | None = None
     """The number of the entry that starts here."""
+    address: str = ""
+    """Of the cited page that it links to."""
 
 
 Line = tuple[Run, ...]

@@ -7,12 +7,13 @@ from io import BytesIO
 import docx
 from docx.document import Document as WordDocument
 from docx.enum.style import WD_STYLE_TYPE
+from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
-from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Emu, Mm, Pt, RGBColor
 from docx.table import Table as WordTable
 from docx.text.paragraph import Paragraph as WordParagraph
+from lxml.etree import _Element
 
 from engine.formats.columns import Band, bands
 from engine.formats.values import (
@@ -32,7 +33,7 @@ from engine.formats.values import (
 _WIDTH, _CELL_MARGINS = Mm(170), Mm(4)
 _ACCENT, _LOSS = "245C8F", "A82A25"
 _CHART_SHARES = (0.18, 0.52, 0.3)
-_LISTS = ("Normal", "List Bullet", "List Bullet 2", "List Bullet 3")
+_LISTS = ("Normal", "ListBullet", "ListBullet2", "ListBullet3")
 _EAST_ASIAN = {"ja": "ja-JP", "ko": "ko-KR"}
 _MAX_PROPERTY_CHARACTERS = 255
 
@@ -91,7 +92,8 @@ def _write(file: WordDocument, blocks: Iterable[Block], depth: int) -> None:
             case Heading():
                 file.add_heading(block.text, 1)
             case Paragraph():
-                _fill(file.add_paragraph(style=_LISTS[min(depth, len(_LISTS) - 1)]), block.runs)
+                style = _LISTS[min(depth, len(_LISTS) - 1)]
+                _fill(_styled(file.add_paragraph(), style), block.runs)
             case Bullets():
                 _write(file, (one for item in block.items for one in item), depth + 1)
             case Table():
@@ -105,10 +107,10 @@ def _write(file: WordDocument, blocks: Iterable[Block], depth: int) -> None:
 
 def _fill(paragraph: WordParagraph, line: Line, bold: bool = False) -> None:
     for run in line:
-        written = paragraph.add_run(run.text, "Citation" if run.opens else None)
+        written = paragraph.add_run(run.text)
         written.bold, written.italic = run.bold or bold or None, run.italic or None
-        if run.opens:
-            link = _element("hyperlink", anchor=f"cite_{run.opens}")
+        if run.opens or run.address:
+            written._r.style, link = "Citation", _link(paragraph, run)
             paragraph._p.append(link)
             link.append(written._r)
         elif run.entry:
@@ -117,11 +119,19 @@ def _fill(paragraph: WordParagraph, line: Line, bold: bool = False) -> None:
             written._r.addnext(_element("bookmarkEnd", id=number))
 
 
+def _link(paragraph: WordParagraph, run: Run) -> _Element:
+    if run.opens:
+        return _element("hyperlink", anchor=f"cite_{run.opens}")
+    target = paragraph.part.relate_to(run.address, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+    return OxmlElement("w:hyperlink", {qn("r:id"): target})
+
+
 def _write_band(file: WordDocument, band: Band) -> None:
     table = _table(file, band.shares, "Table Grid")
     for number, row in enumerate(band.rows):
         for paragraph, line in zip(_add_row(table), row, strict=True):
             _fill(paragraph, line, bold=number == 0)
+            paragraph.paragraph_format.keep_with_next = number == 0 or None
     table.rows[0]._tr.get_or_add_trPr().append(_element("tblHeader"))
 
 
@@ -130,8 +140,8 @@ def _write_chart(file: WordDocument, bars: Iterable[Bar]) -> None:
     for bar in bars:
         if bar.series:
             name = table.add_row().cells
-            paragraph = name[0].merge(name[-1]).paragraphs[0]
-            paragraph.style, paragraph.paragraph_format.keep_with_next = "Cell", True
+            paragraph = _styled(name[0].merge(name[-1]).paragraphs[0], "Cell")
+            paragraph.paragraph_format.keep_with_next = True
             _fill(paragraph, (Run(bar.series, bold=True),))
         period, shape, figure = _add_row(table)
         period.add_run(bar.period)
@@ -159,11 +169,14 @@ def _table(file: WordDocument, shares: Sequence[float], style: str) -> WordTable
 
 
 def _add_row(table: WordTable) -> list[WordParagraph]:
-    paragraphs = [cell.paragraphs[0] for cell in table.add_row().cells]
-    for paragraph in paragraphs:
-        paragraph.style = "Cell"
-    return paragraphs
+    return [_styled(cell.paragraphs[0], "Cell") for cell in table.add_row().cells]
 
 
-def _element(name: str, /, **attributes: str) -> BaseOxmlElement:
+def _styled(paragraph: WordParagraph, style_id: str) -> WordParagraph:
+    """By name, python-docx reads through every style each time, which takes most of an export."""
+    paragraph._p.style = style_id
+    return paragraph
+
+
+def _element(name: str, /, **attributes: str) -> _Element:
     return OxmlElement(f"w:{name}", {qn(f"w:{key}"): value for key, value in attributes.items()})

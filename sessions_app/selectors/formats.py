@@ -2,7 +2,6 @@
 
 import json
 
-from django.db.models import Min
 from django.utils import timezone
 
 from engine.formats.bibtex import Work, as_bibtex
@@ -10,6 +9,7 @@ from engine.formats.claims import Listed, claims_as_csv
 from engine.formats.html import as_html
 from engine.formats.reading import read
 from engine.formats.values import Document
+from engine.values import Passage
 from engine.web.values import SourceKind
 from sessions_app.models import Session, Source, Version
 from sessions_app.selectors.findings import claim_rows, claims_by_id, sources_of
@@ -35,17 +35,21 @@ def pdf_of(version: Version) -> bytes:
 def _document(version: Version) -> Document:
     session, day = version.session, timezone.localdate(version.created_at)
     imprint = f"Deepthink · {session.pk} · v{version.number} · {day}"
-    return read(version.markdown, session.language, imprint)
+    quoted = version.citations.exclude(evidence=None)
+    cited = set(quoted.values_list("evidence__source__location", flat=True))
+    return read(version.markdown, session.language, imprint, cited)
 
 
 def bibtex_of(version: Version) -> str:
     """In the order of the report's list of sources."""
-    cited = Source.objects.filter(evidence__citation__version=version).defer("text")
-    ordered = cited.annotate(first=Min("evidence__citation__number")).order_by("first")
-    return as_bibtex(map(_work, ordered))
+    quotes: dict[Source, list[tuple[int, Passage]]] = {}
+    for citation in version.citations.prefetch_related("evidence__source"):
+        if evidence := citation.evidence:
+            quotes.setdefault(evidence.source, []).append((citation.number, evidence.passage))
+    return as_bibtex(_work(source, tuple(own)) for source, own in quotes.items())
 
 
-def _work(source: Source) -> Work:
+def _work(source: Source, quotes: tuple[tuple[int, Passage], ...]) -> Work:
     return Work(
         source.title,
         source.location,
@@ -54,6 +58,7 @@ def _work(source: Source) -> Work:
         source.published,
         source.doi,
         is_paper=bool(source.doi) or source.kind == SourceKind.SCHOLARLY,
+        quotes=quotes,
     )
 
 
