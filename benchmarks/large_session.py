@@ -75,7 +75,7 @@ def _plan(session: Session, tasks: int) -> list[Task]:
 
 
 def _claim(task: Task, library: models.Collection, number: int) -> None:
-    text = f"Under setting {number}, Lantern keeps each message on disk until every reader has confirmed it."
+    text = f"Under setting {number}, Lantern keeps a message on disk until its readers confirm it."
     source = library.sources.create(
         title=f"Page {number}",
         location=f"{number}.md",

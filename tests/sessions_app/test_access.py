@@ -119,7 +119,8 @@ def test_a_stranger_finds_nothing_of_another_s_on_any_route(addresses, person, s
         client = stranger.api if route.startswith("/api/") else stranger.browser
         if route in ("/logout/", "/example/") or route.startswith(NEED_A_SECRET):
             continue
-        assert (responses := answers(client, address)), route
+        responses = answers(client, address)
+        assert responses, route
         for response in responses:
             if route.startswith("/admin/") and route not in OPEN_TO_ALL:
                 assert "/login/" in response["Location"], route

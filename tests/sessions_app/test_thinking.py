@@ -237,6 +237,22 @@ def test_evidence_decides_and_the_dissent_is_in_the_report(start, work, llm):
     assert all(opinion in prompt for prompt in llm.asked("rebuttal"))
 
 
+def test_a_point_in_dispute_is_no_agreement_and_a_reply_that_was_cut_ends_whole(start, work, llm):
+    point, whole = "It keeps everything in memory.", "The log is on disk."
+    llm.lines |= {
+        "opening": {"answer": ON_DISK, "rests_on": ["F1"]},
+        "rebuttal": {"rebuttal": f"{whole} It {'rambles on and ' * 30}"[:300]},
+        "moderator": {
+            "agreements": [point, ON_DISK],
+            "disagreements": [{"point": one, "settled_by": ""} for one in (point, ON_DISK)],
+        },
+    }
+    council = as_json(work(start(options={"council": True})))["tasks"][0]["council"]
+    assert council["agreements"] == [ON_DISK]
+    assert [one["point"] for one in council["disagreements"]] == [point]
+    assert {one["rebuttal"] for one in council["positions"]} == {whole}
+
+
 def test_a_choice_gets_branches_and_a_ranked_table_of_trade_offs(start, work, llm, rivals):
     def hybrid(prompt):
         keys = re.findall(r"\[(F\d+)\] One of the advantages", prompt)
