@@ -23,6 +23,7 @@ _ASSETS = _PACKAGE.parent if (_PACKAGE.parent / "manage.py").exists() else _PACK
 HOME = Path(_text("DEEPTHINK_HOME", "~/.thinking-agent")).expanduser().resolve()
 MANUAL = _ASSETS / "docs"
 LOG_FILE = HOME / "deepthink.log"
+CLAUDE_SKILLS = Path(_text("CLAUDE_CONFIG_DIR", "~/.claude"), "skills")
 
 LLM_URL = _text("OPENAI_BASE_URL")
 LLM_KEY = _text("OPENAI_API_KEY")

@@ -6,7 +6,7 @@ from io import TextIOWrapper
 
 import click
 
-from deepthink_site.cli.commands import reports, sessions, site, tools
+from deepthink_site.cli.commands import agents, reports, sessions, site, tools
 from deepthink_site.cli.commands.research import research
 from engine.errors import BadInput, DeepthinkError
 
@@ -16,7 +16,7 @@ INTERRUPTED = 130
 def main() -> None:
     arguments = sys.argv[1:]
     command, name = research, "deepthink"
-    groups = (reports, sessions, site, tools)
+    groups = (agents, reports, sessions, site, tools)
     commands = {other.name or "": other for group in groups for other in group.COMMANDS}
     research.epilog = f"Other commands, each with --help: {', '.join(sorted(commands))}."
     if arguments and arguments[0] in commands:

@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from deepthink_site.cli import INTERRUPTED, output, prompts
 from deepthink_site.cli.files import write_exports
 from deepthink_site.cli.overview import show_outcome, show_rework
 from deepthink_site.cli.timeline import Timeline
-from deepthink_site.supervisor.supervisor import supervised
+from deepthink_site.supervisor.supervisor import Supervisor, supervised
 from engine.errors import BadInput, Unreadable
 from engine.options import Layer
 from engine.revising import Ask
@@ -64,7 +65,7 @@ def start(
         session = start_session(
             user,
             goal,
-            _collections(user, docs, secondary),
+            collections_at(user, docs, secondary),
             queue,
             depth=Depth(depth) if depth else None,
             auto=auto,
@@ -93,7 +94,7 @@ def audit(
     except Unreadable as problem:
         raise BadInput(f"{file} cannot be audited: {problem}.") from problem
     with transaction.atomic():
-        library = _collections(user, docs, secondary)
+        library = collections_at(user, docs, secondary)
         session = start_audit(
             user, file.name, content, library, queue, folder=file.parent, fetch=fetch
         )
@@ -123,7 +124,7 @@ def rework(user: User, session_id: str, kind: Ask, text: str, as_json: bool) -> 
     return _run(session, timeline, as_json, partial(show_rework, asked))
 
 
-def _collections(user: User, docs: Sequence[str], secondary: Sequence[str]) -> list[Collection]:
+def collections_at(user: User, docs: Sequence[str], secondary: Sequence[str]) -> list[Collection]:
     named = [(path, True) for path in docs] + [(path, False) for path in secondary]
     return [add_folder(user, path, primary) for path, primary in named]
 
@@ -136,7 +137,7 @@ def resume(
     if retry is not None:
         retry_thread(session, user, retry)
         session.refresh_from_db()
-    if _runs_elsewhere(session):
+    if is_held(session):
         change_caps(session, caps)
         output.tell(
             "Another process has this session. Following along, to take over if it is gone."
@@ -167,15 +168,19 @@ def _run(
         output.tell(set_up.notice, "dim")
     for notice in notices_of(session):
         output.tell(notice, "yellow")
-    workers = _WORKERS_FOR_EMBEDDED if set_up.embedded else None
     try:
-        with supervised(session.queue, _STOPPED, workers) as supervisor:
+        with own_workers(session.queue, _STOPPED) as supervisor:
             _follow(session, timeline, supervisor.check)
     except KeyboardInterrupt:
         session.refresh_from_db()
         show(session, as_json)
         return INTERRUPTED
     return show(session, as_json)
+
+
+def own_workers(queue: str, stop_cause: str) -> AbstractContextManager[Supervisor]:
+    workers = _WORKERS_FOR_EMBEDDED if configuration.current().embedded else None
+    return supervised(queue, stop_cause, workers)
 
 
 def _follow(session: Session, timeline: Timeline, is_attended: Callable[[], bool]) -> None:
@@ -206,7 +211,7 @@ def _follow(session: Session, timeline: Timeline, is_attended: Callable[[], bool
         timeline.hide_activity()
 
 
-def _runs_elsewhere(session: Session) -> bool:
+def is_held(session: Session) -> bool:
     return session.status in ACTIVE and has_runner(session.queue)
 
 

@@ -1,0 +1,1 @@
+"""`deepthink mcp`: sessions and claim checking as tools for an agent."""

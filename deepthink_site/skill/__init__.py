@@ -1,0 +1,1 @@
+"""`deepthink skill`: the Claude Code skill that drives the command."""
