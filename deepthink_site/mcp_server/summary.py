@@ -5,7 +5,7 @@ from typing import Any
 from engine.pipeline import Gate
 from engine.values import Claim
 from engine.web.wording import cut
-from sessions_app.models import Checkpoint, EventKind, Session, Status, Task
+from sessions_app.models import UNFINISHED, Checkpoint, EventKind, Session, Status, Task
 from sessions_app.selectors import sessions
 from sessions_app.selectors.findings import claims_of
 from sessions_app.selectors.plans import estimate_of, plan_of
@@ -23,8 +23,9 @@ def heading(session: Session) -> Json:
 
 
 def summary(session: Session, shown: Checkpoint | None = None) -> Json:
-    waiting = list(sessions.waiting_checkpoints(session))
-    shown = shown or next(iter(waiting), None)
+    """One waiting checkpoint is given in full: `shown` while it waits, or else the first."""
+    waiting = list(sessions.waiting_checkpoints(session)) if session.status in UNFINISHED else []
+    shown = shown if shown in waiting else next(iter(waiting), None)
     return heading(session) | _filled(
         error=session.error,
         next=_next_step(session, bool(waiting)),
@@ -39,6 +40,8 @@ def summary(session: Session, shown: Checkpoint | None = None) -> Json:
 def _next_step(session: Session, has_checkpoint: bool) -> str:
     if session.status == Status.COMPLETED:
         return "Call report."
+    if session.status not in UNFINISHED:
+        return "It has ended and cannot be resumed. Tell the user."
     if session.is_stopped and session.at_cap:
         return f"Call report, or resume with a higher max_{session.at_cap} if the user agrees."
     if session.is_stopped:

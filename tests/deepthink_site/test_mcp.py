@@ -37,8 +37,17 @@ class Agent:
     def start(self, docs, **options):
         return self.call("start", goal=GOAL, docs=[str(docs)], depth="quick", **options)["id"]
 
+    def follow(self, name):
+        """On a busy machine, one wait may not be enough."""
+
+        def settled():
+            state = self.call("status", id=name)
+            return state["next"] != "Call status again." and state
+
+        return wait_for(settled, seconds=120)
+
     def checkpoint(self, name):
-        return self.call("status", id=name)["checkpoints"][0]
+        return self.follow(name)["checkpoints"][0]
 
 
 @pytest.fixture
@@ -82,6 +91,7 @@ def hold(model_server):
     released.set()
 
 
+@pytest.mark.slow
 def test_an_agent_decides_each_checkpoint_and_reads_the_report(connect, docs):
     with connect() as agent:
         name = agent.start(docs)
@@ -106,7 +116,7 @@ def test_an_agent_decides_each_checkpoint_and_reads_the_report(connect, docs):
         assert RETENTION in claim["supports"][0]["quote"]
         agent.call("decide", id=name, checkpoint=verification["id"], reject=[claim["id"]])
 
-        assert agent.call("status", id=name)["next"] == "Call report."
+        assert agent.follow(name)["next"] == "Call report."
         report = agent.call("report", id=name)["report"]
         assert agent.call("report", id=name, offset=9)["report"] == report[9:]
     assert f"{BACKUPS} [" in report
@@ -120,6 +130,7 @@ def test_it_checks_claims_and_refuses_in_one_line_without_starting_workers(conne
         ("start", {"goal": GOAL, "docs": ["a\0b"]}, "docs.0"),
         ("start", {"goal": GOAL, "doc": [str(docs)]}, "there is no key 'doc'"),
         ("start", {"goal": GOAL, "docs": [str(docs)], "max_tokens": 0}, "must be above 0"),
+        ("start", {"goal": GOAL, "docs": [str(docs)], "domain": "tea"}, "no domain 'tea'"),
         ("status", {"id": "nothing"}, "There is no session 'nothing'"),
         ("status", {"id": "nothing", "wait": 3600}, "less than or equal to 50"),
         ("check", {"rows": [ROW | {"claim": ""}]}, "rows.0.claim: it is empty"),
@@ -152,7 +163,7 @@ def test_a_client_that_leaves_loses_no_work_and_leaves_no_process(
         left = agent.call("status", id=name)
         assert (left["status"], "MCP server was stopped" in left["error"]) == ("paused", True)
         agent.call("resume", id=name)
-        assert agent.call("status", id=name)["status"] == "completed"
+        assert agent.follow(name)["status"] == "completed"
         assert SPEED in agent.call("report", id=name)["report"]
     drafts = model_server.script.asked("draft")
     assert len(drafts) == len(set(drafts))
@@ -173,7 +184,7 @@ def test_a_later_server_takes_up_a_waiting_session_of_its_own_user(connect, deep
         agent.call("decide", id=name, checkpoint=plan["id"], accept=True)
         assert agent.checkpoint(name)["kind"] == "critique"
         agent.call("resume", id=name, auto=True)
-        assert agent.call("status", id=name)["status"] == "completed"
+        assert agent.follow(name)["status"] == "completed"
 
 
 def test_without_the_extra_it_says_how_to_install_it(deepthink):
