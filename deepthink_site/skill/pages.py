@@ -6,6 +6,7 @@ from pathlib import Path
 import jinja2
 
 from domains import catalog
+from engine.domain import GENERAL
 
 NAME = "thinking-engine"
 
@@ -21,7 +22,7 @@ def pages(command: Path) -> dict[str, str]:
     """By their paths in the skill's folder."""
     domains = [catalog.domain(name) for name in catalog.BUILTIN]
     manual = _TEMPLATES.get_template("manual.md")
-    reference = _TEMPLATES.get_template("domain.md")
+    reference = _TEMPLATES.get_template("domain.md", globals={"general": GENERAL})
     return {
         "SKILL.md": manual.render(name=NAME, deepthink=shlex.quote(str(command)), domains=domains),
         **{f"references/{one.name}.md": reference.render(domain=one) for one in domains},
