@@ -6,16 +6,16 @@ from pathlib import Path
 from deepthink_site.cli.output import harmless, tell
 from engine.errors import BadInput
 from sessions_app.actions.accounts import terminal_user
-from sessions_app.models import Session
+from sessions_app.models import Role, Session
+from sessions_app.selectors.access import session_named
 from sessions_app.selectors.exports import OF_THE_SESSION, Export, exports_of, files_of
 from sessions_app.selectors.reports import version_numbered
-from sessions_app.selectors.sessions import session_named
 
 
 def export(
     session_id: str, name: str, output: Path | None, version: int | None, user: str | None
 ) -> int:
-    content = _chosen(session_named(terminal_user(user), session_id), name, version)()
+    content = _chosen(session_named(terminal_user(user), session_id, Role.VIEWER), name, version)()
     if output is None or output == Path("-"):
         _print(content, name)
     else:

@@ -24,6 +24,7 @@ from sessions_app.actions.sessions import resume_session, run_automatically, sta
 from sessions_app.checks import check_rows
 from sessions_app.models import ACTIVE, UNFINISHED, Checkpoint, Session, Status
 from sessions_app.selectors import sessions
+from sessions_app.selectors.access import session_named, sessions_of
 from sessions_app.selectors.reports import version_numbered
 
 _POLL_SECONDS = 0.2
@@ -63,14 +64,14 @@ class Tools:
     def status(self, asked: arguments.Status) -> Json:
         recovery.pause_orphans()
         if asked.id is None:
-            return {"sessions": list(map(heading, sessions.sessions_of(self.user)[:_LISTED]))}
-        session = sessions.session_named(self.user, asked.id)
+            return {"sessions": list(map(heading, sessions_of(self.user)[:_LISTED]))}
+        session = session_named(self.user, asked.id)
         shown = None if asked.checkpoint is None else _checkpoint(session, asked.checkpoint)
         _wait_while(_is_busy, session, asked.wait)
         return _shown(session, shown)
 
     def decide(self, asked: arguments.Decide) -> Json:
-        session = sessions.session_named(self.user, asked.id)
+        session = session_named(self.user, asked.id)
         checkpoints.decide(_checkpoint(session, asked.checkpoint), self.user, _decision(asked))
         session.refresh_from_db()
         if _was_left(session):
@@ -81,20 +82,20 @@ class Tools:
         return _shown(session)
 
     def resume(self, asked: arguments.Resume) -> Json:
-        session = sessions.session_named(self.user, asked.id)
+        session = session_named(self.user, asked.id)
         if session.queue != self.workers.queue:
             # A runner that was killed seems alive until its last sign of life has lapsed.
             _wait_while(is_held, session, LEASE.total_seconds())
         if is_held(session):
             change_caps(session, asked.caps)
             if asked.auto:
-                run_automatically(session.pk)
+                run_automatically(session.pk, self.user)
         elif session.status in UNFINISHED:
             self._take_over(session, asked)
         return _shown(session)
 
     def report(self, asked: arguments.Report) -> Json:
-        session = sessions.session_named(self.user, asked.id)
+        session = session_named(self.user, asked.id)
         version, end = version_numbered(session, asked.version), asked.offset + _PART_CHARACTERS
         write_exports(session)
         return {

@@ -30,7 +30,9 @@ def download(request: HttpRequest, session_id: str, name: str) -> HttpResponse:
 
 
 def of_version(request: HttpRequest, session_id: str, number: int, name: str) -> HttpResponse:
-    version = get_object_or_404(versions_of(session_for(request, session_id, Role.VIEWER)), number=number)
+    version = get_object_or_404(
+        versions_of(session_for(request, session_id, Role.VIEWER)), number=number
+    )
     return _offered(request, version.session, files_of(version), name)
 
 

@@ -26,7 +26,11 @@ def test_no_request_makes_the_api_fail(live_server, start, work, user, tmp_path)
         "path.collection_id" = {session.collections.get().pk}
         "path.number" = 1
     """)
-    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{live_server.url}/api/v1/openapi.json"]
+    command = [
+        Path(sys.executable).with_name("schemathesis"),
+        "run",
+        f"{live_server.url}/api/v1/openapi.json",
+    ]
     command += ["--checks", "not_a_server_error", "--phases", "coverage,fuzzing", "--seed", "1"]
     command += ["--max-examples", "10", "--exclude-operation-id-regex", LEFT_OUT, "--no-color"]
     command += ["--suppress-health-check", "all", "--request-timeout", "60"]
