@@ -32,6 +32,13 @@ def docs(tmp_path):
 
 
 @pytest.fixture
+def rivals(docs):
+    for name, text in samples.RIVALS.items():
+        (docs / name).write_text(text)
+    return docs
+
+
+@pytest.fixture
 def model_server():
     with ModelServer() as server:
         yield server

@@ -37,3 +37,12 @@ def word(text):
     document.add_paragraph(text)
     document.save(buffer)
     return buffer.getvalue()
+
+RIVALS = {
+    "kafka.md": "# Kafka\n\n## Advantages\n\nOne of the advantages of Kafka is replay.\n\n"
+    "## Disadvantages\n\nOne of the disadvantages of Kafka is its upkeep.\n\n"
+    "## Performance\n\nThe performance of Kafka is 900 batches a second.",
+    "rabbit.md": "# RabbitMQ\n\n## Advantages\n\nOne of the advantages of RabbitMQ is routing. "
+    "Among the advantages of RabbitMQ are priorities.\n\n"
+    "## Disadvantages\n\nOne of the disadvantages of RabbitMQ is long queues.",
+}

@@ -16,6 +16,7 @@ from deepthink_site import use_settings
 def _serve_web(descriptor: str) -> None:
     from daphne.server import Server
 
+    django.setup()
     from deepthink_site import doorman
     from deepthink_site.asgi import application
 

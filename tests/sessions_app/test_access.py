@@ -117,7 +117,7 @@ def test_a_stranger_finds_nothing_of_another_s_on_any_route(addresses, person, s
     stranger, before = person("stranger"), stored()
     for route, address in addresses.items():
         client = stranger.api if route.startswith("/api/") else stranger.browser
-        if route in ("/logout/", "/example/") or route.startswith(NEED_A_SECRET):
+        if route in ("/logout/", "/admin/logout/", "/example/") or route.startswith(NEED_A_SECRET):
             continue
         responses = answers(client, address)
         assert responses, route

@@ -17,20 +17,6 @@ from tests.fakes import careful_reader, thread
 from tests.samples import BACKUPS, GOAL, ON_DISK, SPEED
 
 CALM = {"council_confidence_threshold": 0}
-RIVALS = {
-    "kafka.md": "# Kafka\n\n## Advantages\n\nOne of the advantages of Kafka is replay.\n\n"
-    "## Disadvantages\n\nOne of the disadvantages of Kafka is its upkeep.\n\n"
-    "## Performance\n\nThe performance of Kafka is 900 batches a second.",
-    "rabbit.md": "# RabbitMQ\n\n## Advantages\n\nOne of the advantages of RabbitMQ is routing. "
-    "Among the advantages of RabbitMQ are priorities.\n\n"
-    "## Disadvantages\n\nOne of the disadvantages of RabbitMQ is long queues.",
-}
-
-
-@pytest.fixture
-def rivals(docs):
-    for name, text in RIVALS.items():
-        (docs / name).write_text(text)
 
 
 @pytest.fixture
