@@ -6,7 +6,9 @@ export DEEPTHINK_MAKE_GOAL := $(value GOAL)
 export DEEPTHINK_MAKE_DOCS := $(value DOCS)
 unexport GOAL DOCS
 
-.PHONY: run test lint test-slow test-browser test-real
+CATALOGUE := sessions_app/locale/zh_Hans/LC_MESSAGES/django
+
+.PHONY: run test lint messages test-slow test-browser test-real
 
 run: .venv/.local
 ifeq ($(value GOAL),)
@@ -32,6 +34,16 @@ lint: .venv/.dev .venv/.local
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Needs GNU gettext. The date is dropped so that the files change only when a string does.
+messages: .venv/.dev
+	$(BIN)/python -c "from django.conf import settings; from django.core import management; \
+		settings.configure(LOCALE_PATHS=['$(CURDIR)/sessions_app/locale']); \
+		management.execute_from_command_line()" \
+		makemessages --locale zh_Hans --extension html,py --no-location --no-obsolete \
+		--ignore tests --ignore templates/mail
+	sed -i.bak '/^"POT-Creation-Date:/d' $(CATALOGUE).po && rm $(CATALOGUE).po.bak
+	msgfmt --check-format --statistics --output-file $(CATALOGUE).mo $(CATALOGUE).po
 
 # One mark for each extra that has been installed.
 .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip

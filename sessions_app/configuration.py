@@ -105,16 +105,21 @@ class Configuration:
     def check_can_research(self, goal: str, language: str, options: Options) -> None:
         self.check_installed()
         if self.embedded and any(role.model for role in options.roles.values()):
-            raise BadInput("A model for a role needs a model server. Set OPENAI_BASE_URL.")
+            raise BadInput(_("A model for a role needs a model server. Set OPENAI_BASE_URL."))
         if self.english_only and (is_chinese(goal) or language not in ("", "en")):
             raise BadInput(
-                "The embedded model knows English only. "
-                "Set OPENAI_BASE_URL and DEEPTHINK_MODEL to a multilingual one, such as Qwen."
+                _(
+                    "The embedded model knows English only. "
+                    "Set OPENAI_BASE_URL and DEEPTHINK_MODEL to a multilingual one, such as Qwen."
+                )
             )
         if estimate_tokens(goal) > self.appetite.window // 2:
             raise BadInput(
-                f"The goal would fill over half of the model's {self.appetite.window:,}-token "
-                "window. Shorten it, or use a larger model and set DEEPTHINK_CONTEXT_TOKENS."
+                _(
+                    "The goal would fill over half of the model's %(window)s-token "
+                    "window. Shorten it, or use a larger model and set DEEPTHINK_CONTEXT_TOKENS."
+                )
+                % {"window": f"{self.appetite.window:,}"}
             )
 
 

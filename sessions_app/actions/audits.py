@@ -7,6 +7,7 @@ from pathlib import Path
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from engine.audit import values
 from engine.audit.formats import read_report
@@ -81,13 +82,18 @@ def _read(name: str, content: bytes) -> Paper:
     try:
         paper = read_paper(read_report(name, content))
     except Unreadable as problem:
-        raise BadInput(f"{name} cannot be audited: {problem}.") from problem
+        raise BadInput(
+            _("%(name)s cannot be audited: %(problem)s.") % {"name": name, "problem": problem}
+        ) from problem
     if not paper.statements:
-        raise BadInput(f"{name} holds no factual sentence to check.")
+        raise BadInput(_("%(name)s holds no factual sentence to check.") % {"name": name})
     if len(paper.statements) > MAX_SENTENCES or len(paper.references) > MAX_REFERENCES:
         raise BadInput(
-            f"{name} is over the limit of {MAX_SENTENCES:,} factual sentences or "
-            f"{MAX_REFERENCES} references. Audit it in parts."
+            _(
+                "%(name)s is over the limit of %(sentences)s factual sentences or "
+                "%(references)s references. Audit it in parts."
+            )
+            % {"name": name, "sentences": f"{MAX_SENTENCES:,}", "references": MAX_REFERENCES}
         )
     return paper
 

@@ -3,6 +3,8 @@
 from dataclasses import asdict, astuple
 
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from engine.errors import BadInput
 from engine.rules.caps import Caps
@@ -12,6 +14,11 @@ from sessions_app.models import EventKind, Session
 from sessions_app.selectors.sessions import usage_of
 
 _LARGEST = 10**12
+_OUT_OF_RANGE = {
+    "max_tokens": gettext_lazy("The cap on tokens must be above 0, and at most %(limit)s."),
+    "max_dollars": gettext_lazy("The cap on dollars must be above 0, and at most %(limit)s."),
+    "max_minutes": gettext_lazy("The cap on minutes must be above 0, and at most %(limit)s."),
+}
 
 
 def set_price(session: Session) -> None:
@@ -26,17 +33,22 @@ def change_caps(session: Session, caps: Caps) -> None:
     given = {f"max_{unit}": size for unit, size in asdict(caps).items() if size is not None}
     for name, size in given.items():
         if not 0 < size <= _LARGEST:
-            raise BadInput(f"The cap on {name[4:]} must be above 0, and at most {_LARGEST:,}.")
+            raise BadInput(_OUT_OF_RANGE[name] % {"limit": f"{_LARGEST:,}"})
         setattr(session, name, size)
     usage = usage_of(session)
     if caps.tokens and caps.tokens <= (
         spent := usage["prompt_tokens"] + usage["completion_tokens"]
     ):
-        raise BadInput(f"It has spent {spent:,} tokens already. Give a cap above that.")
+        raise BadInput(
+            _("It has spent %(spent)s tokens already. Give a cap above that.")
+            % {"spent": f"{spent:,}"}
+        )
     if session.max_dollars and session.price is None:
         raise BadInput(
-            "This model's price is not known, so money cannot be capped. Cap tokens, or set "
-            "DEEPTHINK_PRICE to the dollars for a million tokens read and written, like 0.25,2"
+            _(
+                "This model's price is not known, so money cannot be capped. Cap tokens, or set "
+                "DEEPTHINK_PRICE to the dollars for a million tokens read and written, like 0.25,2"
+            )
         )
     session.save(update_fields=given)
 

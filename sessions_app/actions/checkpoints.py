@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from engine.errors import BadInput, BadPlan
 from engine.pipeline import Gate
@@ -40,9 +41,16 @@ _BELONGS_TO = {
     "edits": Gate.VERIFICATION,
 }
 _OPTIONS = {
-    Gate.PLAN: "accept it, edit it, answer its questions or send it back to be revised",
-    Gate.CRITIQUE: "accept it, add a challenge or convene a council",
-    Gate.VERIFICATION: "accept it, or reject or edit claims",
+    Gate.PLAN: gettext_lazy(
+        "Checkpoint %(id)s is on the plan: "
+        "accept it, edit it, answer its questions or send it back to be revised."
+    ),
+    Gate.CRITIQUE: gettext_lazy(
+        "Checkpoint %(id)s is on the critique: accept it, add a challenge or convene a council."
+    ),
+    Gate.VERIFICATION: gettext_lazy(
+        "Checkpoint %(id)s is on the verification: accept it, or reject or edit claims."
+    ),
 }
 
 
@@ -95,7 +103,7 @@ def _decide(checkpoint: Checkpoint, user: User, decision: Decision) -> None:
     gate = Gate(checkpoint.kind)
     for part, owner in _BELONGS_TO.items():
         if owner is not gate and getattr(decision, part) != getattr(Decision(), part):
-            raise BadInput(f"Checkpoint {checkpoint.pk} is on the {gate}: {_OPTIONS[gate]}.")
+            raise BadInput(_OPTIONS[gate] % {"id": checkpoint.pk})
     if checkpoint.task:
         _challenge(checkpoint.task, user, decision.challenges)
         _rule(checkpoint.task, user, decision)
@@ -105,7 +113,7 @@ def _decide(checkpoint: Checkpoint, user: User, decision: Decision) -> None:
         checkpoint.sent_back = _change_plan(session, decision)
         checkpoint.refused_edit = None
         if decision.feedback is not None:
-            checkpoint.feedback = checked_text(decision.feedback, "The feedback")
+            checkpoint.feedback = checked_text(decision.feedback, _("The feedback"))
         if not checkpoint.sent_back and not decision.approves:
             checkpoint.save()
             announce(session.pk, EventKind.NOTICE, f"{user} edited the plan.")
@@ -142,7 +150,9 @@ def _change_plan(session: Session, decision: Decision) -> bool:
     if decision.plan is not None:
         plan = edits.edited(before, decision.plan, remit_of(session))
     if decision.topics is not None:
-        topics = [checked_text(topic, "A task", MAX_TOPIC_CHARACTERS) for topic in decision.topics]
+        topics = [
+            checked_text(topic, _("A task"), MAX_TOPIC_CHARACTERS) for topic in decision.topics
+        ]
         plan = edits.with_topics(plan, topics, remit_of(session))
     plan = _answered(plan, decision.answers)
     if plan != before:
@@ -160,32 +170,43 @@ def _answered(plan: Plan, answers: Mapping[int, str]) -> Plan:
     asked = dict(enumerate(plan.brief.clarifications, 1))
     for number, answer in answers.items():
         if number not in asked:
-            raise BadInput(f"The brief has no question {number}. It asks {len(asked)}.")
-        text = checked_text(answer, f"Answer {number}", MAX_TOPIC_CHARACTERS)
+            raise BadInput(
+                _("The brief has no question %(number)s. It asks %(count)s.")
+                % {"number": number, "count": len(asked)}
+            )
+        text = checked_text(
+            answer, _("Answer %(number)s") % {"number": number}, MAX_TOPIC_CHARACTERS
+        )
         asked[number] = asked[number].but(answer=text)
     return plan.but(brief=plan.brief.but(clarifications=tuple(asked.values())))
 
 
 def _challenge(task: Task, user: User, challenges: tuple[str, ...]) -> None:
     if len(challenges) > MAX_CHALLENGES:
-        raise BadInput(f"A task takes at most {MAX_CHALLENGES} challenges. Keep the strongest.")
+        raise BadInput(
+            _("A task takes at most %(limit)s challenges. Keep the strongest.")
+            % {"limit": MAX_CHALLENGES}
+        )
     for challenge in challenges:
-        text = checked_text(challenge, "A challenge")
+        text = checked_text(challenge, _("A challenge"))
         task.weaknesses.create(text=text, query=text, raised_by=user)
 
 
 def _rule(task: Task, user: User, decision: Decision) -> None:
     claims = task.claims.in_bulk()
     if strangers := sorted({*decision.rulings, *decision.edits} - claims.keys()):
-        known = ", ".join(map(str, claims)) or "none"
-        raise BadInput(f"Claim {strangers[0]} is not at this checkpoint. Its claims: {known}.")
+        known = ", ".join(map(str, claims)) or _("none")
+        raise BadInput(
+            _("Claim %(id)s is not at this checkpoint. Its claims: %(known)s.")
+            % {"id": strangers[0], "known": known}
+        )
     for pk, ruling in decision.rulings.items():
         claims[pk].ruling, claims[pk].ruled_by, claims[pk].ruled_at = ruling, user, timezone.now()
         claims[pk].relevant |= ruling is Ruling.ACCEPTED
         claims[pk].save()
         remember_decision(task.session, user, f"{ruling.capitalize()} “{claims[pk].text}”")
     for pk, edit in decision.edits.items():
-        claim, text = claims[pk], checked_text(edit, f"Claim {pk}")
+        claim, text = claims[pk], checked_text(edit, _("Claim %(id)s") % {"id": pk})
         if text != claim.text:
             claim.drafted_text, claim.text, claim.ruled_by = claim.text, text, user
             claim.ruled_at = timezone.now()

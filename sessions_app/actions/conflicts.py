@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from engine.rules.verdicts import concluded
 from engine.values import ConflictState, Stance
@@ -25,11 +26,17 @@ def decide_conflict(session: Session, pk: int, user: User, prevails: Stance, rea
     session = locked(session.pk)
     conflicts = {conflict.pk: conflict for conflict in conflicts_of(session)}
     if (chosen := conflicts.get(pk)) is None:
-        known = ", ".join(map(str, conflicts)) or "none"
-        raise NotFound(f"This session has no conflict {pk}. Its conflicts: {known}.")
+        known = ", ".join(map(str, conflicts)) or _("none")
+        raise NotFound(
+            _("This session has no conflict %(id)s. Its conflicts: %(known)s.")
+            % {"id": pk, "known": known}
+        )
     if chosen.decided_at and chosen.decided_by != user:
-        raise Stale(f"Conflict {pk} has already been decided, by {chosen.decided_by}.")
-    reason = checked_text(reason, "The reason")
+        raise Stale(
+            _("Conflict %(id)s has already been decided, by %(name)s.")
+            % {"id": pk, "name": chosen.decided_by}
+        )
+    reason = checked_text(reason, _("The reason"))
     # Each side may have been drafted as a claim, and one decision settles both.
     for conflict in conflicts.values():
         if conflict.quotes.repeats(chosen.quotes):

@@ -1,6 +1,7 @@
 """What a user's later sessions may be reminded of."""
 
 from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
 
 from engine.thinking.values import Remembered
 from sessions_app.errors import NotFound
@@ -37,4 +38,4 @@ def forget(user: User, pk: int | None) -> None:
     """Without `pk`, all of it."""
     own = Memory.objects.filter(owner=user)
     if not (own if pk is None else own.filter(pk=pk)).delete()[0] and pk is not None:
-        raise NotFound(f"You have no memory {pk}.")
+        raise NotFound(_("You have no memory %(id)s.") % {"id": pk})

@@ -1,6 +1,7 @@
 """The parking lot: questions that a session met and did not pursue."""
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from engine.rules.planning import say
 from engine.rules.planning.briefing import named_in
@@ -36,8 +37,11 @@ def follow_up(session: Session, pk: int, queue: str, auto: bool = False) -> Sess
     session = locked(session.pk)
     parked: ParkedQuestion | None = session.parked.filter(pk=pk).first()
     if parked is None:
-        known = ", ".join(str(one.pk) for one in session.parked.all()) or "none"
-        raise NotFound(f"This session has no parked question {pk}. Its questions: {known}.")
+        known = ", ".join(str(one.pk) for one in session.parked.all()) or _("none")
+        raise NotFound(
+            _("This session has no parked question %(id)s. Its questions: %(known)s.")
+            % {"id": pk, "known": known}
+        )
     if parked.follow_up is None:
         parked.follow_up = start_session(
             session.owner,

@@ -1,5 +1,7 @@
 """Settles what a session may use of the web."""
 
+from django.utils.translation import gettext as _
+
 from engine.errors import BadInput
 from engine.web.bounds import Reach
 from sessions_app.actions.pages import open_pages
@@ -15,10 +17,10 @@ def set_reach(session: Session, reach: Reach) -> None:
         session.web = False
     if not (session.web or reach.urls):
         if not has_documents:
-            raise BadInput("There is nothing to research. Add documents, or allow the web.")
+            raise BadInput(_("There is nothing to research. Add documents, or allow the web."))
         if bounds:
             raise BadInput(
-                "Domains and dates apply to the web, which is off. Add --web, or tick it."
+                _("Domains and dates apply to the web, which is off. Add --web, or tick it.")
             )
         return
     session.allowed_domains, session.blocked_domains = list(bounds.allowed), list(bounds.blocked)
@@ -32,8 +34,10 @@ def check_services(session: Session) -> None:
     """At each start and resume, which may be under other settings than the last."""
     if session.web and not session.is_audit and not services.searchers():
         raise BadInput(
-            "DEEPTHINK_SEARCH leaves no service to search the web with. "
-            "Name one there, or research documents with --docs PATH."
+            _(
+                "DEEPTHINK_SEARCH leaves no service to search the web with. "
+                "Name one there, or research documents with --docs PATH."
+            )
         )
     session.general_search = session.web and services.has_general_search()
     session.save(update_fields=["general_search"])

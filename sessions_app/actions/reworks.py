@@ -2,6 +2,7 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from engine.errors import BadInput
 from engine.evidence.documents.document import well_formed
@@ -16,6 +17,7 @@ from sessions_app.actions.typed import checked_text
 from sessions_app.errors import Stale
 from sessions_app.models import EventKind, Rework, Session, Status
 from sessions_app.selectors.reports import version_numbered
+from sessions_app.views.filters import word
 
 MAX_EDIT_CHARACTERS = 200_000
 
@@ -27,12 +29,17 @@ def ask_for(
     """`base` is the version that an edit was made on."""
     session = locked(session.pk)
     if session.is_audit:
-        raise BadInput("An audit cannot be revised or asked. Start a session on your question.")
+        raise BadInput(_("An audit cannot be revised or asked. Start a session on your question."))
     if session.status != Status.COMPLETED:
-        raise BadInput(f"This session is {session.status}. Let it finish first.")
+        raise BadInput(
+            _("This session is %(status)s. Let it finish first.") % {"status": word(session.status)}
+        )
     latest = version_numbered(session, None)
     if base not in (None, latest.number):
-        raise Stale(f"This edit is of version {base}, and the report is now at {latest.number}.")
+        raise Stale(
+            _("This edit is of version %(base)s, and the report is now at %(latest)s.")
+            % {"base": base, "latest": latest.number}
+        )
     rework = session.reworks.create(
         number=session.reworks.count() + 1, kind=kind, text=_checked(kind, typed), asked_by=user
     )
@@ -43,11 +50,15 @@ def ask_for(
 
 def _checked(kind: Ask, typed: str) -> str:
     if kind is not Ask.EDIT:
-        return checked_text(well_formed(typed), f"The {kind}", MAX_TOPIC_CHARACTERS)
+        what = _("The question") if kind is Ask.QUESTION else _("The instruction")
+        return checked_text(well_formed(typed), what, MAX_TOPIC_CHARACTERS)
     if len(typed) > MAX_EDIT_CHARACTERS:
-        raise BadInput(f"The text is over the limit of {MAX_EDIT_CHARACTERS:,} characters.")
+        raise BadInput(
+            _("The text is over the limit of %(limit)s characters.")
+            % {"limit": f"{MAX_EDIT_CHARACTERS:,}"}
+        )
     if not typed.strip():
-        raise BadInput("The text is empty. Start from the report as it stands.")
+        raise BadInput(_("The text is empty. Start from the report as it stands."))
     return well_formed(typed)
 
 

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from engine.errors import BadInput
 from engine.evidence.documents.document import tidy
@@ -51,10 +52,10 @@ _LANGUAGE_CODE = re.compile(r"([a-z]{2,3})([-_]\w{2,8})*", re.IGNORECASE)
 def clean_goal(goal: str) -> str:
     goal = tidy(goal).strip()
     if not words(goal):
-        raise BadInput("The goal is empty. Say what you want to find out, as a question.")
+        raise BadInput(_("The goal is empty. Say what you want to find out, as a question."))
     if len(goal) > MAX_GOAL_CHARACTERS:
         raise BadInput(
-            "The goal is over the limit of 10,000 characters. Put the detail in a document."
+            _("The goal is over the limit of 10,000 characters. Put the detail in a document.")
         )
     return goal
 
@@ -182,7 +183,9 @@ def _code(code: str) -> str:
         return ""
     if found := _LANGUAGE_CODE.fullmatch(code.strip()):
         return found[1].lower()
-    raise BadInput(f"'{code}' is not a language code. Use one such as en or zh.")
+    raise BadInput(
+        _("'%(code)s' is not a language code. Use one such as en or zh.") % {"code": code}
+    )
 
 
 def _new_id(goal: str) -> str:

@@ -24,6 +24,7 @@ from sessions_app.errors import NotFound, Stale
 from sessions_app.models import Brief, EventKind, Job, JobState, Session, Status, Task, Thread
 from sessions_app.queue import ring
 from sessions_app.selectors.plans import brief_of, has_rounds_ahead, plan_of, remit_of, threads_of
+from sessions_app.views.filters import word
 
 Row = TypeVar("Row", Task, Thread)
 
@@ -36,7 +37,7 @@ def add_task(session: Session, user: User, topic: str, queue: str = "") -> Task 
     session = locked(session.pk)
     _refuse_during_rework(session)
     brief, remit, threads = _approved(session), remit_of(session), list(threads_of(session))
-    topic, before = checked_text(topic, "The task", MAX_TOPIC_CHARACTERS), plan_of(brief)
+    topic, before = checked_text(topic, _("The task"), MAX_TOPIC_CHARACTERS), plan_of(brief)
     searching = [index for index, thread in enumerate(threads) if has_rounds_ahead(thread)]
     ended = [t for t in threads if t.stop_reason not in ("", Stop.BY_PERSON) and not t.has_failure]
     spare = sum(thread.round_budget - thread.rounds_used for thread in ended)
@@ -63,9 +64,11 @@ def add_task(session: Session, user: User, topic: str, queue: str = "") -> Task 
 def skip_task(session: Session, user: User, pk: int) -> None:
     session = locked(session.pk)
     _approved(session)
-    task = _one_of(session.tasks.all(), pk, "task")
+    task = _one_of(session.tasks.all(), pk)
     if task.skipped or task.phase == Phase.SYNTHESIZED or session.status == Status.COMPLETED:
-        raise BadInput(f"Task {pk} has ended already, so there is nothing to skip.")
+        raise BadInput(
+            _("Task %(id)s has ended already, so there is nothing to skip.") % {"id": pk}
+        )
     task.skipped, task.skipped_by, task.stop_reason = True, user, Stop.SKIPPED
     task.save()
     task.checkpoints.filter(decided_at=None).delete()
@@ -84,9 +87,9 @@ def stop_thread(session: Session, user: User, pk: int) -> None:
     """The round under way ends, and its claims are still critiqued and verified."""
     session = locked(session.pk)
     _approved(session)
-    thread = _one_of(session.threads.all(), pk, "thread")
+    thread = _one_of(session.threads.all(), pk)
     if thread.stop_reason:
-        raise BadInput(f"Thread {pk} has stopped already.")
+        raise BadInput(_("Thread %(id)s has stopped already.") % {"id": pk})
     thread.stop_reason = Stop.BY_PERSON
     thread.save(update_fields=["stop_reason"])
     announce(session.pk, EventKind.NOTICE, f"{user} stopped the thread “{thread}”.")
@@ -96,11 +99,13 @@ def stop_thread(session: Session, user: User, pk: int) -> None:
 def retry_thread(session: Session, user: User, pk: int, queue: str = "") -> None:
     """The other threads stay as they are, whether they have finished or failed."""
     session = locked(session.pk)
-    thread = _one_of(session.threads.all(), pk, "thread")
+    thread = _one_of(session.threads.all(), pk)
     _refuse_if_cancelled(session)
     _refuse_during_rework(session)
     if not thread.has_failure:
-        raise BadInput(f"Nothing has failed in thread {pk}, so there is nothing to retry.")
+        raise BadInput(
+            _("Nothing has failed in thread %(id)s, so there is nothing to retry.") % {"id": pk}
+        )
     jobs = session.jobs.filter(Q(thread=thread) | Q(task__thread=thread))
     for job in jobs.filter(state=JobState.FAILED):
         ring(job, session.queue)
@@ -123,7 +128,8 @@ def _go_on(session: Session, queue: str) -> None:
 def _refuse_during_rework(session: Session) -> None:
     if waiting := session.reworks.filter(finished=False).first():
         raise BadInput(
-            f"The report's {waiting.kind} is still being worked on. Let it finish first."
+            _("The report's %(kind)s is still being worked on. Let it finish first.")
+            % {"kind": word(waiting.kind)}
         )
 
 
@@ -136,16 +142,21 @@ def _approved(session: Session) -> Brief:
     _refuse_if_cancelled(session)
     brief = brief_of(session)
     if brief is None or brief.approved_at is None:
-        raise BadInput("This session has no approved plan. Edit a waiting one at its checkpoint.")
+        raise BadInput(
+            _("This session has no approved plan. Edit a waiting one at its checkpoint.")
+        )
     return brief
 
 
-def _one_of(rows: QuerySet[Row], pk: int, name: str) -> Row:
+def _one_of(rows: QuerySet[Row], pk: int) -> Row:
     known = rows.in_bulk()
     if pk not in known:
-        raise NotFound(
-            f"This session has no {name} {pk}. Its {name}s: {', '.join(map(str, known))}."
+        refusal = (
+            _("This session has no task %(id)s. Its tasks: %(known)s.")
+            if rows.model is Task
+            else _("This session has no thread %(id)s. Its threads: %(known)s.")
         )
+        raise NotFound(refusal % {"id": pk, "known": ", ".join(map(str, known))})
     return known[pk]
 
 

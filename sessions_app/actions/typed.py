@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from engine.errors import BadInput
 from engine.evidence.documents.document import tidy
@@ -15,9 +16,12 @@ _MAX_TEXT_CHARACTERS = 1000
 def checked_text(typed: str, what: str, limit: int = _MAX_TEXT_CHARACTERS) -> str:
     text = one_line(tidy(typed))
     if not text:
-        raise BadInput(f"{what} is empty. Write a sentence.")
+        raise BadInput(_("%(what)s is empty. Write a sentence.") % {"what": what})
     if len(text) > limit:
-        raise BadInput(f"{what} is over the limit of {limit:,} characters. Shorten it.")
+        raise BadInput(
+            _("%(what)s is over the limit of %(limit)s characters. Shorten it.")
+            % {"what": what, "limit": f"{limit:,}"}
+        )
     return text
 
 
