@@ -97,8 +97,9 @@ def _start(request: HttpRequest, form: QuestionForm) -> Session:
 
 
 def _search_notice() -> str:
+    lack = _("No general web search is set up, so only a few specialist sites are searched.")
     try:
-        return "" if services.has_general_search() else _(services.NO_GENERAL_SEARCH)
+        return "" if services.has_general_search() else lack
     except BadInput as problem:
         return str(problem)
 

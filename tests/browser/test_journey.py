@@ -142,6 +142,7 @@ def read_the_report(page):
     expect(page.locator(".source")).to_contain_text(RETENTION)
     inspect(page, "evidence")
     page.go_back()
+    page.get_by_text("Downloads").click()
     with page.expect_download() as download:
         follow(page, "report.html")
     assert ON_DISK in download.value.path().read_text()
