@@ -178,6 +178,7 @@ SERVESTATIC_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "中文")]
+LOCALE_PATHS = [_PACKAGE.parent / "sessions_app/locale"]  # before the admin's catalogue
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 USE_TZ = True
 TIME_ZONE = tzlocal.get_localzone_name() or "UTC"

@@ -38,6 +38,7 @@ def word(text):
     document.save(buffer)
     return buffer.getvalue()
 
+
 RIVALS = {
     "kafka.md": "# Kafka\n\n## Advantages\n\nOne of the advantages of Kafka is replay.\n\n"
     "## Disadvantages\n\nOne of the disadvantages of Kafka is its upkeep.\n\n"

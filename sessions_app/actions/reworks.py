@@ -17,7 +17,7 @@ from sessions_app.actions.typed import checked_text
 from sessions_app.errors import Stale
 from sessions_app.models import EventKind, Rework, Session, Status
 from sessions_app.selectors.reports import version_numbered
-from sessions_app.views.filters import word
+from sessions_app.words import word
 
 MAX_EDIT_CHARACTERS = 200_000
 

@@ -24,7 +24,7 @@ from sessions_app.errors import NotFound, Stale
 from sessions_app.models import Brief, EventKind, Job, JobState, Session, Status, Task, Thread
 from sessions_app.queue import ring
 from sessions_app.selectors.plans import brief_of, has_rounds_ahead, plan_of, remit_of, threads_of
-from sessions_app.views.filters import word
+from sessions_app.words import word
 
 Row = TypeVar("Row", Task, Thread)
 

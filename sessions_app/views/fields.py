@@ -6,7 +6,7 @@ from django import forms
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from sessions_app.views.filters import word
+from sessions_app.words import word
 
 
 def worded(options: Iterable[object]) -> list[tuple[str, str]]:

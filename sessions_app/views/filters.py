@@ -1,26 +1,15 @@
 """Filters that every template has."""
 
-import tomllib
-from pathlib import Path
-
 from django import template
 from django.utils.formats import localize
 from django.utils.timezone import localdate, localtime
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from sessions_app.models import Claim
+from sessions_app.words import word
 
 register = template.Library()
-
-_WORDS = tomllib.loads((Path(__file__).parents[1] / "locale/words.toml").read_text("utf-8"))
-
-
-@register.filter
-def word(value: object) -> str:
-    """A stored status, verdict or the like, in the reader's language."""
-    name = str(value)
-    return str(_WORDS.get(get_language() or "en", {}).get(name) or name.replace("_", " "))
+register.filter(word)
 
 
 @register.filter

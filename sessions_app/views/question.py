@@ -14,7 +14,7 @@ from sessions_app.models import Collection
 from sessions_app.selectors.access import library_of
 from sessions_app.views.caps import CapsForm
 from sessions_app.views.fields import or_default, worded
-from sessions_app.views.filters import word
+from sessions_app.words import word
 
 
 def _titled(domain: Domain) -> tuple[str, str]:

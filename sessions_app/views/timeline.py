@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils.safestring import SafeString, mark_safe
 
 from sessions_app.models import Event
-from sessions_app.views.filters import word
+from sessions_app.words import word
 
 _COLUMNS = ("number", "kind", "text", "fraction", "step__kind", "step__branch")
 

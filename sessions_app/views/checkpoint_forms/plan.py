@@ -27,7 +27,7 @@ from sessions_app.actions.checkpoints import Decision
 from sessions_app.selectors.plans import estimate_of, plan_of, remit_of
 from sessions_app.views.checkpoint_forms.base import CheckpointForm
 from sessions_app.views.fields import text_area, worded
-from sessions_app.views.filters import word
+from sessions_app.words import word
 
 Json = dict[str, Any]
 
