@@ -1,6 +1,7 @@
 """Which models this process is set up to use, checked so that a mistake is named at once."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import astuple, dataclass, field, replace
 from functools import cache
 from importlib.util import find_spec
@@ -124,7 +125,10 @@ class Configuration:
 
 
 def current() -> Configuration:
-    given = variables.in_effect()
+    return of_variables(variables.in_effect())
+
+
+def of_variables(given: Mapping[str, str]) -> Configuration:
     key = given.get(variables.KEY, "")
     url = given.get(variables.URL, OPENAI if key else "")
     judge = settings.JUDGE or ("llm" if url else "nli")

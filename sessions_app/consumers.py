@@ -1,22 +1,27 @@
 """Streams a session's timeline to its page."""
 
 import asyncio
+import time
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
-from django.http import QueryDict
+from django.contrib.auth import get_user
+from django.contrib.auth.models import User
+from django.contrib.sessions.backends.db import SessionStore
+from django.http import HttpRequest, QueryDict
 from django.utils import translation
 
 from sessions_app.models import Session
-from sessions_app.selectors.access import open_to
+from sessions_app.selectors.access import as_shown, open_to
 from sessions_app.selectors.sessions import events_after
 from sessions_app.views.timeline import lines_of
 
 _POLL_SECONDS = 0.1
 _EVENTS_PER_MESSAGE = 200
+_TRUSTED_SECONDS = 2
 
 
 class _Poller:
@@ -80,15 +85,22 @@ class TimelineConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         return origin is None or is_public or urlsplit(origin).netloc == headers.get(b"host")
 
     def _may_watch(self) -> bool:
-        user = self.scope["user"]
-        return bool(user.is_authenticated) and open_to(user).filter(pk=self.session_id).exists()
+        """As things are now: the user may have logged out since, or lost their share."""
+        request = HttpRequest()
+        request.session = SessionStore(self.scope["session"].session_key)
+        user, self._checked_at = get_user(request), time.monotonic()
+        if not isinstance(user, User):
+            return False
+        owner = open_to(user).filter(pk=self.session_id).values_list("owner", flat=True).first()
+        self._is_owner = owner == user.pk
+        return owner is not None
 
     def _news(self) -> tuple[int, str] | None:
-        """None once the session is no longer shared with this user."""
-        if not self._may_watch():
+        if time.monotonic() - self._checked_at > _TRUSTED_SECONDS and not self._may_watch():
             return None
+        events = as_shown(events_after(self.session_id, self.seen), self._is_owner)
         with translation.override(self.language):
-            return lines_of(events_after(self.session_id, self.seen)[:_EVENTS_PER_MESSAGE])
+            return lines_of(events[:_EVENTS_PER_MESSAGE])
 
 
 def _newest(session_ids: Iterable[str]) -> dict[str, int]:

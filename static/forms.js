@@ -1,11 +1,20 @@
-// What every page's forms can do: confirm, refuse a large upload early, and show its progress.
+// What every page's forms can do: confirm, go once, refuse a large upload early, and show its progress.
 
 const MAX_UPLOAD_BYTES = 50 * 2 ** 20;
+const DOUBLE_CLICK_MS = 5000;
 
 document.addEventListener("click", (event) => {
   const question = event.target.closest("[data-confirm]")?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
   if (event.target.matches(".secret")) event.target.select();
+});
+
+// A double click must not start two sessions. After a while it may be a new try.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented) return; // htmx has sent it
+  if (Date.now() - form.dataset.sentAt < DOUBLE_CLICK_MS) event.preventDefault();
+  else form.dataset.sentAt = Date.now();
 });
 
 // The server would refuse it too, but the browser would lose what was typed.

@@ -93,7 +93,6 @@ function mergeCheckpoints(fresh) {
   }
 }
 
-page.addEventListener("input", ({ target }) => (target.form.dataset.touched = "yes"));
 page.addEventListener("click", ({ target }) => {
   const { mark, only = "" } = target.dataset;
   if (mark === undefined) return;

@@ -209,6 +209,13 @@ def _picked(desk: Desk, material: Material, choice: _Choice) -> Sentence | None:
     basis = given.claims(reply.rests_on)
     if not (basis and choice.claims.get(reply.option)):
         return None
+    in_favour = (
+        claim
+        for claim in basis
+        if (claim in choice.claims[reply.option]) != could_answer("drawbacks", claim.text)
+    )
+    if not desk.appetite.discerning and not any(in_favour):  # it will cite an option's own drawback
+        return None
     choose = say(desk.ask.language, "choose", option=reply.option)
     givens = tuple(said for key, said in given.givens.items() if key in reply.rests_on)
     reason = given.proposal(reply.text, reply.rests_on) if keywords(reply.text) else None

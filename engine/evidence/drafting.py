@@ -167,8 +167,8 @@ def _propose(
         for text in (atoms(drafted) if discerning else [drafted])
         if keywords(text)
     )
-    # A bare name or two states nothing that could be checked.
-    return [claim for claim in claims if len(words(claim.text)) > 2]
+    # A question, or a bare name or two, states nothing that could be checked.
+    return [one for one in claims if len(words(one.text)) > 2 and one.text[-1] not in "?？"]
 
 
 def _claim(text: str, portion: Portion | None, question: Question, may_reword: bool) -> Claim:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from engine.domain import Domain
 from engine.evidence.sentences import sentences
-from engine.evidence.terms import coverage
+from engine.evidence.terms import coverage, terms
 from engine.options import Options, Pattern
 from engine.plans import Grade
 from engine.rules.fields import rival_topic
@@ -65,9 +65,15 @@ def fits_column(claim: Claim, aspect: str, approach: str, rivals: Sequence[str])
     it be an advantage, a figure or a drawback?"""
     if not (cited := claim.cited):
         return False
-    above = f"{cited.place} {cited.lead} {sentences(cited.text)[0] * (not cited.lead)}"
-    is_own = coverage(approach, claim.text) == 1 or (
-        coverage(approach, above) == 1 and not any(coverage(rival, above) == 1 for rival in rivals)
+    # A title such as "SQLite's built-in printf()" is about a part of it, and no more.
+    title = cited.title * (len(terms(cited.title) - terms(approach)) <= 1)
+    above = f"{title} {cited.heading} {cited.lead or sentences(cited.text)[0]}"
+    named = [one for one in (approach, *rivals) if coverage(one, claim.text) == 1]
+    subject = min(named, key=lambda one: claim.text.casefold().find(one.casefold()), default="")
+    is_own = subject == approach or (
+        not named
+        and coverage(approach, above) == 1
+        and not any(coverage(rival, above) == 1 for rival in rivals)
     )
     return is_own and (aspect not in _SIGNS or bool(_SIGNS[aspect].search(claim.text)))
 

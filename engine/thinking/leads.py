@@ -9,6 +9,7 @@ from engine.rules.confidence import task_confidence
 from engine.rules.deliberation import CURRENT
 from engine.rules.queries import subject_of
 from engine.thinking.values import (
+    REMEMBERED,
     Critique,
     Dimension,
     Memory,
@@ -73,7 +74,7 @@ def from_memory(desk: Desk, memories: Sequence[Memory], claims: Sequence[Claim])
     for memory in memories:
         if any(says_the_same(memory.text, claim.text) for claim in claims):
             continue
-        text = f"Remembered {memory.kind} of {memory.day} ({memory.source}): {memory.text}"
+        text = f"{REMEMBERED}{memory.kind} of {memory.day} ({memory.source}): {memory.text}"
         step = desk.notebook.think(StepKind.OBSERVATION, text)
         if memory.kind is Remembered.FINDING:
             lead = Weakness(text, memory.text, False, Remark.SUGGESTION, is_private=True, step=step)

@@ -9,6 +9,9 @@ from statistics import fmean
 from engine.plans import Grade
 from engine.values import Claim, Draft, StepKind, Verdict
 
+REMEMBERED = "Remembered "
+"""Begins each step that quotes a user's memory."""
+
 
 class Dimension(StrEnum):
     COHERENCE = "coherence"

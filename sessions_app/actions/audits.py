@@ -34,14 +34,20 @@ MAX_REFERENCES = 300
 _SENTENCES_PER_TASK = 25
 
 
-@transaction.atomic
-def audit_upload(owner: User, report: "UploadedFile[bytes]", sources: Uploads) -> Session:
+def paper_in(report: "UploadedFile[bytes]") -> Paper:
+    """Call it outside a transaction: a long PDF would hold up every writer."""
     check_uploads([report])
-    library = [add_uploads(owner, sources)] if sources else []
-    return start_audit(owner, report.name or "", report.read(), library, SERVER_QUEUE)
+    paper = _read(report.name or "", report.read())
+    report.seek(0)
+    return paper
 
 
 @transaction.atomic
+def audit_upload(owner: User, name: str, paper: Paper, sources: Uploads) -> Session:
+    library = [add_uploads(owner, sources)] if sources else []
+    return _start(owner, name, paper, library, SERVER_QUEUE, None, True)
+
+
 def start_audit(
     owner: User,
     name: str,
@@ -53,7 +59,19 @@ def start_audit(
     fetch: bool = True,
 ) -> Session:
     """Files that the report cites are read from its `folder`, and from nowhere above it."""
-    paper = _read(name, content)
+    return _start(owner, name, _read(name, content), collections, queue, folder, fetch)
+
+
+@transaction.atomic
+def _start(
+    owner: User,
+    name: str,
+    paper: Paper,
+    collections: Sequence[Collection],
+    queue: str,
+    folder: Path | None,
+    fetch: bool,
+) -> Session:
     language = "zh" if is_chinese(" ".join(s.text for s in paper.statements)) else ""
     own = {"default_domain": GENERAL} | ({"language": language} if language else {})
     session = new_session(owner, f"Audit of {name}", queue, own, is_audit=True)

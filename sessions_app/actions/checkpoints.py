@@ -134,9 +134,10 @@ def _check_open(session: Session, checkpoint: Checkpoint, decision: Decision) ->
     except Checkpoint.DoesNotExist as gone:
         raise Stale(_("This task has been skipped.")) from gone
     if checkpoint.decided_at:
+        nobody = _("auto mode") if checkpoint.automatic else _("a former user")
         raise Stale(
             _("Checkpoint %(id)s has already been decided, by %(name)s.")
-            % {"id": checkpoint.pk, "name": checkpoint.decided_by or _("auto mode")}
+            % {"id": checkpoint.pk, "name": checkpoint.decided_by or nobody}
         )
     if not checkpoint.task_id and decision.revision not in (None, session.brief.revision):
         raise Stale(

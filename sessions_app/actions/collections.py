@@ -15,7 +15,7 @@ from sessions_app.actions.typed import checked_text
 from sessions_app.errors import NotFound
 from sessions_app.library import index
 from sessions_app.library.files import MAX_FILE_BYTES
-from sessions_app.models import UNFINISHED, Collection, Passage
+from sessions_app.models import UNFINISHED, Collection
 from sessions_app.queue import send_errand
 from sessions_app.selectors.access import library_of, require_admin
 
@@ -114,7 +114,6 @@ def drop_if_unused(collection: Collection) -> bool:
     if collection.sessions.exists() or library_of(collection.owner).contains(collection):
         return False
     index.drop(collection)
-    Passage.objects.filter(source__collection=collection).delete()
     collection.delete()
     return True
 

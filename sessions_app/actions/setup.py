@@ -48,6 +48,7 @@ def values_of(choice: Choice) -> dict[str, str]:
     values = {name: value.strip() for name, value in typed.items() if value.strip()}
     if any("@" in value for name, value in values.items() if name.endswith("_URL")):
         raise BadInput(_("An address is shown again, so it must not hold a password."))
+    configuration.of_variables(values)  # also where the environment overrides them for now
     with variables.on_trial(values):
         configuration.current().check_installed()
         services.searchers()

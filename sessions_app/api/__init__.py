@@ -49,7 +49,9 @@ class _Parser(Parser):
     def parse_body(self, request: HttpRequest) -> Any:
         """JSON can spell half of a surrogate pair, which no database will store."""
         body = parsed_json(request.body, "The body")
-        return json.loads(json.dumps(body, ensure_ascii=False).encode(errors="replace"))
+        return json.loads(
+            json.dumps(body, ensure_ascii=False, allow_nan=False).encode(errors="replace")
+        )
 
 
 api = NinjaAPI(

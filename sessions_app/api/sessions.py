@@ -11,7 +11,7 @@ from engine.rules.caps import Caps
 from engine.values import Depth
 from engine.web.bounds import Reach, typed_reach
 from sessions_app.actions import endings
-from sessions_app.actions.audits import audit_upload
+from sessions_app.actions.audits import audit_upload, paper_in
 from sessions_app.actions.caps import change_caps
 from sessions_app.actions.sessions import pause_session, resume_session, start_session
 from sessions_app.api.common import (
@@ -25,9 +25,10 @@ from sessions_app.api.common import (
     session_for,
     user_of,
 )
+from sessions_app.errors import Stale
 from sessions_app.models import Event, Role, Session, Status, Step
 from sessions_app.queue import SERVER_QUEUE
-from sessions_app.selectors.access import collection_numbered, library_of
+from sessions_app.selectors.access import as_shown, collection_numbered, library_of
 from sessions_app.selectors.sessions import events_after, listed_for
 
 router = Router()
@@ -83,7 +84,7 @@ class Listed(Schema):
 class Line(Schema):
     number: int
     kind: str
-    text: str
+    text: str = Field(alias="shown")
     task: int | None = Field(alias="task_id")
     step: int | None = Field(alias="step_id")
     fraction: float | None
@@ -94,7 +95,7 @@ class Thought(Schema):
     id: int
     task: int | None = Field(alias="task_id")
     kind: str
-    text: str
+    text: str = Field(alias="shown")
     confidence: float | None
     tokens: int
     cycle: int | None
@@ -137,7 +138,8 @@ def audit(
     key: str = IDEMPOTENCY_KEY,
 ) -> Json:
     """Starts a session that checks a report from elsewhere, and also against any `sources`."""
-    made = made_once(request, key, lambda: audit_upload(user_of(request), report, sources).pk)
+    user, paper = user_of(request), paper_in(report)
+    made = made_once(request, key, lambda: audit_upload(user, str(report.name), paper, sources).pk)
     return published(request, made)
 
 
@@ -156,14 +158,16 @@ def delete(request: HttpRequest, session_id: str) -> Json:
 @paged
 def events(request: HttpRequest, session_id: str, after: Count = 0) -> QuerySet[Event]:
     """Give the last `number` that you have as `after`. Numbers have no holes."""
-    return events_after(session_for(request, session_id, Role.VIEWER).pk, after)
+    session = session_for(request, session_id, Role.VIEWER)
+    return as_shown(events_after(session.pk, after), session.owner_id == user_of(request).pk)
 
 
 @router.get("/sessions/{session_id}/steps", response=list[Thought])
 @paged
 def steps(request: HttpRequest, session_id: str) -> QuerySet[Step]:
     session = session_for(request, session_id, Role.VIEWER)
-    return Step.objects.filter(job__session=session).prefetch_related("depends_on")
+    rows = Step.objects.filter(job__session=session).prefetch_related("depends_on")
+    return as_shown(rows, session.owner_id == user_of(request).pk)
 
 
 @router.post("/sessions/{session_id}/pause")
@@ -179,6 +183,8 @@ def resume(request: HttpRequest, session_id: str, body: Capped = Capped()) -> Js
         resume_session(session.pk, SERVER_QUEUE, caps=body.caps)
     elif session.is_active:
         change_caps(session, body.caps)
+    elif session.status == Status.CANCELLED:
+        raise Stale("This session has been cancelled. Retry it instead.")
     return published(request, session_id)
 
 

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -30,10 +29,6 @@ class Shared(Schema):
 
 class Link(Schema):
     url: str
-
-    @staticmethod
-    def resolve_url(link: PublicLink) -> str:
-        return settings.SITE_URL + link.get_absolute_url()
 
 
 @router.get("/sessions/{session_id}/shares", response=list[Shared])

@@ -1471,7 +1471,7 @@ class Migration(migrations.Migration):
                 (
                     "source",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.RESTRICT, to="sessions_app.source"
+                        on_delete=django.db.models.deletion.CASCADE, to="sessions_app.source"
                     ),
                 ),
             ],

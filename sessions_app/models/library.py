@@ -156,5 +156,7 @@ class Span(models.Model):
 class Passage(Span):
     """What search finds. Only a file's current source has these."""
 
+    source = models.ForeignKey(Source, models.CASCADE)
+
     def __str__(self) -> str:
         return self.text[:80]

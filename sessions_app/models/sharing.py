@@ -50,5 +50,7 @@ class PublicLink(models.Model):
     def __str__(self) -> str:
         return f"link to {self.session_id}"
 
-    def get_absolute_url(self) -> str:
-        return reverse("public", args=[self.secret])
+    @property
+    def url(self) -> str:
+        """Not `get_absolute_url`, to which the admin would lead any of the staff."""
+        return settings.SITE_URL + reverse("public", args=[self.secret])

@@ -1,11 +1,16 @@
 """Who may see and do what. Every entry point starts here, so that nobody reaches another's work."""
 
+from typing import TypeVar
+
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import Case, F, Q, QuerySet, TextField, Value, When
 from django.utils.translation import gettext as _
 
+from engine.thinking.values import REMEMBERED
 from sessions_app.errors import Forbidden, NotFound
-from sessions_app.models import Collection, Role, Session, Share
+from sessions_app.models import Collection, Event, Role, Session, Share, Step
+
+Thought = TypeVar("Thought", Event, Step)
 
 
 def sessions_of(user: User) -> QuerySet[Session]:
@@ -65,3 +70,10 @@ def require_admin(user: User) -> None:
 
 def _shares_with(user: User) -> QuerySet[Share]:
     return Share.objects.filter(Q(user=user) | Q(group__in=user.groups.all()))
+
+
+def as_shown(rows: QuerySet[Thought], is_owner: bool) -> QuerySet[Thought]:
+    """Each with the text to be `shown`. A session is shared, and its owner's memory is not."""
+    recalls = When(text__startswith=REMEMBERED, then=Value("It recalled an earlier session."))
+    shown = F("text") if is_owner else Case(recalls, default="text", output_field=TextField())
+    return rows.annotate(shown=shown)

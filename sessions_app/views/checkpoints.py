@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from engine.errors import BadInput
@@ -16,7 +17,10 @@ from sessions_app.views.sessions import render_page
 @require_POST
 def submit(request: HttpRequest, session_id: str, pk: int) -> HttpResponse:
     session, status = session_for(request, session_id, Role.REVIEWER), 400
-    form = form_for(get_object_or_404(session.checkpoints, pk=pk), request.POST)
+    if (checkpoint := session.checkpoints.filter(pk=pk).first()) is None:
+        messages.error(request, _("This task has been skipped."))
+        return render_page(request, session, 404)
+    form = form_for(checkpoint, request.POST)
     if form.is_valid():
         try:
             checkpoints.decide(form.checkpoint, user_of(request), form.decision())

@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -11,13 +11,13 @@ from django.views.decorators.http import require_POST
 from engine.errors import BadInput
 from engine.values import Depth
 from sessions_app import configuration
-from sessions_app.actions.audits import audit_upload
+from sessions_app.actions.audits import audit_upload, paper_in
 from sessions_app.actions.collections import add_folder, add_uploads
 from sessions_app.actions.sessions import start_session
 from sessions_app.errors import status_of
 from sessions_app.models import Session, Status
 from sessions_app.queue import SERVER_QUEUE
-from sessions_app.selectors.access import open_to
+from sessions_app.selectors.access import library_of, open_to
 from sessions_app.selectors.sessions import QUERIES_GO_OUT, listed_for, waiting_for
 from sessions_app.selectors.settings import settings_for
 from sessions_app.views.fields import worded
@@ -31,12 +31,11 @@ EXAMPLE_GOAL = "How does Deepthink check a claim, and what happens when a sessio
 
 def home(request: HttpRequest) -> HttpResponse:
     user, set_up, status = user_of(request), configuration.current(), 400
-    form = QuestionForm(
-        user, request.POST or None, initial={"depth": _depth(user) or set_up.appetite.default_depth}
-    )
+    depth = _depth(user) or set_up.appetite.default_depth
+    form = QuestionForm(user, _with_uploads(request) or None, initial={"depth": depth})
     if form.is_valid():
         try:
-            return redirect(_start(request, form))
+            return redirect(_start(user, form))
         except BadInput as problem:
             form.add_error(None, str(problem))
             status = status_of(problem)
@@ -72,20 +71,26 @@ def audit(request: HttpRequest) -> HttpResponse:
     with refusal_shown(request):
         if (report := request.FILES.get("report")) is None:
             raise BadInput(_("Choose a report to audit."))
-        return redirect(audit_upload(user_of(request), report, request.FILES.getlist("sources")))
+        paper, sources = paper_in(report), request.FILES.getlist("sources")
+        return redirect(audit_upload(user_of(request), str(report.name), paper, sources))
     return redirect("home")
 
 
-@transaction.atomic
-def _start(request: HttpRequest, form: QuestionForm) -> Session:
-    asked = form.cleaned_data
-    user, collections = user_of(request), list(asked["collections"])
+def _with_uploads(request: HttpRequest) -> QueryDict:
+    """They go into the library and are ticked, so that a refused question keeps them."""
+    typed = request.POST.copy()
     if uploads := request.FILES.getlist("uploads"):
-        collections.append(add_uploads(user, uploads, primary=not asked["second_hand"]))
+        made = add_uploads(user_of(request), uploads, primary="second_hand" not in typed)
+        typed.appendlist("collections", str(made.pk))
+    return typed
+
+
+def _start(user: User, form: QuestionForm) -> Session:
+    asked = form.cleaned_data
     return start_session(
         user,
         asked["goal"],
-        collections,
+        list(library_of(user).filter(pk__in=asked["collections"])),
         SERVER_QUEUE,
         depth=asked["depth"],
         auto=asked["auto"],

@@ -9,9 +9,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from sessions_app.models import PublicLink, Session, Version
+from sessions_app.models import LibraryFile, PublicLink, Session, Version
 from sessions_app.selectors.exports import files_of
 from sessions_app.selectors.findings import sources_of
 from sessions_app.selectors.reports import version_numbered
@@ -33,6 +34,12 @@ def report(request: HttpRequest, secret: str) -> HttpResponse:
     }
     page = rendered(version, references, lambda name: reverse("public-chart", args=[secret, name]))
     html = str(page.html)
+    private = LibraryFile.objects.filter(
+        collection__sessions=version.session, collection__from_web=False
+    )
+    unnamed = escape(_("A private document"))
+    for name in private.exclude(problem="").values_list("location", flat=True):
+        html = html.replace(f">{escape(name, quote=False)}: ", f">{unnamed}: ")
     for path in _server_paths(version.session):
         html = html.replace(escape(path, quote=False), escape(PurePath(path).name))
     context = {"session": version.session, "report": replace(page, html=mark_safe(html))}

@@ -10,7 +10,6 @@ from domains.models import Domain
 from engine.options import Layer, Pattern, Transparency
 from engine.values import Depth
 from engine.web.bounds import Reach, typed_reach
-from sessions_app.models import Collection
 from sessions_app.selectors.access import library_of
 from sessions_app.views.caps import CapsForm
 from sessions_app.views.fields import or_default, worded
@@ -29,9 +28,7 @@ def _domains() -> list[tuple[str, str]]:
 
 class QuestionForm(CapsForm):
     goal = forms.CharField(required=False)  # the action says what is wrong with it
-    collections = forms.ModelMultipleChoiceField(
-        Collection.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
-    )
+    collections = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
     depth = forms.TypedChoiceField(choices=lambda: worded(Depth), coerce=Depth)
     domain = forms.ChoiceField(choices=_domains, required=False)
     second_hand = forms.BooleanField(required=False)
@@ -53,8 +50,8 @@ class QuestionForm(CapsForm):
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         field = self.fields["collections"]
-        assert isinstance(field, forms.ModelMultipleChoiceField)
-        field.queryset = library_of(user).reverse()
+        assert isinstance(field, forms.MultipleChoiceField)
+        field.choices = list(library_of(user).reverse().values_list("pk", "name"))
 
     @property
     def layer(self) -> Layer:

@@ -8,7 +8,8 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from sessions_app.errors import Forbidden, NotFound
+from engine.errors import BadInput
+from sessions_app.errors import NotFound, status_of
 from sessions_app.models import Role, Session
 from sessions_app.selectors.access import session_named
 
@@ -33,8 +34,8 @@ class Refusals(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, problem: Exception) -> HttpResponse | None:
         if isinstance(problem, NotFound):
             return render(request, "404.html", status=404)
-        if isinstance(problem, Forbidden):
-            return render(request, "403.html", {"exception": problem}, status=403)
+        if isinstance(problem, BadInput):
+            return render(request, "403.html", {"exception": problem}, status=status_of(problem))
         return None
 
 

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 
 from sessions_app import configuration
 from sessions_app.models import Role, Session
-from sessions_app.selectors.access import role_in
+from sessions_app.selectors.access import as_shown, role_in
 from sessions_app.selectors.exports import exports_of
 from sessions_app.selectors.findings import undecided_conflicts
 from sessions_app.selectors.pictures import picture_of
@@ -52,7 +52,7 @@ def render_page(
     # Up to the number that the page will ask its socket to go on from.
     events = events_after(session.pk, 0).filter(number__lte=session.last_event)
     context = _state(request, session, refused) | {
-        "timeline": lines_of(events)[1],
+        "timeline": lines_of(as_shown(events, session.owner_id == request.user.pk))[1],
         "version": version,
         "report": pages.pop(version.pk) if version else None,
         "picture": picture_of(session) if version else None,
@@ -61,6 +61,8 @@ def render_page(
         "typed": typed or {},
         "notices": notices_of(session),
     }
+    if typed and (decided := typed.get("conflict")) and decided not in context["conflicts"]:
+        context["conflicts"].insert(0, decided)
     return render(request, "sessions/page.html", context, status=status)
 
 

@@ -1,6 +1,5 @@
 """Where an owner shares a session."""
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -23,7 +22,6 @@ def page(request: HttpRequest, session_id: str) -> HttpResponse:
         "session": session,
         "shares": session.shares.select_related("user", "group"),
         "roles": worded(SHARED_ROLES),
-        "site": settings.SITE_URL,
         "typed": typed,
     }
     return render(request, "sessions/share.html", context, status=outcome.status)

@@ -2,18 +2,18 @@
 
 from functools import cache
 from html import escape
+from typing import Any
 
 from django.db.models import QuerySet
 from django.utils.safestring import SafeString, mark_safe
 
-from sessions_app.models import Event
 from sessions_app.words import word
 
-_COLUMNS = ("number", "kind", "text", "fraction", "step__kind", "step__branch")
+_COLUMNS = ("number", "kind", "shown", "fraction", "step__kind", "step__branch")
 
 
-def lines_of(events: QuerySet[Event]) -> tuple[int, SafeString]:
-    """With the number of the last, which is 0 where there is none."""
+def lines_of(events: QuerySet[Any]) -> tuple[int, SafeString]:
+    """Of events `as_shown`. With the number of the last, which is 0 where there is none."""
     label, lines, number = cache(word), [], 0
     for number, kind, text, fraction, step_kind, branch in events.values_list(*_COLUMNS):
         name = f"{label(step_kind)} · {branch}" if branch else label(step_kind or kind)

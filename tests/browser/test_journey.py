@@ -49,6 +49,8 @@ def test_a_team_s_whole_journey(deepthink, model_server, docs, new_page):
     ann.goto(address)
     critique = ann.locator("#checkpoints form", has_text=ON_DISK)
     critique.get_by_label("Your own challenges").fill("Are backups taken with a snapshot?")
+    ann.reload()
+    expect(critique.get_by_label("Your own challenges")).to_have_value(re.compile("snapshot"))
     press(critique, "Go on")
     expect(ann.locator("#checkpoints")).to_contain_text("Review the claims")
 
@@ -76,6 +78,7 @@ def test_a_team_s_whole_journey(deepthink, model_server, docs, new_page):
     read_the_report(ann)
     publish(ann, public)
     revise(ann)
+    assert len(deepthink.json("--list", "--user", "ann")) == 1
 
 
 def set_up(page, url):
@@ -115,7 +118,7 @@ def start_and_edit_the_plan(page):
     page.get_by_label("What do you want to find out?").fill(GOAL)
     page.get_by_label("Lantern", exact=True).check()
     page.get_by_label("Depth").select_option("quick")
-    press(page, "Start research")
+    page.get_by_role("button", name="Start research").dblclick()
     page.get_by_label("Another task").fill("What does a licence cost?")
     press(page, "Save my changes")
     expect(page.locator(".thread h3")).to_have_count(2)

@@ -225,3 +225,27 @@ def test_only_an_admin_names_a_path_on_the_server(person, root, docs):
     assert (
         root.api.call("POST", "collections/folder", {"path": str(docs)}).json()["name"] == "lantern"
     )
+
+
+def test_a_viewer_is_not_shown_what_the_owner_s_other_sessions_left_in_memory(
+    start, work, person, owner
+):
+    owner.memories.create(session=start(), kind="preference", text="Our ceiling is 40 million.")
+    session, viewer = work(start()), person("viewer")
+    share(session, "viewer", user="viewer")
+
+    def seen_by(one):
+        lists = (
+            one.api.items(f"sessions/{session.pk}/{rows}?limit=500") for rows in ("events", "steps")
+        )
+        return [one.browser.get(session.get_absolute_url()).text, *map(str, lists)]
+
+    assert all("40 million" in text for text in seen_by(owner))
+    assert not any("40 million" in text for text in seen_by(viewer))
+
+
+def test_a_public_link_names_no_file_that_could_not_be_read(start, work, docs, client):
+    (docs / "layoffs.pdf").write_bytes(b"%PDF-1.4 broken")
+    session = work(start())
+    assert "layoffs" in session.report
+    assert "layoffs" not in client.get(publish_link(session).url).text

@@ -1,9 +1,11 @@
 from django.apps import apps
 from django.contrib.auth.models import Permission
+from django.contrib.contenttypes.models import ContentType
+from django.db import connection
 from django.urls import reverse
 
 from sessions_app.actions.sharing import publish_link
-from sessions_app.models import Checkpoint, Claim, Session
+from sessions_app.models import Checkpoint, Claim, Session, Source
 from sessions_app.selectors.sessions import waiting_checkpoints
 from tests.samples import RETENTION
 
@@ -61,3 +63,20 @@ def test_staff_who_may_only_look_cannot_act(person, start):
     )
     act(staff, "cancel", session)
     assert Session.objects.get().status == "running"
+
+
+def test_no_shortcut_or_filter_gives_a_secret_away(root, start, work):
+    link = publish_link(work(start()))
+    kind = ContentType.objects.get_for_model(link)
+    assert root.browser.get(f"/admin/r/{kind.pk}/{link.pk}/").status_code == 404
+    assert (
+        root.browser.get(page(type(link), "changelist"), {"secret__startswith": "a"}).status_code
+        == 400
+    )
+
+
+def test_a_user_is_deleted_with_all_that_they_stored(root, start, work, user):
+    work(start())
+    root.browser.post(reverse("admin:auth_user_delete", args=[user.pk]), {"post": "yes"})
+    assert not (Session.objects.exists() or Source.objects.exists())
+    assert "append-only" not in "".join(connection.connection.iterdump())

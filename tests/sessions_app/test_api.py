@@ -12,6 +12,7 @@ from tests.samples import GOAL, ON_DISK
         ("POST", "sessions", {"goal": "why " * 2501}, 400, "10,000 characters"),
         ("POST", "sessions", {"goal": GOAL, "depth": "deep"}, 422, "depth: "),
         ("POST", "sessions", {"goal": GOAL, "collections": [10**30]}, 404, "no collection"),
+        ("POST", "sessions", {"goal": GOAL, "max_dollars": float("nan")}, 400, "parse"),
         ("GET", "sessions?limit=0", None, 422, "limit: "),
         ("GET", "metrics?everyone=true", None, 403, "Only staff"),
         ("GET", "nowhere", None, 404, "nothing of yours"),

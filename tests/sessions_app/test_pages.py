@@ -39,6 +39,12 @@ def test_a_refused_question_keeps_what_was_typed(browser):
     assert GOAL in response.text
 
 
+def test_a_refused_question_keeps_its_uploads_ticked(browser):
+    upload = SimpleUploadedFile("notes.txt", ON_DISK.encode())
+    page = browser.post("/", {"goal": GOAL, "depth": "quick", "since": "March", "uploads": upload})
+    assert re.search(r"checked>\s*notes.txt", page.text)
+
+
 def test_nobody_can_tick_another_s_documents(client, start, django_user_model):
     start()
     client.force_login(django_user_model.objects.create_user("stranger"))

@@ -52,7 +52,7 @@ def counts(root, state, size):
         f"/admin/sessions_app/{name}/" for name in ADMIN_LISTS
     ]
     pages += [session.get_absolute_url() + part for part in ("", "state/", "shares/")]
-    pages += [publish_link(session).get_absolute_url()] if session.report else []
+    pages += [publish_link(session).url] if session.report else []
     routes = [
         *API_LISTS,
         *(f"sessions/{session.pk}{part}" for part in ("", "/events", "/steps", "/shares")),

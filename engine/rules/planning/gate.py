@@ -146,7 +146,10 @@ def _thread(field: str, thread: ThreadPlan, brief: Brief, remit: Remit) -> Itera
             f"A thread has 1 to {MAX_TASKS_PER_THREAD} tasks, and this has {len(thread.tasks)}.",
         )
     if not thread.subjects or not set(thread.subjects) <= set(brief.names):
-        yield Problem(f"{field}.subjects", f"Choose one or more of: {', '.join(brief.names)}.")
+        yield Problem(
+            f"{field}.subjects",
+            f"Choose one or more of: {', '.join(brief.names) or 'the subjects'}.",
+        )
     if thread.kind not in remit.kinds:
         yield Problem(f"{field}.kind", f"Choose from: {', '.join(remit.kinds)}.")
     if not 1 <= thread.priority <= MAX_THREADS:
