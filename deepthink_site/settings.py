@@ -189,4 +189,6 @@ LOGGING = {
     "formatters": {"dated": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "dated"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # It warns of each refused request by its path, which may be an invitation or a reset link.
+    "loggers": {"django.request": {"level": "ERROR"}},
 }

@@ -25,7 +25,7 @@ class ReadOnly(_Unchanging, admin.ModelAdmin):  # type: ignore[type-arg]
         page = request.resolver_match.url_name if request.resolver_match else ""
         return (page or "").startswith("auth_user_") and super().has_delete_permission(request, obj)
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         """A filter on a column that is not shown would spell its secret out, letter by letter."""
         is_shown = not self.fields or lookup.partition("__")[0] in self.fields
         return is_shown and super().lookup_allowed(lookup, value, request)

@@ -51,7 +51,7 @@ def render_page(
     pages = report_pages([version, *replies] if version else replies)
     # Up to the number that the page will ask its socket to go on from.
     events = events_after(session.pk, 0).filter(number__lte=session.last_event)
-    context = _state(request, session, refused) | {
+    context: dict[str, Any] = _state(request, session, refused) | {
         "timeline": lines_of(as_shown(events, session.owner_id == request.user.pk))[1],
         "version": version,
         "report": pages.pop(version.pk) if version else None,

@@ -112,3 +112,13 @@ def test_two_tasks_that_found_the_same_do_not_both_say_it():
     material = material_for(brief("Who?"), "", "", {"A?": [DISK], "B?": [confirmed(ON_DISK), FAST]})
     said = [sentence.text for sentence in sentences_of(compose(desk(Script()), material))]
     assert said == [ON_DISK, SPEED]
+
+
+@pytest.mark.parametrize(("option", "is_picked"), [("Lantern", False), ("Beacon", True)])
+def test_a_small_model_cannot_rest_a_pick_on_that_option_s_own_drawback(option, is_picked):
+    goal, script = "Should we use Lantern or Beacon?", Script()
+    claims = [confirmed("Lantern cannot keep order."), confirmed("Beacon keeps order.", source=2)]
+    script.lines["pick"] = {"rests_on": ["F1"], "option": option, "text": ""}
+    material = material_for(brief(goal).but(deliverable="memo"), goal, "", {"Which?": claims})
+    said = sentences_of(compose(desk(script, appetite=EMBEDDED), material))
+    assert any(sentence.text == f"Choose {option}." for sentence in said) is is_picked
