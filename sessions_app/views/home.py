@@ -102,7 +102,10 @@ def _start(user: User, form: QuestionForm) -> Session:
 
 
 def _search_notice() -> str:
-    lack = _("No general web search is set up, so only a few specialist sites are searched.")
+    lack = _(
+        "No general web search is set up, so only a few specialist sites are searched. "
+        "An admin can add one under Set-up."
+    )
     try:
         return "" if services.has_general_search() else lack
     except BadInput as problem:

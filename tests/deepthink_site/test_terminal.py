@@ -222,7 +222,8 @@ def test_a_chinese_goal_gets_its_domain_a_readable_id_and_a_chinese_report(
     }
     result = deepthink.json("系统学习量化交易", "--auto")
     assert (result["domain"], result["id"][11:]) == ("learning", "xi-tong-xue-xi-liang-hua-jiao-yi")
-    assert f"## 回答\n\n{fact} [1]" in result["report"]
+    assert "## 学习计划" in result["report"]
+    assert f"\n\n{fact} [1]\n\n" in result["report"]
 
 
 @pytest.mark.slow

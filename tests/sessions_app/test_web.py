@@ -321,7 +321,7 @@ def test_the_api_takes_bounds_and_does_not_offer_a_session_s_pages_as_documents(
         ["gov"],
         "2025-01-01",
     )
-    assert api("collections").json() == []
+    assert api("collections").json()["items"] == []
 
 
 def test_keyless_services_are_on_by_default_and_the_user_is_told_how_to_add_more(
@@ -331,7 +331,7 @@ def test_keyless_services_are_on_by_default_and_the_user_is_told_how_to_add_more
     keyless = ["wikipedia", "arxiv", "openalex", "hackernews", "stackexchange", "github"]
     assert [service.name for service in services.searchers()] == keyless
     assert "DEEPTHINK_SEARXNG_URL" in as_json(begin())["notices"][0]
-    assert "DEEPTHINK_SEARXNG_URL" in browser.get(reverse("home")).text
+    assert "An admin can add one" in browser.get(reverse("home")).text
     settings.SERVICE_SETTINGS = {"BRAVE_API_KEY": "k", "DEEPTHINK_CONTACT": "ops@example.org"}
     assert [service.name for service in services.searchers()] == ["brave", *keyless, "edgar"]
 
