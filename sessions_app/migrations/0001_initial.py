@@ -332,6 +332,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "verbose_name": "cached result",
+            },
         ),
         migrations.CreateModel(
             name="Claim",
@@ -557,6 +560,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "verbose_name_plural": "evidence",
                 "ordering": ["id"],
             },
         ),
@@ -1268,6 +1272,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "verbose_name_plural": "entries",
                 "ordering": ["id"],
             },
         ),
@@ -2514,6 +2519,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "verbose_name_plural": "weaknesses",
                 "ordering": ["id"],
             },
         ),

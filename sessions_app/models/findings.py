@@ -103,6 +103,7 @@ class Evidence(Span):
 
     class Meta:
         ordering = ["id"]
+        verbose_name_plural = "evidence"
 
     def __str__(self) -> str:
         return self.text[:80]
@@ -164,6 +165,7 @@ class Weakness(models.Model):
 
     class Meta:
         ordering = ["id"]
+        verbose_name_plural = "weaknesses"
 
     def __str__(self) -> str:
         return self.text
@@ -193,6 +195,7 @@ class Entry(models.Model):
 
     class Meta:
         ordering = ["id"]
+        verbose_name_plural = "entries"
 
     def __str__(self) -> str:
         return self.text[:80]

@@ -42,6 +42,9 @@ class Cached(models.Model):
     until = models.FloatField(db_index=True)
     value = models.TextField(blank=True, help_text="JSON. Empty while it is being fetched.")
 
+    class Meta:
+        verbose_name = "cached result"
+
     def __str__(self) -> str:
         return self.digest
 

@@ -17,7 +17,8 @@ from engine.values import Stage
 
 MAX_ASPECT_CHARACTERS = 80
 
-_ASPECT_WORDS = 6
+_ASPECT_PHRASES = 4
+_WORD_OR_MARK = re.compile(r"\w[\w'’-]*|\S")
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,18 @@ def collide(one: Sketch | ThreadPlan, other: Sketch | ThreadPlan) -> bool:
 
 def aspect_of(tasks: Sequence[SubQuestion], names: Sequence[str]) -> str:
     """What its tasks ask about their subjects, in their own words. It may be empty."""
-    text = " ".join(task.topic for task in tasks)
+    text = ";".join(task.topic for task in tasks)
     for name in names:
-        text = re.sub(re.escape(name), " ", text, flags=re.IGNORECASE)
-    words = re.findall(r"\w+", text) if is_chinese(text) else keywords(text)
-    return " ".join(words[:_ASPECT_WORDS])[:MAX_ASPECT_CHARACTERS].strip()
+        text = re.sub(re.escape(name), ";", text, flags=re.IGNORECASE)
+    phrases, seen = [""], set[str]()
+    for token in _WORD_OR_MARK.findall(text):
+        if terms(token) - seen:
+            phrases[-1] += f" {token}"
+            seen |= terms(token)
+        else:
+            phrases.append("")
+    kept = [phrase.strip() for phrase in phrases if phrase][:_ASPECT_PHRASES]
+    return ("、" if is_chinese(text) else ", ").join(kept)[:MAX_ASPECT_CHARACTERS].strip()
 
 
 class Grouping:

@@ -6,7 +6,7 @@ from engine.errors import BadPlan
 from engine.plans import Complexity, Need
 from engine.rules.planning import budget, edits, gate
 from engine.rules.planning.assembly import plan_for
-from engine.rules.planning.threads import Sketch
+from engine.rules.planning.threads import Sketch, aspect_of
 from engine.rules.planning.topics import is_report_work, sub_question, sub_questions
 from engine.values import Depth, Stage
 from tests.fakes import brief, remit
@@ -77,6 +77,12 @@ def test_an_incomplete_brief_cannot_be_planned():
 def test_a_goal_with_one_subject_still_runs_in_parallel():
     plan = planned(*(Sketch((one,), "Lantern") for one in (STORAGE, SPEED, BACKUPS)))
     assert [thread.aspect for thread in plan.threads] == ["Lantern", "speed", "backup"]
+
+
+def test_an_aspect_is_its_tasks_own_phrases_without_the_subject():
+    topics = ("When should I not use WAL mode in Lantern?", "What does WAL mode cost?")
+    tasks = [STORAGE.model_copy(update={"topic": topic}) for topic in topics]
+    assert aspect_of(tasks, ["Lantern"]) == "use WAL mode, cost"
 
 
 def test_threads_with_no_aspect_of_their_own_get_their_own_stages():
