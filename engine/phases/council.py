@@ -129,7 +129,9 @@ class _Seat:
             self._desk.notebook.gap(f"The council's {self._name} made no rebuttal. {failure}")
             return own
         names = " ".join(position.expert for position in positions.values())
-        if rebuttal := self._grounded(reply.rebuttal, facts, names):
+        # A small model's reply ends where it opens a quotation, since that closes the JSON string.
+        said = reply.rebuttal if self._desk.appetite.discerning else _finished(reply.rebuttal)
+        if rebuttal := self._grounded(said, facts, names):
             notebook = self._desk.notebook.after(*(seat._step for seat in others))
             notebook.think(StepKind.CRITIQUE, f"{self._name} replies: {rebuttal}")
         return replace(own, rebuttal=rebuttal)
@@ -188,6 +190,13 @@ def _moderated(desk: Desk, question: Question, positions: Sequence[Position]) ->
         for one in reply.disagreements[:most]
         if (point := _grounded(one.point, said)) and not _all_said(point, positions)
     ]
+    if not desk.appetite.discerning:
+        # A small model makes points up and, asked what would settle one, declares a winner.
+        disputes = [
+            Disagreement(one.point, "")
+            for one in disputes
+            if any(_opened_with(one.point, position) for position in positions)
+        ]
     contested = [one.point for one in disputes]
     contested += [one.opening for one in positions if one.verdict is Verdict.DISPUTED]
     agreed = (
@@ -204,15 +213,21 @@ def _moderated(desk: Desk, question: Question, positions: Sequence[Position]) ->
 
 
 def _all_said(text: str, positions: Sequence[Position]) -> bool:
-    return len(positions) > 1 and all(
-        any(says_the_same(text, own) for own in sentences(one.opening)) for one in positions
-    )
+    return len(positions) > 1 and all(_opened_with(text, one) for one in positions)
+
+
+def _opened_with(text: str, position: Position) -> bool:
+    return any(says_the_same(text, own) for own in sentences(position.opening))
 
 
 def _grounded(text: str, known: str) -> str:
     """It goes into the report, so it must not be a way to slip a figure or a name past the gate."""
-    if len(text) == _MAX_CHARACTERS and text[-1] not in ".!?。！？":  # the schema has cut it off
-        text = " ".join(sentences(text)[:-1])
+    if len(text) == _MAX_CHARACTERS:  # the schema has cut it off
+        text = _finished(text)
     is_sentence = len(keywords(text)) > 1 and len(text) <= 2 * _MAX_CHARACTERS
     is_sound = is_sentence and not invention(text, known)
     return as_claim(text) if is_sound else ""
+
+
+def _finished(text: str) -> str:
+    return text if text.rstrip().endswith(tuple(".!?。！？")) else " ".join(sentences(text)[:-1])
