@@ -6,13 +6,11 @@ from django.utils import timezone
 
 from engine import plans
 from engine.errors import BadPlan
-from engine.rules.deliberation import branching_topics
 from engine.rules.planning import gate
 from engine.rules.planning.estimate import Equipment
-from engine.values import Depth
 from sessions_app.actions.rounds import call_first_rounds
 from sessions_app.models import Brief, Session, Thread
-from sessions_app.selectors.plans import plan_of, remit_of
+from sessions_app.selectors.plans import branching_in, plan_of, remit_of
 
 
 def save_plan(session: Session, plan: plans.Plan, equipment: Equipment | None = None) -> None:
@@ -54,22 +52,11 @@ def save_new_tasks(brief: Brief, thread: Thread, planned: plans.ThreadPlan) -> N
 def approve_plan(session: Session) -> None:
     """Every approval comes through here, and so through the gate."""
     brief = Brief.objects.get(session=session)
-    if problems := gate.problems(plan_of(brief), remit_of(session)):
+    plan = plan_of(brief)
+    if problems := gate.problems(plan, remit_of(session)):
         raise BadPlan(problems)
     brief.approved_at = timezone.now()
     brief.save(update_fields=["approved_at"])
     for thread in session.threads.all():
         call_first_rounds(thread)
-    _choose_branching(session, brief)
-
-
-def _choose_branching(session: Session, brief: Brief) -> None:
-    """A small model has no time for branches at quick depth."""
-    thinking = session.options.thinking
-    has_time = brief.equipment["discerning"] or session.depth != Depth.QUICK
-    if thinking.enabled and thinking.max_branches > 1 and has_time:
-        topics = list(
-            session.tasks.order_by("thread__priority", "pk").values_list("topic", flat=True)
-        )
-        chosen = branching_topics(brief.question, topics, brief.value.names)
-        session.tasks.filter(topic__in=chosen).update(branches_out=True)
+    session.tasks.filter(topic__in=branching_in(brief, plan)).update(branches_out=True)

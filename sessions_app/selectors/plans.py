@@ -8,6 +8,7 @@ from domains.kinds import research_kinds
 from engine import plans, values
 from engine.pipeline import Gate, Work
 from engine.rules.convergence import Progress, Spent
+from engine.rules.deliberation import branching_topics
 from engine.rules.planning import say
 from engine.rules.planning.briefing import is_distinguished, named_in, to_be_named
 from engine.rules.planning.estimate import Equipment, Estimate, estimate
@@ -39,10 +40,28 @@ def plan_of(brief: Brief) -> plans.Plan:
     )
 
 
+def branching_in(brief: Brief, plan: plans.Plan) -> list[str]:
+    """The topics to explore on branches. A small model has no time for them at quick depth."""
+    thinking = brief.session.options.thinking
+    has_time = brief.equipment["discerning"] or brief.session.depth != Depth.QUICK
+    if not (thinking.enabled and thinking.max_branches > 1 and has_time):
+        return []
+    threads = sorted(plan.threads, key=lambda thread: thread.priority)
+    topics = [task.topic for thread in threads for task in thread.tasks]
+    return branching_topics(plan.brief.question, topics, plan.brief.names)
+
+
 def estimate_of(brief: Brief, plan: plans.Plan) -> Estimate:
     calls = LLMCall.objects.filter(job__session=brief.session_id, job__kind=Work.PLAN)
     samples = [(call.value, call.seconds) for call in calls]
-    return estimate(plan, Equipment(**brief.equipment), brief.session.price, samples)
+    return estimate(
+        plan,
+        Equipment(**brief.equipment),
+        brief.session.price,
+        samples,
+        branching=len(branching_in(brief, plan)),
+        councils=len(plan.tasks) if brief.session.options.council else 0,
+    )
 
 
 def earlier_of(session: Session) -> plans.Earlier:

@@ -155,6 +155,14 @@ def test_a_session_stopped_in_mid_cycle_or_mid_debate_resumes_there(start, work,
     )
 
 
+def test_the_estimate_counts_branches_and_a_council_that_was_asked_for(start, work):
+    def calls(**options):
+        waiting = work(start("Kafka vs RabbitMQ", auto=False, options=options))
+        return as_json(waiting)["estimate"]["calls"]
+
+    assert calls(thinking={"max_branches": 0}) < calls() < calls(council=True)
+
+
 def triggers(session):
     return set(
         CouncilDebate.objects.filter(task__session=session)

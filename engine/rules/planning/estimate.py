@@ -78,26 +78,52 @@ class _Rates:
     task: _Work
     round: _Work
     session: _Work
+    branches: _Work
+    """All those of one task."""
+    council: _Work
 
 
 # By whether the LLM is discerning.
 _RATES = {
-    False: _Rates(5, _Work(1.9, 300, 100), _Work(2, 480, 110), _Work(), _Work(1, 280, 130)),
+    False: _Rates(
+        claims=5,
+        claim=_Work(1.9, 300, 100),
+        task=_Work(2, 480, 110),
+        round=_Work(),
+        session=_Work(1, 280, 130),
+        branches=_Work(25, 3500, 800),
+        council=_Work(7, 1750, 450),
+    ),
     True: _Rates(
-        12, _Work(0.5, 420, 70), _Work(5, 2800, 450), _Work(1, 550, 50), _Work(8, 4500, 450)
+        claims=12,
+        claim=_Work(0.5, 420, 70),
+        task=_Work(5, 2800, 450),
+        round=_Work(1, 550, 50),
+        session=_Work(8, 4500, 450),
+        branches=_Work(16, 12_000, 1500),
+        council=_Work(10, 9000, 1200),
     ),
 }
 _JUDGING = _Work(1, 450, 25) * 2.5  # its own passage, other sources, and its sentence
 
 
 def estimate(
-    plan: Plan, equipment: Equipment, price: Price | None, samples: Sequence[tuple[Reply, float]]
+    plan: Plan,
+    equipment: Equipment,
+    price: Price | None,
+    samples: Sequence[tuple[Reply, float]],
+    branching: int,
+    councils: int,
 ) -> Estimate:
-    """`samples` are the planning calls with their seconds, which show this model's pace."""
+    """`samples` are the planning calls with their seconds, which show this model's pace.
+
+    `branching` and `councils` count the tasks that are sure to have them.
+    """
     rates, tasks = _RATES[equipment.discerning], len(plan.tasks)
     later = sum(len(thread.tasks) * (_likely_rounds(thread) - 1) for thread in plan.threads)
     claims = rates.claims * (tasks + _LATER_ROUND * later)
     work = rates.session + rates.task * tasks + rates.round * (tasks + later) + rates.claim * claims
+    work += rates.branches * branching + rates.council * councils
     if equipment.judge != "nli":
         work += _JUDGING * claims
     work = _Work(work.calls, work.read, work.written * _hidden_reasoning(samples))
