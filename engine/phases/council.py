@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from engine.ask import Hints
+from engine.deliverables.proposals import is_grounded
 from engine.desk import Desk
 from engine.domain import Expert
 from engine.errors import BadReply, Outage
@@ -22,7 +23,17 @@ from engine.rules.queries import could_answer, subject_of
 from engine.rules.stopping import SEARCHES
 from engine.thinking.enquiry import enquire, keyed
 from engine.thinking.values import Debate, Disagreement, Position
-from engine.values import Claim, Depth, Draft, Question, Stance, StepKind, Verdict
+from engine.values import (
+    Claim,
+    Depth,
+    Draft,
+    Passing,
+    Question,
+    Sentence,
+    Stance,
+    StepKind,
+    Verdict,
+)
 
 _MAX_CHARACTERS = 300
 _CLOSE = 0.75
@@ -65,7 +76,10 @@ def council(desk: Desk, question: Question, draft: Draft, depth: Depth) -> tuple
     cited = [claim for position in positions.values() for claim in position.claims]
     pool = [*cited, *added.claims, *draft.claims]
     rebutted = overlap(lambda _, seat: seat.rebut(positions, pool), positions, width)
-    return _moderated(desk, question, _judged(desk, rebutted, pool)), added
+    judged = _judged(desk, [position for position in rebutted if position.opening], pool)
+    silent = [position for position in rebutted if not position.opening]
+    debate = _moderated(desk, question, judged, pool) if len(judged) > 1 else Debate()
+    return replace(debate, positions=(*judged, *silent)), added
 
 
 class _Seat:
@@ -109,14 +123,21 @@ class _Seat:
             self._desk.notebook.gap(f"The council's {self._name} took no position. {failure}")
             return None
         basis = tuple(claim for key, claim in facts.items() if key in reply.rests_on)
-        opening = self._grounded(reply.answer, facts) or (basis or [*facts.values()])[0].text
+        opening = self._grounded(reply.answer, facts)
+        if not opening and self._desk.appetite.discerning:
+            text = f"{self._name} gave no position that the evidence could be checked against."
+            self._desk.notebook.think(StepKind.OBSERVATION, text)
+            return Position(self._name, "")
+        # A small model can pick a fact, but seldom word a view of its own.
+        opening = opening or (basis or [*facts.values()])[0].text
         self._step = self._desk.notebook.think(
             StepKind.HYPOTHESIS, f"{self._name} opens: {opening}"
         )
         return Position(self._name, opening, basis)
 
     def rebut(self, positions: Mapping["_Seat", Position], claims: Sequence[Claim]) -> Position:
-        own, others = positions[self], {s: p for s, p in positions.items() if s is not self}
+        own = positions[self]
+        others = {seat: one for seat, one in positions.items() if seat is not self and one.opening}
         if not others:
             return own
         facts = keyed(claims, self._desk.appetite.claims_in_answer)
@@ -173,7 +194,9 @@ def _judged(desk: Desk, positions: Sequence[Position], claims: Sequence[Claim]) 
     return judged
 
 
-def _moderated(desk: Desk, question: Question, positions: Sequence[Position]) -> Debate:
+def _moderated(
+    desk: Desk, question: Question, positions: Sequence[Position], claims: Sequence[Claim]
+) -> Debate:
     most = 3 if desk.appetite.discerning else 1
     lists = {name: {"maxItems": most} for name in _Minutes.model_fields}
     hints = lists | dict.fromkeys(("agreements[]", "point", "settled_by"), _SHORT)
@@ -186,7 +209,7 @@ def _moderated(desk: Desk, question: Question, positions: Sequence[Position]) ->
         return Debate(tuple(positions))
     said = " ".join([question.topic, *(f"{p.expert} {p.opening} {p.rebuttal}" for p in positions)])
     disputes = [
-        Disagreement(point, _grounded(one.settled_by, said))
+        Disagreement(point, _proposed(one.settled_by, said, claims))
         for one in reply.disagreements[:most]
         if (point := _grounded(one.point, said)) and not _all_said(point, positions)
     ]
@@ -222,11 +245,23 @@ def _opened_with(text: str, position: Position) -> bool:
 
 def _grounded(text: str, known: str) -> str:
     """It goes into the report, so it must not be a way to slip a figure or a name past the gate."""
-    if len(text) == _MAX_CHARACTERS:  # the schema has cut it off
-        text = _finished(text)
+    text = _uncut(text)
     is_sentence = len(keywords(text)) > 1 and len(text) <= 2 * _MAX_CHARACTERS
     is_sound = is_sentence and not invention(text, known)
     return as_claim(text) if is_sound else ""
+
+
+def _proposed(text: str, said: str, claims: Sequence[Claim]) -> str:
+    """A test that nobody has run may name a number or a technique, but no link or work."""
+    if not keywords(text := _uncut(text)):
+        return ""
+    proposal = Sentence(as_claim(text), tuple(c for c in claims if c.usable), Passing.PROPOSED)
+    return proposal.text if is_grounded(proposal, said, may_name=True) else ""
+
+
+def _uncut(text: str) -> str:
+    """The schema cuts a reply off at its greatest length."""
+    return _finished(text) if len(text) == _MAX_CHARACTERS else text
 
 
 def _finished(text: str) -> str:

@@ -67,6 +67,8 @@ def _position(pen: Pen, position: Position) -> str:
     basis = _cited(pen, position.claims) if standing is Verdict.CONFIRMED else ""
     label = pen.say(f"position_{standing}")
     opening = f"**{plain(position.expert)}** ({label}): {plain(position.opening)}"
+    if not position.opening:
+        opening = pen.say("no_position", expert=plain(position.expert))
     rebuttal = position.rebuttal and pen.say("rebuttal", text=plain(position.rebuttal))
     return " ".join(filter(None, [opening, basis, rebuttal]))
 

@@ -164,6 +164,7 @@ class Trigger(StrEnum):
 class Position:
     expert: str
     opening: str
+    """Empty where it gave none that the evidence could be checked against."""
     claims: tuple[Claim, ...] = ()
     """Those that it says it rests on."""
     rebuttal: str = ""

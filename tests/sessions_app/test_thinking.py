@@ -231,6 +231,16 @@ def test_evidence_decides_and_the_dissent_is_in_the_report(start, work, llm):
     assert all(opinion in prompt for prompt in llm.asked("rebuttal"))
 
 
+def test_an_expert_whose_opening_is_refused_is_not_given_another(start, work, llm, browser):
+    dissent = {"answer": "I disagree: we should use Pulsar for 40 days.", "rests_on": []}
+    llm.lines["opening"] = lambda prompt: dissent if "Sceptic" in prompt else None
+    session = work(start(options={"council": True}))
+    assert "**Sceptic** gave no position that the evidence could be checked" in session.report
+    assert "**Sceptic** (" not in session.report
+    page = browser.get(session.get_absolute_url(), {"task": session.tasks.first().pk})
+    assert "It gave no position" in page.text
+
+
 def test_a_point_in_dispute_is_no_agreement_and_a_reply_that_was_cut_ends_whole(start, work, llm):
     point, whole = "It keeps everything in memory.", "The log is on disk."
     llm.lines |= {
