@@ -91,9 +91,10 @@ class _Cycle:
     def critique(self) -> list[Weakness]:
         desk, question, claims = self._desk, self._question, self._claims
         memories = leads.recalled(desk, question)
-        own = (
-            f"The user's {m.kind}: {m.text}" for m in memories if m.kind is not Remembered.FINDING
-        )
+        # A decision quotes another session's documents, which a critic's query could repeat.
+        goes_out = desk.search.reaches_out and desk.options.thinking.auto_web_search
+        told = (Remembered.PREFERENCE, *[Remembered.DECISION] * (not goes_out))
+        own = (f"The user's {m.kind}: {m.text}" for m in memories if m.kind in told)
         self._said = critique(
             desk,
             self._position(),
@@ -133,7 +134,7 @@ class _Cycle:
         needed = [need for need in urgent if need.urgency is not Urgency.OPTIONAL] or urgent[:1]
         chosen = needed[: min(_SEARCHES_PER_MOVE, SEARCHES[self._depth] - len(tried))]
         for need in chosen:
-            self._tried.append(need.query)
+            self._tried.append(need.public_query)
             self.follow(need)
         return bool(chosen)
 

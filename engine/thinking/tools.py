@@ -10,7 +10,7 @@ from engine.evidence.gathering import gather
 from engine.evidence.retrieval import find
 from engine.evidence.statements import points_back
 from engine.evidence.survey import survey, worth_reading
-from engine.ports import Search
+from engine.ports import Notebook, Search
 from engine.rules.queries import REMEDY, subject_of, wants_explanation, wants_remedy
 from engine.rules.sharing import interleaved
 from engine.thinking.code import code_context, scope_in
@@ -31,8 +31,9 @@ def follow(
         anchor = replace(question.anchor, question=lead.query)
         asked = replace(question, topic=lead.query, anchor=anchor)
     passages = _passages(desk, position, question, draft, lead)
+    objection = "" if lead.is_private else lead.text  # or a claim might repeat it
     try:
-        claims = draft_claims(desk, position, asked, passages, draft, objection=lead.text).claims
+        claims = draft_claims(desk, position, asked, passages, draft, objection=objection).claims
     except BadReply as failure:
         desk.notebook.gap(f"“{lead.text}” was not followed up. {failure}")
         passages, claims = [], ()
@@ -40,7 +41,8 @@ def follow(
         if not any(claim.confirmed for claim in claims):
             _report_nothing_new(desk, lead)
     found = " ".join(claim.text for claim in claims if claim.confirmed)[:_MAX_OBSERVED]
-    text = f"Found on “{lead.query}”: {found}" if found else f"Nothing new on: {lead.query}"
+    query = lead.public_query
+    text = f"Found on “{query}”: {found}" if found else f"Nothing new on: {query}"
     observation = Thought(
         desk.notebook.think(StepKind.OBSERVATION, text), StepKind.OBSERVATION, text
     )
@@ -66,10 +68,36 @@ class _AtHand:
         return self
 
 
+@dataclass(frozen=True)
+class _Discreet:
+    """A notebook for a private lead, whose words a gap or a parked question would quote."""
+
+    notebook: Notebook
+
+    def think(self, kind: StepKind, text: str, confidence: float | None = None) -> int:
+        return self.notebook.think(kind, text, confidence)
+
+    def after(self, *steps: int | None) -> Notebook:
+        return _Discreet(self.notebook.after(*steps))
+
+    def on_branch(self, name: str) -> Notebook:
+        return _Discreet(self.notebook.on_branch(name))
+
+    def about(self, task: int) -> Notebook:
+        return _Discreet(self.notebook.about(task))
+
+    def gap(self, text: str) -> None:
+        self.notebook.gap("A remembered finding was not followed up in full.")
+
+    def park(self, question: str) -> None:
+        pass
+
+
 def _equipped(desk: Desk, lead: Weakness) -> Desk:
     may_go_out = lead.from_person or (desk.options.thinking.auto_web_search and not lead.is_private)
     search = desk.search.among(_SOURCE_TYPES.get(lead.tool, ()))
-    return replace(desk, search=search if may_go_out else _AtHand(search))
+    notebook = _Discreet(desk.notebook) if lead.is_private else desk.notebook
+    return replace(desk, search=search if may_go_out else _AtHand(search), notebook=notebook)
 
 
 def _passages(

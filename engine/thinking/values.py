@@ -60,8 +60,13 @@ class Weakness:
     tool: Tool = Tool.GENERAL
     urgency: Urgency = Urgency.HELPFUL
     is_private: bool = False
-    """It comes from documents of another session, so its words must not go to the web."""
+    """It comes from documents of another session, so its words must not go to the web, nor to
+    those with whom this session is shared."""
     step: int | None = field(default=None, compare=False)
+
+    @property
+    def public_query(self) -> str:
+        return "a remembered finding" if self.is_private else self.query
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.db.models import Count
 
 from engine import values
-from engine.thinking.values import Debate, Exploration, Mind, Remark, Thought, Weakness
+from engine.thinking.values import REMEMBERED, Debate, Exploration, Mind, Remark, Thought, Weakness
 from engine.values import StepKind
 from sessions_app.models import CouncilDebate, Job, Session, Task
 
@@ -26,6 +26,8 @@ def weaknesses_of(task: Task, **only: bool) -> tuple[Weakness, ...]:
 def mind_of(task: Task, job: Job) -> Mind:
     """As it was before the job, so that a rerun asks the same."""
     steps = task.steps.exclude(cycle=None).exclude(job=job).exclude(text__startswith="Reading ")
+    # What a critic or a thought is shown may come back in a query, and go to the web.
+    steps = steps.exclude(text__startswith=REMEMBERED)
     searches = list(task.cycles.values_list("searches", flat=True))
     return Mind(
         turn=len(searches),

@@ -12,6 +12,7 @@ from sessions_app.actions.checkpoints import Decision, decide
 from sessions_app.actions.sessions import resume_session, run_automatically
 from sessions_app.models import CouncilDebate, LLMCall, Memory
 from sessions_app.queue import SERVER_QUEUE
+from sessions_app.selectors.access import as_shown
 from sessions_app.selectors.published import as_json
 from tests.fakes import careful_reader, thread
 from tests.samples import BACKUPS, GOAL, ON_DISK, SPEED
@@ -325,3 +326,15 @@ def test_a_user_sees_and_deletes_what_is_remembered_and_nobody_else_does(
     assert ON_DISK in browser.get(reverse("memory")).text
     browser.post(reverse("forget", args=[finding.pk]))
     assert ON_DISK not in browser.get(reverse("memory")).text
+
+
+def test_a_remembered_finding_reaches_neither_a_viewer_nor_a_later_cycle(
+    start, deep, work, llm, user, endless
+):
+    text = "Lantern stores secret messages."
+    user.memories.create(session=start(auto=False), kind="finding", text=text, source="a.md")
+    session = work(deep(options=CALM))
+    assert session.events.filter(text__contains=text).exists()
+    assert session.tasks.first().cycles.count() > 1
+    seen = [event.shown for event in as_shown(session.events.all(), is_owner=False)]
+    assert "secret" not in str([seen, as_json(session), llm.prompts])

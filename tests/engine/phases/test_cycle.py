@@ -199,6 +199,25 @@ def test_a_remembered_finding_is_a_dated_lead_and_a_preference_reaches_the_criti
     assert "Remembered" not in shown()
 
 
+@pytest.mark.parametrize("draft", [None, {"P1": []}, "?"])
+def test_only_the_step_that_recalls_a_finding_quotes_it(draft):
+    text = "Lantern stores secret messages for days by default?"
+    secret = Memory(Remembered.FINDING, text, date(2025, 1, 2), "a.md")
+    llm = Script(critique=CONTENT, draft=draft)
+    outcome, notes = run(llm, memories=[secret], council_confidence_threshold=0), run.desk.notebook
+    assert (len(outcome.tried), shown().count("secret")) == (1, 1)
+    assert "secret" not in str([outcome.tried, notes.gaps, notes.parked, llm.prompts])
+
+
+@pytest.mark.parametrize("on_the_web", [False, True])
+def test_a_ruling_is_kept_from_a_critic_whose_questions_go_to_the_web(monkeypatch, on_the_web):
+    monkeypatch.setattr(Shelf, "reaches_out", on_the_web)
+    text = "Rejected “Lantern stores secret messages.”"
+    ruling = Memory(Remembered.DECISION, text, date(2025, 1, 2), "session a")
+    run(llm := Script(critique=CONTENT), memories=[ruling], council_confidence_threshold=0)
+    assert ("secret" in llm.asked("critique")[0]) is not on_the_web
+
+
 def test_neither_a_memory_nor_a_critic_goes_to_the_web_unless_it_may(monkeypatch):
     gathered = []
     monkeypatch.setattr(Shelf, "reaches_out", True)
