@@ -109,7 +109,7 @@ class _Cycle:
         remembered = [] if self._mind.turn else leads.from_memory(desk, memories, claims)
         self._retrievals += len(remembered)
         triggered = leads.triggered(desk, question, claims, self._said)
-        return [*self._said.weaknesses, *remembered, *triggered]
+        return [*self._said.weaknesses, *triggered, *remembered]
 
     def most_promising(self, lines: Sequence[Weakness]) -> list[Weakness]:
         """The line that the unread passages at hand bear on most. The others are pruned."""

@@ -32,6 +32,8 @@ def triggered(
     topic, usable = question.topic, [claim.text for claim in claims if claim.usable]
     unbacked = [claim.text for claim in claims if not claim.confirmed and not claim.rejected]
     confidence = task_confidence(topic, claims, question.authority)
+    # With what is known so far, which may name where the rest is to be found.
+    again = " ".join([subject_of(topic), *usable[:1]])[:400]
     causes = (
         (
             CURRENT.search(topic),
@@ -46,9 +48,13 @@ def triggered(
             Weakness("It rests on an unchecked assumption.", "".join(unbacked[:1])),
         ),
         (
-            confidence < desk.options.council_confidence_threshold or Want.RESEARCH in said.wants,
-            # With what is known so far, which may name where the rest is to be found.
-            Weakness("Its confidence is low.", " ".join([subject_of(topic), *usable[:1]])[:400]),
+            confidence < desk.options.council_confidence_threshold,
+            Weakness("Its confidence is low.", again),
+        ),
+        (Want.RESEARCH in said.wants, Weakness("It wants more research.", again)),
+        (
+            Want.OUTSIDE_VALIDATION in said.wants,
+            Weakness("It wants outside validation.", again),
         ),
     )
     return [lead for cause, lead in causes if cause]

@@ -230,3 +230,21 @@ def test_neither_a_memory_nor_a_critic_goes_to_the_web_unless_it_may(monkeypatch
     assert gathered == []
     run(Script(), council_confidence_threshold=0)
     assert len(gathered) == 1
+
+
+def test_low_confidence_gets_the_only_search_before_a_memory():
+    loose = Memory(Remembered.FINDING, "Lantern messages have ids.", date(2025, 1, 2), "a.md")
+    llm = Script(critique=CONTENT)
+    run(llm, depth=Depth.QUICK, memories=[loose], council_confidence_threshold=0.99)
+    assert "Remembered" in shown()
+    assert "Its confidence is low. To check" in shown()
+
+
+@pytest.mark.parametrize(
+    ("want", "cause"), [("research", "more research"), ("outside_validation", "outside validation")]
+)
+def test_a_critic_s_want_is_searched_for_under_its_own_name(want, cause):
+    llm = Script(critique=CONTENT, scores=dict.fromkeys(Dimension, 7) | {"wants": [want]})
+    run(llm, council_confidence_threshold=0)
+    assert f"It wants {cause}. To check" in shown()
+    assert "confidence is low" not in shown()
