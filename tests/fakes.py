@@ -109,7 +109,12 @@ def careful_reader(name, prompt, schema):
     if name == "approaches":
         return {"approaches": []}
     if name == "rating":
-        return {"complexity": "unknown", "performance": "unknown", "pros": [], "cons": []}
+        return {
+            "complexity": "unknown",
+            "performance": "unknown",
+            "pros": re.findall(r"\[(F\d+)\] .*(?:\badvantage|优点)", prompt),
+            "cons": re.findall(r"\[(F\d+)\] .*(?:disadvantage|缺点)", prompt),
+        }
     if name == "hybrid":
         return {"hybrid": "", "rests_on": []}
     if name == "opening":

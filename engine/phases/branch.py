@@ -112,19 +112,28 @@ def _searched(
             if desk.appetite.discerning or fits_column(claim, aspect, branch.approach, rivals)
         )
 
+    if refine and desk.appetite.discerning:
+        # Figures first and from every passage, or the other searches would have used them up.
+        figures = find("speed", *_unread(branch.claims))
+        cons = (*branch.cons, *find("risks", *branch.claims, *_unread(figures)))
+        return replace(branch, cons=cons, figures=figures, refined=True)
     if refine:
         cons = (*branch.cons, *find("risks", *branch.claims))
         return replace(branch, cons=cons, figures=find("speed", *branch.pros, *cons), refined=True)
     desk.notebook.think(StepKind.HYPOTHESIS, f"One way: {branch.approach}")
     cons = find("cons")
-    # One passage may hold both sides, so it is read again.
-    return replace(branch, pros=find("pros", *(replace(c, cited=None) for c in cons)), cons=cons)
+    return replace(branch, pros=find("pros", *_unread(cons)), cons=cons)
+
+
+def _unread(claims: Sequence[Claim]) -> list[Claim]:
+    """One passage may hold several sides, so it is read again."""
+    return [replace(claim, cited=None) for claim in claims]
 
 
 def _rated(desk: Desk, position: str, case: str, branch: Branch) -> Branch:
-    if not (facts := keyed(branch.claims, _MOST_FACTS)):
-        return branch
     discerning = desk.appetite.discerning
+    if not (facts := keyed(branch.claims, _MOST_FACTS * (2 if discerning else 1))):
+        return replace(branch, pros=(), cons=()) if discerning else branch
     hints: Hints = {name: {"enum": [*Grade, _UNKNOWN]} for name in _Rating.model_fields} | {
         f"{side}[]": {"enum": list(facts)} for side in ("pros", "cons")
     }
@@ -140,10 +149,8 @@ def _rated(desk: Desk, position: str, case: str, branch: Branch) -> Branch:
         branch, complexity=grades.get(reply.complexity), performance=grades.get(reply.performance)
     )
     if isinstance(reply, _Weighing):
-        # A search for drawbacks finds virtues too. What it does not place stays where it was.
-        placed = [*_picked(facts, reply.pros), *_picked(facts, reply.cons)]
-        pros = (*_picked(facts, reply.pros), *(c for c in branch.pros if c not in placed))
-        cons = (*_picked(facts, reply.cons), *(c for c in branch.cons if c not in placed))
+        # A search for drawbacks finds virtues too. It also finds what is neither.
+        pros, cons = _picked(facts, reply.pros), _picked(facts, reply.cons)
         branch = replace(branch, pros=pros, cons=tuple(c for c in cons if c not in pros))
     rating = (
         f"complexity {branch.complexity or _UNKNOWN}, performance {branch.performance or _UNKNOWN}"
