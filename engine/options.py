@@ -87,7 +87,7 @@ _PROMPTS = {
     Role.PLANNER: ("brief", "scope", "plan", "anchor", "authorities", "identity", "approaches"),
     Role.CRITIC: ("critique", "reason", "scores", "doubts", "gaps", "objections"),
     Role.EXPERT: ("opening", "rebuttal", "moderator"),
-    Role.JUDGE: ("judge",),
+    Role.JUDGE: ("judge", "reversal"),
 }
 
 

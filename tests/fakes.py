@@ -37,6 +37,7 @@ from engine.works.values import Finding, Lookup
 from tests.samples import GOAL
 
 _NOTHING_TO_ADD = {
+    "reversal": {"against": []},
     "propose": {"proposals": []},
     "objections": {"objections": []},
     "calculate": {"calculations": []},

@@ -46,6 +46,10 @@ class _Hybrid(BaseModel):
     rests_on: list[str]
 
 
+class _Reversal(BaseModel):
+    against: list[str]
+
+
 def explore(desk: Desk, question: Question, brief: Brief) -> Exploration:
     asked = brief.question if is_choice(brief.question, brief.names) else question.topic
     case = " ".join([asked, *(said for said in brief.circumstances if said not in asked)])
@@ -74,6 +78,8 @@ def _approaches(desk: Desk, asked: str, brief: Brief) -> Sequence[str]:
     make up for too few."""
     most = desk.options.thinking.max_branches
     if len(options := named_in(asked, brief.names)) > 1 and names_options(asked):
+        if left_out := ", ".join(options[most:]):
+            desk.notebook.gap(say(_language(asked), "unexplored", most=most, options=left_out))
         return options[:most]
     hints: Hints = {
         "approaches": {"minItems": 2, "maxItems": most},
@@ -178,7 +184,21 @@ def _hybrid(desk: Desk, case: str, best: Sequence[Branch]) -> tuple[str, tuple[C
     draws_on_both = all(set(own) & set(basis) for own in virtues)
     if not keywords(reply.hybrid) or not draws_on_both or invention(reply.hybrid, known):
         return "", ()
-    return as_claim(reply.hybrid)[:600], basis
+    hybrid = as_claim(reply.hybrid)[:600]
+    return (hybrid, basis) if _stands(desk, hybrid, facts) else ("", ())
+
+
+def _stands(desk: Desk, hybrid: str, facts: Mapping[str, Claim]) -> bool:
+    """Not put as a claim, which only a sentence with the same subject may contradict."""
+    hints: Hints = {"against[]": {"enum": list(facts)}}
+    try:
+        against = desk.ask("reversal", _Reversal, hints, proposal=hybrid, claims=facts).against
+    except BadReply as failure:
+        desk.notebook.gap(f"A hybrid was left out, as it could not be checked. {failure}")
+        return False
+    if against:
+        desk.notebook.think(StepKind.CRITIQUE, f"The facts contradict this hybrid: {hybrid}")
+    return not against
 
 
 def _picked(facts: Mapping[str, Claim], keys: Sequence[str]) -> tuple[Claim, ...]:

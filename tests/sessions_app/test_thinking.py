@@ -275,6 +275,11 @@ def test_a_choice_gets_branches_and_a_ranked_table_of_trade_offs(start, work, ll
     assert "**A hybrid:** Use RabbitMQ" in result["report"]
 
 
+def test_the_report_names_an_option_that_got_no_branch(start, work, rivals):
+    report = work(start("Kafka vs RabbitMQ vs Lantern vs Pulsar")).report
+    assert "the table of trade-offs leaves out Pulsar." in report
+
+
 def test_only_the_best_two_of_three_branches_are_refined_and_a_failed_one_leaves_the_rest(
     start, work, llm, rivals
 ):

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from engine.phases.branch import explore
 from tests.fakes import Script, brief, desk, passage, question
 
@@ -13,11 +15,9 @@ SHELF = (
 )
 
 
-def explored(llm, *names):
-    names = names or ("Kafka", "RabbitMQ")
-    explored.desk = bench = desk(llm, *SHELF)
-    goal = " vs ".join(names)
-    return explore(bench, question(goal), brief(goal, *names))
+def explored(llm):
+    goal = "Kafka vs RabbitMQ"
+    return explore(desk(llm, *SHELF), question(goal), brief(goal, "Kafka", "RabbitMQ"))
 
 
 def test_a_fact_that_the_model_places_in_neither_column_is_in_neither():
@@ -31,3 +31,12 @@ def test_a_fact_that_the_model_places_in_neither_column_is_in_neither():
     branches = {one.approach: one for one in explored(Script(draft=draft)).branches}
     assert [claim.text for claim in branches["Kafka"].cons] == [UPKEEP]
     assert [claim.text for claim in branches["Kafka"].figures] == [FIGURE]
+
+
+@pytest.mark.parametrize(
+    ("finding", "is_kept"), [({"against": []}, True), ({"against": ["F1"]}, False), ("?", False)]
+)
+def test_a_hybrid_stands_only_if_no_fact_is_found_against_it(finding, is_kept):
+    text = "Use Kafka for routing and RabbitMQ for replay."
+    llm = Script(hybrid={"hybrid": text, "rests_on": ["F1", "F2"]}, reversal=finding)
+    assert explored(llm).hybrid == text * is_kept
