@@ -16,11 +16,35 @@ from engine.values import Claim, Depth
 CURRENT = re.compile(r"\b(?:current(?:ly)?|latest|newest|this year|today)\b|最新|目前|今年", re.I)
 
 _DESIGN = re.compile(
-    r"\bhow (?:best |should (?:I|we) |to |would you )(?:architect|build|design|implement|structure)"
-    r"|^design\b|\b(?:best|right) (?:approach|architecture|design|way) (?:for|to)\b"
-    r"|\b(?:should|do) (?:I|we) (?:\w+ ){1,8}or\b|\w (?:vs\.?|versus) \w"
-    r"|(?:如何|怎么|怎样)(?:设计|选择|实现)|选型|还是|哪(?:个|种)更",
+    r"\bhow (?:best to |to |(?:should|would) (?:I|we|you) )(?:best )?(?:build|implement)\b"
+    r"|\bhow (?:best to |to |(?:can|could|do|should|would) (?:I|we|you) )(?:best )?"
+    r"(?:architect|design|structure)\b|\bhow (?:can|do) (?:I|we) (?:build|implement) an?\b"
+    r"|^(?:please |help (?:me|us) )?design\b"
+    r"|\b(?:best|right) (?:approach|architecture|design|way) (?:for|to)\b"
+    r"|\b(?:should|do) (?:I|we) (?:\w+ ){1,8}or\b"
+    r"|\b(?:what|which) (?:[\w-]+ ){1,4}(?:should (?:I|we)|to) (?:adopt|choose|pick|use)\b"
+    r"|(?:如何|怎么|怎样)(?:设计|选择|实现)|(?:^|请|帮我们?)设计一?[个套种款]|选型"
+    r"|哪一?[个种款](?:更|比较好|好|合适|适合)|[该要](?:选择?|使?用)(?:什么|哪)",
     re.IGNORECASE,
+)
+# Nothing but the options, as in "Kafka or RabbitMQ?"
+_OPTION = r"[\w.+#/-]+(?: [\w.+#/-]+){0,2}"
+_BARE_OPTIONS = re.compile(
+    r"(?:^|: )(?!(?:are|can|could|did|do|does|has|have|how|is|true|was|were|wh(?:at|en|ere|o|y)"
+    rf"|will|yes)\b){_OPTION}(?:, {_OPTION})*,? or {_OPTION}(?: ?[?？:,]|$| for )",
+    re.IGNORECASE,
+)
+_VERSUS = re.compile(r"\w (?:vs\.?|versus) \w", re.IGNORECASE)
+# A lawsuit or a match is named like a choice.
+_CONTEST = re.compile(
+    r"^(?:who|(?:how |wh\w+ )?(?:did|happened|was|were))\b"
+    r"|\b(?:court|lawsuit|overturn\w*|ruling|who won)\b|判决|裁决|一案",
+    re.IGNORECASE,
+)
+# 还是 means "or", but also "still".
+_STILL = re.compile(
+    r"(?:为什么|为何|为啥|怎么(?!选)|虽然|尽管)[^，,。？?]*还是|(?:但是?|却|可是|[了后][，,]?)还是"
+    r"|还是(?:很|太|挺|非常|这么|那么|无法|不行|不能|没有?用|会|报错|失败|慢\b)"
 )
 _DERIVED = re.compile(r"\b(?:calculate|derive|estimate|prove)\b|计算|推导|估算|证明", re.IGNORECASE)
 # Those of drawbacks and risks are in aspects.toml, and have been looked for already.
@@ -35,7 +59,11 @@ _MOST_COUNTED = 3
 
 
 def is_choice(question: str, names: Sequence[str] = ()) -> bool:
-    return bool(_DESIGN.search(question)) or is_report_work(question, names)
+    return is_report_work(question, names) or bool(
+        any(_DESIGN.search(one) or _BARE_OPTIONS.search(one) for one in sentences(question))
+        or (_VERSUS.search(question) and not _CONTEST.search(question))
+        or "还是" in _STILL.sub("", question)
+    )
 
 
 def names_options(question: str) -> bool:
