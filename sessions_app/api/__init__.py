@@ -97,8 +97,9 @@ def _as_route(view: Callable[..., Any]) -> Callable[..., Any]:
     def route(request: HttpRequest, **named: Any) -> Any:
         if (response := view(request, **named)).status_code != 405:
             return response
-        refusal = refusals.refusal(405, f"This address takes only {response['Allow']}.")
-        refusal["Allow"] = response["Allow"]
+        methods = ", ".join(sorted(response["Allow"].split(", ")))  # ninja's order is a set's
+        refusal = refusals.refusal(405, f"This address takes only {methods}.")
+        refusal["Allow"] = methods
         return refusal
 
     return route
