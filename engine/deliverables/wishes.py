@@ -19,7 +19,20 @@ _WORDS_PER = {
 }
 # "My 200-page manual" is no wish, and nobody asks for a report of that length.
 _LENGTH = re.compile(
-    r"(?<![\d.,])(\d[\d,]*)[ -]?(word|字)|(?<![\d.,第])(\d|10)[ -]?(page|页|paragraph|段)", re.I
+    r"(?<![\d.,])(\d[\d,]{0,12})[ -]?(word|字)"
+    r"|(?<![\d.,第])(\d(?:\.5)?|10)[ -]?(page|页|paragraph|段)",
+    re.IGNORECASE,
+)
+# Before these, a length is that of a part or of a source: "add a paragraph", "our 5-page contract".
+_OF_SOMETHING_ELSE = re.compile(
+    r"\b(?:add|append|delete|drop|include|insert|omit|remove|cut(?: out)?|by|each|every|extra"
+    r"|last|my|our|these|those|(?<!make )(?:that|this))(?: (?:about|an?|another|just))? $"
+    r"|(?:[加补删去这那每前后]|[加补删去][上入充掉除])约? ?$",
+    re.IGNORECASE,
+)
+_ORDINAL = re.compile(
+    r"\b(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten)th) (?:\w+ )?pa(?:ge|ragraph)",
+    re.I,
 )
 _READER = re.compile(
     r"\b(?:for|to) ((?:my|our|the|an?) (?:[\w-]+ )?(?:C[A-Z]O|VP|beginner|board|boss|client"
@@ -33,25 +46,47 @@ _OUTLINE = re.compile(
 )
 _NUMBERING = re.compile(rf"^(?:#+ |{LIST_MARK.pattern}|[\d一二三四五六七八九十]+[、．]|and )")
 _SPAN = re.compile(
-    r"(\d+)[ -]?个?(month|week|year|月|周|星期|年)(?!s? (?:ago|of exp)|的?经验|前)", re.I
-)
-_WEEKS_PER = {"month": 52 / 12, "月": 52 / 12, "year": 52, "年": 52}
-_PACE = re.compile(
-    r"(?P<a>[\d.]*\d) ?h(?:ou)?r?s?(?: (?:an?|each|every|per) |/)(?P<per>day|week)"
-    r"|每(?P<each>天|日|周|星期)\D{0,8}(?P<b>[\d.]*\d) ?个?小时",
+    r"(?<![\d.])(\d{1,4}(?:\.5)?)[ -]?个?(day|month|week|year|天|月|周|星期|年)(?:s\b)?",
     re.IGNORECASE,
 )
+# A learner's past is no length for a plan: "I have 2 years of Python", 学了两年.
+_PAST_BEFORE = re.compile(
+    r"(?:\b(?:been|did|done|spent|studied|used|worked)\b[^,.;]{0,30}|\b(?:am|last|past) |I['’]m "
+    r"|[了过] ?)$"
+)
+_PAST_AFTER = re.compile(
+    r"['’]? (?:ago|into|old|(?:of |in )(?!stud|learn|prep|time)|(?:\w+ )?experience)|前|.{0,8}经验"
+)
+_OF_A_PLAN = re.compile(r" (?:[\w-]+ ){0,2}(?:course|curriculum|plan|roadmap)\b|的?.{0,8}计划|内")
+_WEEKS_PER = {"day": 1 / 7, "天": 1 / 7, "month": 52 / 12, "月": 52 / 12, "year": 52, "年": 52}
+_PACE = re.compile(
+    r"(?P<a>[\d.]*\d) ?(?P<in>h(?:ou)?r?|min(?:ute)?)s?(?: (?:an?|each|every|per) |/| )"
+    r"(?P<per>day|daily|weekday|week)"
+    r"|每(?P<each>天|日|周|星期)\D{0,8}(?P<b>[\d.]*\d) ?个?(?P<of>小时|分钟)",
+    re.IGNORECASE,
+)
+_STUDY_DAYS = re.compile(r"([1-7]) days (?:a|each|every|per) week|每周\D{0,3}([1-7]) ?天", re.I)
+_SPOKEN = {
+    r"\bhalf an? (?=page|hour|year)|(?<![年个])半个?(?=页|小时|年)": "0.5 ",
+    r"\b(?:an?|a single)(?=[ -](?:page|paragraph|hour))": "1",
+    r"\b(for|in|over) a(?= (?:month|year))": r"\1 1",
+    r"(\d) ?个半": r"\1.5",
+    r"(\d) ?年半": r"\1.5年",
+}
 _LONGEST_HEADING = 100
 _MOST_WEEKS = 260
 
 
 def length_in(text: str) -> int:
     """In words, or 0."""
-    text = re.sub(r"\b(?:a|a single|one)(?=[ -]pa(?:ge|ragraph))", "1", text, flags=re.IGNORECASE)
-    if not (found := _LENGTH.search(in_digits(text, surely=False))):
+    text = _counted(_ORDINAL.sub("", text))
+    lengths = (
+        f for f in _LENGTH.finditer(text) if not _OF_SOMETHING_ELSE.search(text, 0, f.start())
+    )
+    if not (found := next(lengths, None)):
         return 0
     count, unit = filter(None, found.groups())
-    words = round(int(count.replace(",", "")) * _WORDS_PER[unit.lower()])
+    words = round(float(count.replace(",", "")) * _WORDS_PER[unit.lower()])
     return min(max(words, FEWEST_WORDS), MOST_WORDS)
 
 
@@ -82,20 +117,38 @@ def without_outline(goal: str) -> str:
 
 def weeks_in(text: str) -> int:
     """How long a plan is to run, or 0."""
-    text = _PACE.sub("", in_digits(re.sub("半年|half a year", "6 months", text), surely=False))
-    weeks = (round(int(n) * _WEEKS_PER.get(unit.lower(), 1)) for n, unit in _SPAN.findall(text))
+    text = _STUDY_DAYS.sub("", _PACE.sub("", _counted(text)))
+    spans = list(_SPAN.finditer(text))
+    named = [span for span in spans if _OF_A_PLAN.match(text, span.end())]
+    weeks = (
+        round(float(span[1]) * _WEEKS_PER.get(span[2].lower(), 1))
+        for span in (*named, *spans)
+        if not (_PAST_BEFORE.search(text, 0, span.start()) or _PAST_AFTER.match(text, span.end()))
+    )
     return next((count for count in weeks if 0 < count <= _MOST_WEEKS), 0)
 
 
 def hours_a_week_in(text: str) -> float:
-    found = _PACE.search(in_digits(re.sub(r"\ban hour\b", "1 hour", text), surely=False))
-    if not found or (hours := found["a"] or found["b"]).count(".") > 1:
+    found = _PACE.search(text := _counted(text))
+    if not found or (count := found["a"] or found["b"]).count(".") > 1:
         return 0
-    is_daily = (found["per"] or found["each"]).lower() in ("day", "天", "日")
-    return float(hours) * (7 if is_daily else 1)
+    hours = float(count) / (60 if (found["in"] or found["of"])[0] in "mM分" else 1)
+    per = (found["per"] or found["each"]).lower()
+    if per in ("week", "周", "星期"):
+        return round(hours, 1)
+    days = _STUDY_DAYS.search(text)
+    return round(hours * (int(days[1] or days[2]) if days else 5 if per == "weekday" else 7), 1)
 
 
 def each_criterion(criteria: Iterable[str]) -> list[str]:
     """One line often lists several."""
     parts = (part for line in criteria for part in re.split(r",? and |, |[、，]|以及|和", line))
     return list(dict.fromkeys(part.strip(" .。") for part in parts if keywords(part)))
+
+
+def _counted(text: str) -> str:
+    """With "a page", "half an hour" and 一年半 in digits too."""
+    text = in_digits(text, surely=False)
+    for spoken, digits in _SPOKEN.items():
+        text = re.sub(spoken, digits, text, flags=re.IGNORECASE)
+    return text

@@ -34,7 +34,15 @@ def test_a_goal_names_its_deliverable(goal, kind):
         ("1,500 words", 1500),
         ("写成一页", 400),
         ("1700字", 1000),
+        ("half a page", 200),
+        ("Make this one page", 400),
+        ("Add a paragraph on costs, and keep it to two pages", 800),
         ("my 200-page manual", 0),
+        ("Summarise our 5-page contract", 0),
+        ("Add a paragraph on costs", 0),
+        ("Cut the second paragraph", 0),
+        ("Keep the first two paragraphs", 0),
+        ("再加一段关于成本的内容", 0),
     ],
 )
 def test_a_length_is_read_in_words(text, words):
@@ -61,6 +69,11 @@ def test_an_outline_is_read_as_people_type_it(goal):
         ("半年计划，每天两小时", 26, 14),
         ("I have 5 years of experience and an hour a day for 8 weeks", 8, 7),
         ("a plan for 2026", 0, 0),
+        ("I have 2 years of Python. Plan six months, 2 hours a day, 5 days a week", 26, 10),
+        ("我学了两年Python，请给我六个月的学习计划", 26, 0),
+        ("a 90-day plan, 30 minutes a day", 13, 3.5),
+        ("Teach me for a year, 10 hours weekly", 52, 10),
+        ("一年半的学习计划，每天一个半小时", 78, 10.5),
     ],
 )
 def test_a_plan_s_length_and_pace_are_read(text, weeks, hours):
