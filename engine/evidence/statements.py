@@ -6,7 +6,7 @@ from engine.evidence.sentences import LIST_MARK, one_line, sentences
 from engine.evidence.terms import ordered_terms, terms
 
 _SAME = 0.8
-_OWN_CITATION = re.compile(r"\s*(?:\[[PS]?\d+(?:,\s*[PS]?\d+)*\]|\(P\d+\))(?=[\s.,;。]|$)")
+_OWN_CITATION = re.compile(r"\s*(?:\[[PS]?[1-9]\d{0,2}(?:,\s*[PS]?\d+)*\]|\(P\d+\))(?=[\s.,;。]|$)")
 _BULLET = re.compile(f"^{LIST_MARK.pattern}")
 _MARKDOWN = re.compile(r"!?\[([^\]]+)\]\([^)\s]+\)|`([^`]+)`|\*\*(\w[^*]*)\*\*")
 _CONNECTIVE = re.compile(

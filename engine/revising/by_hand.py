@@ -22,6 +22,13 @@ from engine.values import Claim, Passing, Sentence
 _TYPED_LABEL = re.compile(rf"^(?:{'|'.join(map(re.escape, PHRASES.all_of('proposal')))}) *", re.I)
 _LABELLED = (Passing.PROPOSED, Passing.OBJECTION)
 _SAME_PROPOSAL = 0.5
+# A verb after a subject, as in "Acme is insolvent". A question, or "Related work", asserts nothing.
+_ASSERTS = re.compile(
+    r"^(?!(?:how|what|when|where|which|who|why|whether)\b|.*[?？]$)"
+    r"(?:.+ (?:is|are|was|were|ha[sd]|have|will|can(?:not)?|won['’]t|does|did|fell|rose|grew|lost"
+    r"|won|beats?|fails|wins|\w{2,}[^e\W]ed(?= \d|$))\b|.+(?:[了是]|已经?|上升|下降).)",
+    re.IGNORECASE,
+)
 
 
 def by_hand(desk: Desk, material: Material, markdown: str, typed: str) -> Outcome:
@@ -107,12 +114,17 @@ class _Reader:
             return self._table(block)
         if block.layout is Layout.CODE:
             return self._fenced(block)
-        if block.layout is None:
-            known = block.text in (piece.heading for piece in self._material.written)
-            if known or safe_heading(block.text, self.claims, self._material.question):
-                return Piece(block.text, ())
+        if block.layout is None and self._is_name(block.text):
+            return Piece(block.text, ())
         items = (self._line(line, row) for row, (line,) in enumerate(block.rows))
         return Piece("", tuple(s for item in items for s in item), block.layout or Layout.PROSE)
+
+    def _is_name(self, text: str) -> bool:
+        """Whether a heading or a label only names something. Any other has to pass the gate."""
+        if any(text == piece.heading or text in piece.columns for piece in self._material.written):
+            return True
+        is_safe = safe_heading(text, self.claims, self._material.question)
+        return bool(is_safe) and not _ASSERTS.search(text)
 
     def _line(self, line: Line, row: int) -> list[Sentence]:
         text = _TYPED_LABEL.sub("", line.text)
@@ -149,7 +161,10 @@ class _Reader:
         return Sentence(text, (), Passing.UNVERIFIED)
 
     def _table(self, block: Block) -> Piece:
-        heads, *rows = ([line.text for line in row] for row in block.rows)
+        typed, *rows = ([line.text for line in row] for row in block.rows)
+        heads = [head if head.isdigit() or self._is_name(head) else "" for head in typed]
+        if heads != typed:  # a header cannot show a verdict, so one that needs it moves down a row
+            rows.insert(0, ["" if kept else head for kept, head in zip(heads, typed, strict=True)])
         proposed = {
             piece.columns[s.column]
             for piece in self._material.written
@@ -158,14 +173,15 @@ class _Reader:
         }
 
         def cell(row: int, column: int) -> Sequence[Sentence]:
-            name, head, text = rows[row][0], heads[column], rows[row][column]
+            name, head, text = rows[row][0], typed[column], rows[row][column]
             if not text or (name, head, text) in self._cells:
                 return self._cells.get((name, head, text), [])
             if head in proposed:
                 return [self._proposal(text, may_name=True)]
-            if not column and safe_heading(text, self.claims, self._material.question):
+            if not column and self._is_name(text):
                 return [label(text)]
-            return [self._new(text, f"{name}, {head}: {text}" if column else text, row, column)]
+            statement = f"{name}, {head}: {text}" if column and text != head else text
+            return [self._new(text, statement, row, column)]
 
         width = range(len(heads))
         return table("", heads, ([cell(row, n) for n in width] for row in range(len(rows))))

@@ -93,6 +93,14 @@ def test_typed_markup_stays_text_and_a_heading_brings_in_no_fact(finished, rewor
     assert f"- {SPEED} [1]" in finished.report
 
 
+def test_a_heading_a_header_and_a_row_s_name_that_state_something_meet_the_gate(finished, rework):
+    table = "| Topic | Lantern lost 5 servers |\n|---|---|\n| Lantern sales fell | |\n| Speed | |"
+    rework(finished, Ask.EDIT, f"## Lantern is insolvent\n\n## Related work\n\n{SPEED}\n\n{table}")
+    for stated in ("Lantern is insolvent", "Lantern lost 5 servers", "Lantern sales fell"):
+        assert f"{stated} **(unverified)**" in finished.report
+    assert finished.report.count("(unverified)**") == 3
+
+
 def test_an_instruction_recasts_the_report_through_the_gate(memo, rework, llm):  # noqa: F811
     llm.lines["recast"] = lambda p: {
         "sections": [
