@@ -94,6 +94,7 @@ def safe_heading(proposed: str, claims: Sequence[Claim], question: str) -> str:
 def _unsaid(material: Material) -> list[Claim]:
     tabled = [figure.claim for ledger in material.ledgers for figure in ledger.figures]
     tabled += [earlier.claim for ledger in material.ledgers for earlier, _ in ledger.restated]
+    tabled += [figure.claim for ledger in material.ledgers for figure in ledger.aside]
     said = [*stated(sentences_of(material.written)), *filter(None, tabled)]
     room = material.brief.words - sum(piece.words for piece in material.written)
     unsaid: list[Claim] = []

@@ -89,6 +89,11 @@ def is_loss(cell: Cell) -> bool:
     return bool(LOSS.search(names))
 
 
+def is_named_loss(cell: Cell) -> bool:
+    """As under "Net loss", and not under "Net income (loss)"."""
+    return is_loss(cell) and not _GAIN.search(f"{cell.row.label} {cell.header}")
+
+
 def is_outlay(cell: Cell) -> bool:
     names = f"{cell.row.label} {cell.header}"
     is_result = _GAIN.search(re.sub(r"(?i)income tax", "tax", names)) or is_change(cell)

@@ -9,6 +9,8 @@ from engine.evidence.sentences import Span
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS) + "|Sept"
 _PIECE = re.compile(
     r"(?<![\d.])(?P<iso>(?:19|20)\d\d-\d\d-\d\d)(?!\d)"
+    r"|(?<![\d.])(?P<dotted>[0-3]\d\.[01]\d\.(?:19|20)\d\d)(?!\d)"
+    r"|(?<![\w.])(?P<turned>[1-4]Q|[12]H)(?: ?FY|['’])?(?P<its>(?:20)?\d\d)(?!\d)"
     r"|FY ?(?P<short>\d\d)(?!\d)"
     r"|(?:FY ?|(?<![\d.$€£¥])(?<!\d,))(?P<year>(?:1[89]|20)\d\d)(?:[-–/]\d\d(?!\d))?"
     r"(?![\d%万亿]|[.,]\d| ?(?:thousand|[mb]illion))(?: ?财?年度?)?"
@@ -64,9 +66,11 @@ def _continues(before: Period, between: str, period: Period) -> bool:
 
 
 def _period(piece: re.Match[str]) -> Period:
-    if piece["iso"]:
-        year, month, day = piece["iso"].split("-")
+    if piece["iso"] or piece["dotted"]:
+        year, month, day = (piece["iso"] or "-".join(piece["dotted"].split(".")[::-1])).split("-")
         return Period(int(year), f"M{month}", int(day))
+    if piece["turned"]:
+        return Period(int(f"20{piece['its'][-2:]}"), piece["turned"][::-1])
     if piece["year"] or piece["short"]:
         return Period(int(piece["year"] or f"20{piece['short']}"))
     day = piece["day"] or piece["later"] or piece["sun"]

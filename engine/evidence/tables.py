@@ -17,21 +17,31 @@ from engine.values import Passage
 
 _FIGURE = re.compile(
     r"(?:(?P<before>[(（]|[-−–])|\+)?(?:US)?(?P<money>[$€£¥])? ?(?P<inside>[(（]|[-−–])? ?"
-    r"(?P<digits>\d+(?:,\d\d\d?)*(?:\.\d+)?) ?(?P<unit>[^\d\s()（）][^\d()（）]{0,19})? ?[)）]? ?"
-    r"(?P<percent>%)?"
+    r"(?P<digits>(?:\d{1,3}(?:(?:,\d\d)*(?:,\d{3})+|(?: \d{3})+)|\d+)(?:\.\d+)?)(?P<after>-$)? ?"
+    r"(?P<unit>[^\d\s()（）][^\d()（）]{0,19})? ?[)）]? ?(?P<percent>%)?"
 )
-_FOOTNOTE = re.compile(r"(?<=[\d%)])(?: ?(?:[*†‡]+|[¹²³⁴-⁹]|\[\w\]|\([a-z1-9]\)))+$")
+_FOOTNOTE = re.compile(r"(?<=[\d%)])(?: ?(?:[*†‡]+|[¹²³⁴-⁹]|\[\w\]|\([a-z1-9]\)|(?<!\b10)\^\d))+$")
+_COMMA_NOTE = "(decimal comma)"
+_DECIMAL_COMMA = re.compile(
+    r"\D{0,4}(?:\d+|\d{1,3}(?:[. ]\d{3})+)(?:,\d\d?|(?<=\.\d{3})\.\d{3})\D{0,4}"
+)
+_DECIMAL_POINT = re.compile(r"\D{0,4}(?:[\d,]+\.\d\d?|[1-9][\d,]*,\d{3})\D{0,4}")
 _RULE = re.compile(r"[-:| ]*-[-:| ]*")
 _SCALES = {
     " trillion": r"\btrillions?\b|万亿",
     " billion": r"\bbillions?\b|(?<=[$€£¥]) ?bn?\b|\bbn\b|十亿",
-    " million": r"\bmillions?\b|(?:(?<=[$€£¥])|(?<=USD|EUR|GBP|RMB)) ?mm?\b|\bmn\b|百万",
+    " million": r"\bmillions?\b|(?:(?<=[$€£¥])|(?<=USD|EUR|GBP|RMB|CHF)) ?mm?\b|\bmn\b|百万",
     " thousand": r"\bthousands?\b|(?<![\d,])['’]?000s?\b|(?<=[$€£¥]) ?k\b|千[美港欧日]?元",
     "亿": "亿",
     "万": r"万(?=[美港欧日]?[元人吨股辆台户件个]|[)）]|$)",
 }
 _CURRENCIES = {
-    "HKD ": r"HK\$|\bHKD\b|港[元币]",
+    "HKD ": r"HK\$|\bHKD\b|Hong Kong dollars|港[元币]",
+    "AUD ": r"\bAU?\$|\bAUD|Australian dollars|澳元",
+    "CAD ": r"\bCA?\$|\bCAD\b|Canadian dollars|加元",
+    "NZD ": r"NZ\$|\bNZD|New Zealand dollars",
+    "SGD ": r"\bS\$|\bSGD|Singapore dollars",
+    "CHF ": r"\bCHF|Swiss francs|瑞士法郎",
     "$": r"\$|\bUSD|\bdollars\b|美元",
     "€": r"€|\bEURm?\b|\beuros?\b|欧元",
     "£": r"£|\bGBP|\bsterling\b|英镑",
@@ -93,13 +103,37 @@ class Cell:
         return ", ".join(filter(None, (bare(name) for name in names if name != self.period)))
 
     @cached_property
+    def names(self) -> list[str]:
+        """Its row's and column's, with any between them, as under "Year, Company, Revenue"."""
+        row = self.row
+        left = (cell for cell in row.cells[: row.cells.index(self)] if cell.header != self.header)
+        keys = (cell.text for cell in left if _is_key(cell.header, cell.text) and not cell.figure)
+        names = (row.label, *keys, self.header)
+        return list(filter(None, (bare(name) for name in names if name != self.period)))
+
+    @property
+    def full_measure(self) -> str:
+        group = bare(self.row.group) * (self.row.group != self.period)
+        return ", ".join(filter(None, (group, *self.names)))
+
+    @property
+    def is_per_unit(self) -> bool:
+        return bool(_PER_UNIT.search(" ".join((*self._own, self._shared[0]))))
+
+    @cached_property
     def figure(self) -> str:
         """As prose would give it: (12) under "$ in millions" is -$12 million. Empty for words."""
-        found = _FIGURE.fullmatch(_FOOTNOTE.sub("", self.text.strip("*")))
+        text = _FOOTNOTE.sub("", self.text.strip("*"))
+        if self.row.caption.endswith(_COMMA_NOTE):
+            text = text.translate(str.maketrans(",.", ".,"))
+        found = _FIGURE.fullmatch(text)
         if not found or _TIME.fullmatch(self.header) or _is_dated(found["unit"] or ""):
             return ""
-        sign, digits = "-" * bool(found["before"] or found["inside"]), found["digits"]
+        sign = "-" * bool(found["before"] or found["inside"] or found["after"])
         money, unit = found["money"] or "", (found["unit"] or found["percent"] or "").strip()
+        digits = _in_thousands(found["digits"])
+        if money == "$" and self._currency.endswith("D ") and "US" not in text:
+            money = self._currency
         if unit:
             is_scale = _named(_SCALES, f"${unit}") and not _named(_CURRENCIES, unit)
             money = money or (self._currency if is_scale else "")
@@ -157,6 +191,14 @@ def row_lead(caption: str, headers: Sequence[str], group: str = "") -> str:
     return "\n".join(filter(None, lines))
 
 
+def marked_caption(caption: str, cells: Iterable[str]) -> str:
+    """Only the whole table shows whether 1.234 is over a thousand, and a row is read alone."""
+    texts = list(cells)
+    # One "3,4" may be a list of notes, so the figures are counted.
+    commas, points = (len([*filter(p.fullmatch, texts)]) for p in (_DECIMAL_COMMA, _DECIMAL_POINT))
+    return f"{caption} {_COMMA_NOTE}".strip() if commas > points else caption
+
+
 def is_table(passage: Passage) -> bool:
     return bool(ROW.search(passage.lead))
 
@@ -178,6 +220,20 @@ def bare(name: str) -> str:
         return bool(_named(_SCALES | _CURRENCIES, note) or _unit_in(f"({note})"))
 
     return _BRACKETED.sub(lambda found: "" if is_unit(found[1]) else found[0], name).rstrip(":：")
+
+
+def _in_thousands(digits: str) -> str:
+    """1,20,000 and 120 000 are 120,000."""
+    whole, point, rest = digits.partition(".")
+    plain = re.sub("[, ]", "", whole)
+    return digits if plain == whole else f"{int(plain):,}{point}{rest}"
+
+
+def _is_key(header: str, text: str) -> bool:
+    """Whether a cell of words says what the figures beside it are of."""
+    is_remark = re.search(r"\b(?:comments?|currency|notes?|ref|units?)\b|注|单位", header, re.I)
+    is_name = re.search(r"[^\W\d]{2}", text) and bare(f"({text})")
+    return bool(is_name) and not (is_remark or _is_dated(text) or _is_dated(header))
 
 
 def _texts(line: str) -> tuple[str, ...]:

@@ -60,6 +60,13 @@ GHz
 £|GBP|英镑
 JPY|yen|日元
 HKD|港[元币]
+AUD|Australian dollars?|澳元
+CAD|Canadian dollars?|加元
+NZD|New Zealand dollars?
+SGD|Singapore dollars?
+CHF|Swiss francs?|瑞士法郎
+crores?
+lakhs?
 ¥|CNY|RMB|yuan|元|人民币
 """
 _UNITS = _SPELLINGS.strip().splitlines()

@@ -15,9 +15,10 @@ _AFTER = re.compile(
     r"(?:[ -]?(?P<name>%|percentage points?|(?!per\b)[A-Za-zµ°]+|个?百分点"
     r"|[美欧港日]?元|个?小时|分钟|[个条次笔人台秒天周月年]))?"
     rf"(?:(?: [a-z]+)?(?: per |/| (?:an?|each|every) (?={_TIMES}))"
+    r"(?:(?P<many>\d[\d,]*(?: ?[kKM]| thousand| [mb]illion)?|thousand|[mb]illion) )?"
     r"(?P<per>[A-Za-z]+|小时|分钟|[秒天周月年]))?"
 )
-_CODE_BEFORE = re.compile(r"\b(CNY|EUR|GBP|HKD|JPY|RMB|USD) $")
+_CODE_BEFORE = re.compile(r"\b(AUD|CAD|CHF|CNY|EUR|GBP|HKD|JPY|NZD|RMB|SGD|USD) $")
 _SHORT_TIMES = {"s": "second", "h": "hour"}
 _POWERS = {" thousand": 3, "万": 4, " million": 6, "亿": 8, " billion": 9, " trillion": 12}
 
@@ -40,11 +41,13 @@ class Unit:
 
 def unit(spelling: str) -> Unit:
     row, _ = units.quantities(f"1 {_SHORT_TIMES.get(spelling, spelling)}")[0][1]
+    if row and re.match(r"[KMGT]iB|[kmgt]\wbi", spelling):  # a GiB is 7% more than a GB
+        row = -row
     return Unit(row or terms(spelling), spelling if row or keywords(spelling) else "")
 
 
 PERCENT, POINTS = unit("%"), unit("percentage points")
-MONEY = frozenset(map(unit, ("$", "€", "£", "¥", "HKD", "JPY")))
+MONEY = frozenset(map(unit, ("$", "€", "£", "¥", "AUD", "CAD", "CHF", "HKD", "JPY", "NZD", "SGD")))
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,10 @@ def amounts_in(text: str) -> Iterator[tuple[str, Amount]]:
     """Each as it is written, and its value. Years and versions are none."""
     text = in_digits(text, surely=True)
     counted = numbers.possible(without_marks(text))
+    end = 0
     for figure, found in numbers.with_places(text):
+        if found.start() < end:  # the 1,000 of "per 1,000 requests"
+            continue
         after = _AFTER.match(text, found.end())
         assert after
         code = _CODE_BEFORE.search(text, 0, found.start())
@@ -83,7 +89,8 @@ def amounts_in(text: str) -> Iterator[tuple[str, Amount]]:
         if figure.count(".") < 2 and not in_a_name and (figure in counted or money):
             end = after.end() if after["per"] or (own and not money) else found.end()
             scale = next((name for name in _POWERS if name.strip() == found["scale"]), "")
-            amount = Amount(Decimal(figure), own, unit(after["per"] or ""), scale)
+            value = Decimal(figure) / _how_many(after["many"] or "1")
+            amount = Amount(value, own, unit(after["per"] or ""), scale)
             yield text[code.start() if code else found.start() : end], amount
 
 
@@ -91,3 +98,22 @@ def amount_of(figure: str) -> Amount | None:
     """Of a text that is one figure, such as a cell's, which may well look like a year."""
     found = amounts_in(re.sub(r"\b(\d)(\d{3})\b(?<![.,]\d{4})", r"\1,\2", figure))
     return next((amount for _, amount in found), None)
+
+
+def could_be_same(one: str, other: str) -> bool:
+    """Whether two figures differ only by sign or rounding, as 900 million and 900,412 thousand."""
+    ours, theirs = amount_of(one), amount_of(other)
+    if not (ours and theirs):
+        return False
+    step = max(_last_digit(one, ours), _last_digit(other, theirs))
+    return abs(abs(ours.value) - abs(theirs.value)) <= step / 2
+
+
+def _last_digit(figure: str, amount: Amount) -> Decimal:
+    decimals = "".join(re.findall(r"\.(\d+)", figure))
+    return Decimal(1).scaleb(_POWERS.get(amount.scale, 0) - len(decimals))
+
+
+def _how_many(words: str) -> Decimal:
+    (figure, _), *_ = numbers.with_places(words if words[0].isdigit() else f"1 {words}")
+    return Decimal(figure) or Decimal(1)

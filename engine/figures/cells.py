@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 
+from engine.evidence.cell_amounts import is_named_loss
 from engine.evidence.tables import Cell, rows_of
-from engine.evidence.terms import coverage, terms
+from engine.evidence.terms import coverage
 from engine.figures import say
 from engine.figures.amounts import amount_of
-from engine.figures.periods import in_time, period_named
+from engine.figures.periods import in_time, is_comparison, is_projected, period_named
 from engine.figures.ratios import line_of, lines_asked
+from engine.figures.statements import owners, place_of, segment_of, segments, subject_of
 from engine.figures.values import Figure
 from engine.values import Assessment, Claim, Evidence, Passage, Stage, Stance, Verdict
 
@@ -16,12 +19,6 @@ from engine.values import Assessment, Claim, Evidence, Passage, Stage, Stance, V
 _CONFIDENCE = 0.98
 _MOST = 60
 _NAMED = 0.6
-_OF_ANY_REPORT = re.compile(
-    r"\.\w{2,4}$|\d+|_|\b(?:10-[KQ]|and|annual|ar|accounts|co|company|consolidated|corp(?:oration)?"
-    r"|financial|fiscal|for|form|fy|group|holdings|inc|interim|limited|ltd|of|plc|q|quarterly"
-    r"|reports?|results|statements?|the|year)(?![a-z])|年度报告|年报|股份|有限公司|集团|年",
-    re.IGNORECASE,
-)
 
 
 def cell_claims(
@@ -35,16 +32,23 @@ def cell_claims(
         for row in rows_of(passage)
         for cell in row.cells
         if amount_of(cell.figure) and (line_of(cell) in lines or _is_named(cell, asked))
+        if not is_comparison(cell.period)
     ]
+    segment = segments(cells, asked)
+    cells = [cell for cell in cells if cell in segment]
     whole = {cell: p for p in passages for cell in cells if p.overlaps(cell.row.quote)}
     owner = owners(cells)
     distinct: dict[object, Cell] = {}
     for cell in sorted(cells, key=recency, reverse=True):
-        distinct.setdefault((owner[cell], *place_of(cell), amount_of(cell.figure)), cell)
-    kept = sorted(distinct.values(), key=lambda cell: line_of(cell) not in lines)[:_MOST]
+        whose = owner[cell], segment[cell], subject_of(cell)
+        distinct.setdefault((*whose, *place_of(cell), amount_of(cell.figure)), cell)
+    kept = sorted(
+        distinct.values(),
+        key=lambda cell: (line_of(cell) not in lines, -coverage(subject_of(cell), asked)),
+    )[:_MOST]
     return [
         Claim(
-            _sentence(cell, language),
+            _sentence(cell, segment[cell], language),
             whole[cell],
             Assessment(
                 Verdict.CONFIRMED,
@@ -61,38 +65,28 @@ def cell_claims(
 def figure_of(claim: Claim) -> Figure | None:
     """For a claim that `cell_claims` made, and that nobody has edited."""
     for cell in (cell for quote in claim.support for row in rows_of(quote) for cell in row.cells):
-        amount = amount_of(cell.figure)
-        if amount and claim.text in (_sentence(cell, language) for language in say.languages):
-            period = period_named(cell.period)
-            return Figure(cell.figure, amount, period, cell.measure, claim, cell=cell)
+        for segment, language in product({"", segment_of(cell)}, say.languages):
+            if claim.text == _sentence(cell, segment, language):
+                return _figure(cell, claim, segment)
     return None
 
 
-def place_of(cell: Cell) -> tuple[str, str]:
-    """The same for one line and period, although a company may reword the line."""
-    return line_of(cell) or cell.measure.casefold(), period_named(cell.period)
+def _figure(cell: Cell, claim: Claim, segment: str) -> Figure | None:
+    if not (amount := amount_of(cell.figure)):
+        return None
+    measure = cell.names[-1] if line_of(cell) else cell.full_measure
+    period = period_named(cell.period)
+    figure = Figure(cell.figure, amount, period, measure, claim, cell=cell, segment=segment)
+    # Where a row has both signs, its brackets say which years are the losses.
+    is_unsigned = not any(other.figure.startswith("-") for other in cell.row.cells)
+    return figure.as_loss() if line_of(cell) and is_named_loss(cell) and is_unsigned else figure
 
 
-def recency(cell: Cell) -> tuple[tuple[str, int, str], str, int]:
+def recency(cell: Cell) -> tuple[tuple[int, int, int], str, int]:
     """A key that sorts later documents last."""
     quote = cell.row.quote
-    return max(in_time(other.period) for other in cell.row.cells), quote.dated, quote.source
-
-
-def owners(cells: Sequence[Cell]) -> dict[Cell, str]:
-    """Whose figures each is, going by its document's title. One company's reports share a name."""
-    names = {cell: _name_in(cell.row.quote.title) for cell in cells}
-    known = sorted({name for name in names.values() if terms(name)}, key=lambda n: (len(n), n))
-    short = {name: next(one for one in known if terms(one) <= terms(name)) for name in known}
-    only = list(set(short.values()))
-    return {
-        cell: short.get(name, only[0] if len(only) == 1 else "") for cell, name in names.items()
-    }
-
-
-def _name_in(title: str) -> str:
-    bare = _OF_ANY_REPORT.sub(" ", _OF_ANY_REPORT.sub(" ", title))
-    return " ".join(re.findall(r"[^\W_]+", bare))
+    past = (other.period for other in cell.row.cells if not is_projected(other.period))
+    return max(map(in_time, past), default=in_time("")), quote.dated, quote.source
 
 
 def _is_named(cell: Cell, asked: str) -> bool:
@@ -101,11 +95,14 @@ def _is_named(cell: Cell, asked: str) -> bool:
     return all(coverage(name, asked) >= _NAMED for name in bare)
 
 
-def _sentence(cell: Cell, language: str) -> str:
+def _sentence(cell: Cell, segment: str, language: str) -> str:
+    measure = cell.full_measure
+    if segment:
+        measure = say(language, "of_owner", measure=cell.names[-1], owner=segment)
     return say(
         language,
         "cell_in_period" if cell.period else "cell",
-        measure=cell.measure,
+        measure=measure,
         figure=cell.figure,
         period=period_named(cell.period),
         title=cell.row.quote.title.rstrip("."),

@@ -9,7 +9,7 @@ from functools import reduce
 
 from engine.figures import say
 from engine.figures.amounts import PERCENT, POINTS, Amount, Unit, unit
-from engine.figures.periods import in_time, length_of
+from engine.figures.periods import in_time, is_order_known, length_of
 from engine.figures.values import Figure
 from engine.values import Assessment, Claim, Stance, Verdict
 
@@ -86,8 +86,9 @@ def evaluate(operation: Operation, inputs: Sequence[Figure]) -> Result:
     if len(periods) > 1 and (within_one or len(set(map(length_of, periods))) > 1):
         raise Incalculable("mixed_periods", one=periods[0], other=periods[-1])
     if operation in (Operation.GROWTH, Operation.CHANGE) and len(periods) == 2:
-        inputs = sorted(inputs, key=lambda one: in_time(one.period))
-    amount, pattern = _OPERATIONS[operation](*inputs)
+        inputs = _by_time(*inputs)
+    same = inputs if operation is Operation.PRODUCT else _in_one_time(inputs)
+    amount, pattern = _OPERATIONS[operation](*same)
     if abs(amount.value) > _LARGEST:
         raise Incalculable("too_large")
     return Result(amount, tuple(inputs), pattern, periods[0] if len(periods) == 1 else "")
@@ -95,6 +96,27 @@ def evaluate(operation: Operation, inputs: Sequence[Figure]) -> Result:
 
 def written(amount: Amount, language: str) -> str:
     return str(amount).replace(f" {POINTS.spelling}", say(language, "points"))
+
+
+def _by_time(one: Figure, other: Figure) -> list[Figure]:
+    """As they were given, unless both have a year."""
+    if not is_order_known(one.period, other.period):
+        raise Incalculable("unordered", one=one.period, other=other.period)
+    ours, theirs = in_time(one.period), in_time(other.period)
+    return [other, one] if ours[0] and theirs[0] and theirs < ours else [one, other]
+
+
+def _in_one_time(figures: Sequence[Figure]) -> Sequence[Figure]:
+    """Lengths of time, all in the unit of the first."""
+    if any(one.amount.unit not in _SECONDS for one in figures):
+        return figures
+    common = figures[0].amount.unit
+
+    def converted(amount: Amount) -> Amount:
+        value = amount.value * _SECONDS[amount.unit] / _SECONDS[common]
+        return replace(amount, value=value, unit=common)
+
+    return [replace(one, amount=converted(one.amount)) for one in figures]
 
 
 def _share(part: Figure, whole: Figure) -> tuple[Amount, str]:

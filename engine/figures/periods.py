@@ -1,40 +1,118 @@
-"""The periods that figures are for."""
+"""The periods that figures are for: their order, their length, and whether they are past."""
 
 import re
+from collections.abc import Iterable
 
 from engine.evidence.names import MONTHS
+from engine.evidence.periods import Period, periods_in
 
-_YEAR = re.compile(r"(?<![\d.,$€£¥])(?:19|20)\d\d(?!\d|[.,]\d)|(?<=FY)\d\d\b")
+_YEAR_LONG = 12  # months
 _WHOLE_YEAR = re.compile(
     r"(?:(?:for the )?(?:fiscal |financial )?years? end(?:ed|ing)\D*(?:\d\d?\D+)?|FY ?|fiscal )?"
     r"(\d{4}) ?(?:年度?)?(?: ?\(?(?:as )?restated\)?)?",
     re.IGNORECASE,
 )
-_PART = re.compile(r"\b[QH][1-4]\b|第?[一二三四]季度|[上下]半年|\b(?:three|six|nine) months", re.I)
-_MONTH = re.compile("|".join(month[:3] for month in MONTHS))
+_FOOTNOTE = re.compile(r"(?: ?(?:\^\d+|[*†‡]|\([a-z1-9]\)))+$")
+_MONTH = "|".join(month[:3] for month in MONTHS)
+_SHORT_YEAR = re.compile(rf"\b([QH]\d[ '’-]+|(?:{_MONTH})[a-z]*(?:-| ?['’]))(\d\d)$")
+_YEAR_FIRST = re.compile(r"\b(\d{4})[-/.](0?[1-9]|1[0-2])(?:[-/.](\d\d?))?(?!\d)")
+_YEAR_LAST = re.compile(r"\b(\d\d?)([-/.])(?:(\d\d?)\2)?(\d{4})\b")
+_SPANS = {
+    r"years? (?:end|to (?!date))|(?:twelve|12)[ -]months|5[23][ -]weeks|\b[LT]TM\b": _YEAR_LONG,
+    r"(?:three|\b3)[ -]months|1[34][ -]weeks|quarters? (?:end|to )": 3,
+    r"(?:six|\b6)[ -]months|2[67][ -]weeks|half[ -]year|半年度": 6,
+    r"(?:nine|\b9)[ -]months|(?:39|40)[ -]weeks|\b9M|前三季度": 9,
+    r"\bYTD\b|year[ -]to[ -]date": 0,  # of no set length
+}
+_MONTHS_IN = {"Q": 3, "H": 6, "M": 1}
+_PROJECTED = re.compile(
+    r"\d[BEFP]\b|(?i:\b(?:budget|est|forecast|guidance|outlook|plan|proj|target))|预[算测计]|计划"
+)
+_AGAINST = re.compile(
+    r"\b(?:change|diff\w*|growth|var(?:iance)?|v|vs|versus|yoy)\b|[Δ∆]|\+/-|同比|环比|变动|增减",
+    re.I,
+)
 
 
 def period_named(heading: str) -> str:
     """ "Year ended 31 December 2025" and "FY2025" are both 2025."""
+    heading = _FOOTNOTE.sub("", heading)
     whole = _WHOLE_YEAR.fullmatch(heading)
     return whole[1] if whole else heading
 
 
 def period_in(text: str) -> str:
     """Empty where a sentence names none, or several."""
-    years, parts = set(_YEAR.findall(text)), set(_PART.findall(text))
-    return " ".join([*parts, *years]) if len(years) == 1 and len(parts) < 2 else ""
+    found = periods_in(text).values()
+    years, parts = {one.year for one in found} - {0}, {one.part for one in found} - {""}
+    if len(years) != 1 or len(parts) > 1:
+        return ""
+    year, part = years.pop(), "".join(parts)
+    span, months = _span_in(text)
+    if part.startswith("M"):
+        is_date = any(one.day for one in found) and not span
+        part = "" if is_date or months == _YEAR_LONG else MONTHS[int(part[1:]) - 1]
+    elif part and months != 9:
+        span = ""
+    return " ".join(filter(None, (span * (months != _YEAR_LONG), part, str(year))))
 
 
-def in_time(period: str) -> tuple[str, int, str]:
-    """A key that sorts earlier ones first."""
-    year, month = max(_YEAR.findall(period), default=""), _MONTH.search(period)
-    number = [name[:3] for name in MONTHS].index(month[0]) if month else 0
-    ordinal = period.translate(str.maketrans("一二三四上下", "123412"))
-    return f"20{year}"[-4:], number, ordinal
+def in_time(period: str, day_first: bool = False) -> tuple[int, int, int]:
+    """A key that sorts earlier ones first: the year, month and day on which it ends."""
+    year, part, day = _parsed(period, day_first)
+    return year, _MONTHS_IN[part[0]] * int(part[1:]) if part else _YEAR_LONG, day
 
 
-def length_of(period: str) -> str:
-    """The same for two quarters, and not for a quarter and a year."""
-    part = _PART.search(period)
-    return re.sub("[1-4一二三四上下第]", "", part[0].lower()) if part else ""
+def in_order(periods: Iterable[str]) -> list[str]:
+    """The longer ones first, and each length by time."""
+    given = list(dict.fromkeys(periods))
+    dates = filter(None, map(_YEAR_LAST.search, given))
+    day_first = any(int(date[1]) > _YEAR_LONG for date in dates)
+    timed = sorted(given, key=lambda period: in_time(period, day_first))
+    # Without their years, only the table knows that November came before January.
+    if not any(in_time(period)[0] for period in given) and timed != given[::-1]:
+        timed = given
+    return sorted(timed, key=length_of, reverse=True)
+
+
+def is_order_known(one: str, other: str) -> bool:
+    """It is not for 3/2/2025 and 5/1/2025."""
+    return len({in_time(one, first) < in_time(other, first) for first in (False, True)}) == 1
+
+
+def length_of(period: str) -> int:
+    """In months. A date stands for its year, as in a balance sheet."""
+    span, months = _span_in(period)
+    _, part, day = _parsed(period, day_first=False)
+    return months if span else _MONTHS_IN[part[0]] if part and not day else _YEAR_LONG
+
+
+def is_projected(period: str) -> bool:
+    return bool(_PROJECTED.search(period))
+
+
+def is_comparison(period: str) -> bool:
+    """Whether a column such as "2025 vs 2024" gives a change, and no period's own figure."""
+    years = [one.year for one in periods_in(period).values() if one.year]
+    return bool(_AGAINST.search(period)) or years != sorted(years)
+
+
+def _span_in(text: str) -> tuple[str, int]:
+    spans = ((re.search(rf"(?:{span})[a-z]*", text, re.I), n) for span, n in _SPANS.items())
+    return next(((found[0].strip(), months) for found, months in spans if found), ("", 0))
+
+
+def _parsed(heading: str, day_first: bool) -> Period:
+    """A column's heading is written more tersely than prose: Nov-24, Q3'24 or 9/30/2024."""
+    if date := _YEAR_LAST.search(heading):
+        month, day = int(date[1]), int(date[3] or 0)
+        if day and (month > _YEAR_LONG or (day <= _YEAR_LONG and (day_first or date[2] == "."))):
+            month, day = day, month
+        return Period(int(date[4]), f"M{month:02}", day)
+    date = _YEAR_FIRST.search(heading)
+    if date and (date[3] or int(date[2]) != int(date[1]) % 100 + 1):  # 2010-11 is a fiscal year
+        return Period(int(date[1]), f"M{int(date[2]):02}", int(date[3] or 0))
+    whole = Period()
+    for period in periods_in(_SHORT_YEAR.sub(r"\1 20\2", heading)).values():
+        whole = period.within(whole)
+    return whole

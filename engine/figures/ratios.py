@@ -3,12 +3,14 @@
 import re
 import tomllib
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from engine.evidence.tables import Cell
 from engine.values import Question
 
 _TABLE = tomllib.loads(Path(__file__).with_name("ratios.toml").read_text("utf-8"))
+REVENUE = "revenue"
 _FOOTNOTE = re.compile(r" ?(?:\((?:note )?\d+\)|\^\d+|[*:：])+$", re.IGNORECASE)
 
 
@@ -45,8 +47,16 @@ def lines_asked(question: str) -> dict[str, str]:
 
 def line_of(cell: Cell) -> str:
     """Empty for a cell that is none of them."""
-    label = _FOOTNOTE.sub("", cell.measure.removeprefix(f"{cell.row.group.rstrip(':：')}, "))
-    if not cell.period or cell.figure.endswith("%"):
+    if not (cell.period and cell.names) or cell.figure.endswith("%") or cell.is_per_unit:
         return ""
-    lines = _TABLE["lines"].items()
+    return _line_named(cell.names[-1])
+
+
+def is_line(name: str) -> bool:
+    return bool(_line_named(name))
+
+
+@lru_cache(maxsize=1000)
+def _line_named(name: str) -> str:
+    label, lines = _FOOTNOTE.sub("", name), _TABLE["lines"].items()
     return next((name for name, line in lines if re.fullmatch(line["labels"], label, re.I)), "")

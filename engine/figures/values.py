@@ -1,12 +1,18 @@
 """A figure, and where it comes from."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.evidence.tables import Cell
-from engine.figures.amounts import Amount, amounts_in
+from engine.figures.amounts import MONEY, Amount, amounts_in
 from engine.figures.periods import period_in
 from engine.values import Claim
+
+_AS_LOSS = (
+    r"(?:\b(?:deficit|loss(?:es)?)(?: (?:in|for) \w+)? (?:of|was|were)|\blost|亏损[了为达]?) ?"
+    r"(?:about |约)?{0}|{0} (?:\w+ )?(?:deficit|loss)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,19 @@ class Figure:
     claim: Claim | None = None
     given: str = ""
     cell: Cell | None = None
+    segment: str = ""
+    """The part of a company that a cell is for, where its document has several."""
+
+    def as_loss(self) -> "Figure":
+        """A loss is below zero, whether or not it is printed so."""
+        if self.amount.value <= 0:
+            return self
+        amount = replace(self.amount, value=-self.amount.value)
+        return replace(self, written=f"-{self.written}", amount=amount)
+
+    def as_size(self) -> "Figure":
+        amount = replace(self.amount, value=abs(self.amount.value))
+        return replace(self, written=self.written.removeprefix("-"), amount=amount)
 
     @property
     def source(self) -> int | None:
@@ -34,4 +53,6 @@ def figures_in(said: Claim | str) -> Iterator[Figure]:
     claim, given = (said, "") if isinstance(said, Claim) else (None, said)
     text = claim.text if claim else given
     for written, amount in amounts_in(text):
-        yield Figure(written, amount, period_in(text), claim=claim, given=given)
+        figure = Figure(written, amount, period_in(text), claim=claim, given=given)
+        is_loss = re.search(_AS_LOSS.format(re.escape(written)), text, re.IGNORECASE)
+        yield figure.as_loss() if is_loss and amount.unit in MONEY else figure

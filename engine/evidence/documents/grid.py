@@ -16,7 +16,7 @@ from engine.evidence.documents.cells import (
     is_period,
 )
 from engine.evidence.documents.document import Paragraph
-from engine.evidence.tables import row_lead, row_line
+from engine.evidence.tables import marked_caption, row_lead, row_line
 
 _MOST_HEADER_ROWS = 4
 _LONGEST_HEADER = 150  # characters
@@ -292,6 +292,7 @@ def under(upper: str, name: str) -> str:
 def _rows(part: _Part, caption: str) -> Iterator[Paragraph]:
     yield Paragraph(row_line(part.headers), is_frame=True, page=part.body[0].page)
     groups = list(_groups(part.body))
+    caption = marked_caption(caption, (cell for row in part.body for cell in row.cells[1:]))
     leads = {group: row_lead(caption, part.headers, group) for group in set(groups)}
     for row, group in zip(part.body, groups, strict=True):
         if any(row.cells[1:]):
