@@ -6,25 +6,46 @@ from datetime import date
 
 from engine.domain import GENERAL, Authority, Domain, Rule
 from engine.evidence.claims import kind_of
+from engine.evidence.periods import periods_in
+from engine.language import is_chinese
 from engine.rules.verdicts import Provenances
 from engine.values import Assessment, Claim, ClaimKind, Verdict
 
 _MOST_AUTHORITIES = 2
-_NAMES_ITS_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_HINT = "~"
+_BEFORE_A_YEAR = re.compile(
+    r"(?:\b(?:(?:as|end|start) of|during|early|fiscal|for|in|late|mid|since|until|year)[ -]"
+    r"|[(（])$",
+    re.IGNORECASE,
+)
+_OF_A_YEAR = re.compile(r" (?:annual|edition|financial year|fiscal|report|revenue|study|survey)\b")
+# A plural or a unit.
+_COUNTED = re.compile(
+    r"\w| (?:(?!(?:as|has|is|its|this|versus|vs|was)\b)[a-z]*s|[KMGTk]i?[Bb]\w*|[A-Z]{3}"
+    r"|people|yen|yuan)\b"
+)
 
 
 def detect(goal: str, domains: Sequence[Domain]) -> str:
     """The one with most keywords in the goal. The first to occur counts twice: it gives the aim,
-    as in "Learn quantitative trading"."""
-    owners = {keyword.casefold(): domain.name for domain in domains for keyword in domain.keywords}
-    found = [owners[keyword] for keyword in _occurring(owners, goal)]
+    as in "Learn quantitative trading". A hint, such as "~stock", has other senses too, so it counts
+    only beside another keyword of its domain."""
+    listed = [(keyword.casefold(), one.name) for one in domains for keyword in one.keywords]
+    owners = {keyword.removeprefix(_HINT): name for keyword, name in listed}
+    sure = {keyword for keyword, _ in listed if not keyword.startswith(_HINT)}
+    words = _occurring(filter(None, owners), goal)
+    distinct = [owners[word] for word in set(words)]
+    found = [owners[word] for word in words if word in sure or distinct.count(owners[word]) > 1]
     return max(found, key=[*found[:1], *found].count, default=GENERAL)
 
 
 def authorities_for(domain: Domain, question: str) -> list[Authority]:
-    """Those whose topic it is on or, failing any, those that suit every question."""
+    """Those whose topic it is on or, failing any, those that suit every question. Asked in
+    Chinese, it may be about either country, so the first with a Chinese name is added to those."""
     cued = [authority for authority in domain.authorities if _occurring(authority.cues, question)]
-    return (cued or [one for one in domain.authorities if not one.cues])[:_MOST_AUTHORITIES]
+    usual = [one for one in domain.authorities if not one.cues]
+    local = [one for one in domain.authorities if one.cues and is_chinese(one.name)]
+    return (cued or [*usual, *local[: is_chinese(question)]])[:_MOST_AUTHORITIES]
 
 
 def rival_topic(domain: Domain, question: str) -> str:
@@ -50,7 +71,7 @@ def _breach(claim: Claim, rule: Rule, provenance: Provenances, today: date) -> s
     is_primary = any(evidence.primary for evidence in claim.assessment.evidence)
     dates = [source.published or today for source in sources]
     # A claim that says when it held does not go stale.
-    can_age = rule.max_age_days and not _NAMES_ITS_YEAR.search(claim.text)
+    can_age = rule.max_age_days and not _names_its_year(claim.text, today)
     if can_age and (today - max(dates)).days > (rule.max_age_days or 0):
         return f"its newest source is from {max(dates)}"
     if len(sources) < rule.min_sources and not is_primary:
@@ -60,12 +81,32 @@ def _breach(claim: Claim, rule: Rule, provenance: Provenances, today: date) -> s
     return ""
 
 
+def _names_its_year(text: str, today: date) -> bool:
+    """As opposed to a number that could be one, as in "2000 requests" or "2048 MB"."""
+    for (start, end), period in periods_in(text).items():
+        before, after = text[:start], text[end:]
+        is_dated = (
+            not text[start:end].isdigit()  # with its month, its quarter, FY or 年
+            or _OF_A_YEAR.match(after)
+            or re.search(r"(?:^|\. )(?:In|Since|During) $", before)
+            or (_BEFORE_A_YEAR.search(before) and not _COUNTED.match(after))
+        )
+        # A fiscal year may be named for the next.
+        if is_dated and 0 < period.year <= today.year + 1:
+            return True
+    return False
+
+
 def _occurring(keywords: Iterable[str], text: str) -> list[str]:
     """In the text's order. The longest wins, so that 机器学习 is not taken for 学习."""
-    longest_first = sorted((keyword.casefold() for keyword in keywords), key=len, reverse=True)
-    if not longest_first:
+    spelt = {_spaced(keyword): keyword.casefold() for keyword in keywords}
+    if not spelt:
         return []
+    longest_first = sorted(spelt, key=len, reverse=True)
     pattern = rf"(?<![a-z])({'|'.join(map(re.escape, longest_first))})(?:s|es)?(?![a-z])"
-    # Only a Latin keyword needs a word's edge: Chinese may follow "SQL" with no space.
-    spaced = re.sub(r"(?<=[a-z])(?=[^\x00-\x7f])|(?<=[^\x00-\x7f])(?=[a-z])", " ", text.casefold())
-    return re.findall(pattern, spaced)
+    return [spelt[found] for found in re.findall(pattern, _spaced(text))]
+
+
+def _spaced(text: str) -> str:
+    """Only a Latin word needs an edge: Chinese may follow "SQL" with no space."""
+    return re.sub(r"(?<=[a-z])(?=[^\x00-\x7f])|(?<=[^\x00-\x7f])(?=[a-z])", " ", text.casefold())

@@ -9,7 +9,7 @@ from domains import catalog
 from domains.models import Domain
 from engine.domain import Rule
 from engine.errors import BadInput
-from engine.rules.fields import detect, under_rules
+from engine.rules.fields import authorities_for, detect, under_rules
 from engine.values import Provenance
 from sessions_app.actions.tokens import issue_token
 from sessions_app.models import LLMCall, Preferences
@@ -26,10 +26,62 @@ from tests.fakes import confirmed
         ("用Unity做独立游戏", "game-dev"),
         ("How do podcasts gain followers?", "content-creation"),
         ("What holds a community together?", "general"),
+        ("Why do birds migrate?", "general"),
+        ("What led to German unity?", "general"),
+        ("How do I make chicken stock?", "general"),
+        ("How is paper made?", "general"),
+        ("What marks Gothic architecture?", "general"),
+        ("Should we migrate our database?", "tech-eval"),
+        ("Unity vs Godot", "game-dev"),
+        ("Should I buy Apple stock?", "investment"),
+        ("Learning Rust from scratch", "learning"),
+        ("How does federated learning work?", "research"),
+        ("A股为什么下跌", "investment"),
+        ("如何运营 B 站账号", "content-creation"),
     ],
 )
 def test_a_goal_s_domain_is_detected_or_general(goal, name):
     assert detect(goal, catalog.all_domains()) == name
+
+
+@pytest.mark.parametrize(
+    ("question", "hosts"),
+    [
+        ("贵州茅台的估值高吗", ["sec.gov", "cninfo.com.cn"]),
+        ("苹果公司2024年财报怎么样", ["sec.gov", "cninfo.com.cn"]),
+        ("腾讯港股值得投资吗", ["hkexnews.hk"]),
+        ("哪些A股分红最多", ["cninfo.com.cn"]),
+        ("What were Apple's earnings?", ["sec.gov"]),
+    ],
+)
+def test_a_question_is_steered_to_the_markets_that_it_may_be_about(question, hosts):
+    chosen = authorities_for(catalog.builtin("investment"), question)
+    assert [authority.hosts[0] for authority in chosen] == hosts
+
+
+@pytest.mark.parametrize(
+    ("text", "is_dated"),
+    [
+        ("It handles 2000 requests per second.", False),
+        ("It needs 2048 MB.", False),
+        ("It costs $1999.", False),
+        ("It answers in 2000 ms.", False),
+        ("It fits in 2000 MB.", False),
+        ("It is sized for 2000 users.", False),
+        ("它每秒处理2000个请求。", False),
+        ("In 2019 sales were $5.", True),
+        ("Revenue for 2019 was $5.", True),
+        ("Revenue was $5 in FY2019.", True),
+        ("It cost $5 in March 2019.", True),
+        ("The 2019 survey counted 40 users.", True),
+        ("2019年的收入为5元。", True),
+    ],
+)
+def test_only_a_year_saves_a_claim_from_going_stale(text, is_dated):
+    old = Provenance("a.example", location="https://a.example/", published=date(2020, 1, 1))
+    rules = [Rule(text="Be current.", max_age_days=365)]
+    result = under_rules(confirmed(text), rules, lambda _: old, date(2026, 1, 1))
+    assert (result.verdict == "confirmed") is is_dated
 
 
 def test_an_unknown_domain_lists_the_known_ones(start):
