@@ -16,6 +16,7 @@ from engine.errors import BadInput
 from engine.pipeline import Gate
 from engine.values import Ruling
 from sessions_app.actions.checkpoints import MAX_CHALLENGES, Decision, decide
+from sessions_app.actions.councils import check_unconvened
 from sessions_app.actions.sessions import run_automatically
 from sessions_app.actions.typed import checked_text
 from sessions_app.models import Checkpoint, Session, Task
@@ -112,7 +113,8 @@ class _Dialogue:
         if self._gate is Gate.PLAN:
             return self._on_plan(line)
         if self._gate is Gate.CRITIQUE:
-            if line.lower() == "council":
+            if line.lower() == "council" and self._checkpoint.task:
+                check_unconvened(self._checkpoint.task)
                 return replace(so_far, council=True)
             return replace(so_far, challenges=(*so_far.challenges, line))
         verb, _, rest = line.partition(" ")

@@ -18,7 +18,7 @@ from engine.rules.planning import edits
 from engine.thinking.values import Trigger
 from engine.values import Assessment, Ruling, Verdict
 from sessions_app.actions.advance import advance
-from sessions_app.actions.councils import convene
+from sessions_app.actions.councils import check_unconvened, convene
 from sessions_app.actions.events import announce, locked
 from sessions_app.actions.findings import save_assessment
 from sessions_app.actions.memory import remember_decision
@@ -108,6 +108,7 @@ def _decide(checkpoint: Checkpoint, user: User, decision: Decision) -> None:
         _challenge(checkpoint.task, user, decision.challenges)
         _rule(checkpoint.task, user, decision)
         if decision.council:
+            check_unconvened(checkpoint.task)
             convene(checkpoint.task, Trigger.ASKED)
     else:
         checkpoint.sent_back = _change_plan(session, decision)

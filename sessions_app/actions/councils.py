@@ -1,5 +1,8 @@
 """Convenes a council. A task gets one at most. Call these with the session locked."""
 
+from django.utils.translation import gettext as _
+
+from engine.errors import BadInput
 from engine.rules.deliberation import council_trigger
 from engine.thinking.values import Trigger
 from engine.values import Depth
@@ -20,6 +23,11 @@ def consider_council(task: Task, confidence: float | None = None) -> None:
     facts = task.topic, confidence, claims_of(task), Depth(session.depth)
     if trigger := council_trigger(*facts, session.field, session.options):
         convene(task, trigger)
+
+
+def check_unconvened(task: Task) -> None:
+    if CouncilDebate.objects.filter(task=task).exists():
+        raise BadInput(_("This task has had its council. Add a challenge, or accept it."))
 
 
 def convene(task: Task, trigger: Trigger) -> None:

@@ -75,7 +75,7 @@ def _summary(last: stopping.Cycle, so_far: stopping.Reckoning, limits: Limits) -
     return (
         f"Cycle {so_far.cycles}: confidence {last.before:.2f} → {last.after:.2f} "
         f"({last.gain:+.2f}), quality {last.quality:.2f}. "
-        f"Used {so_far.tokens:,} of {limits.max_tokens:,} tokens and "
+        f"The cycles have used {so_far.tokens:,} of {limits.max_tokens:,} tokens and "
         f"{so_far.seconds:.0f} of {limits.max_seconds} s."
     )
 

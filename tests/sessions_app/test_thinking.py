@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from domains.models import Domain
-from engine.errors import Outage
+from engine.errors import BadInput, Outage
 from engine.ports import Reply
 from engine.rules.planning.topics import FEWEST_TASKS
 from engine.values import Depth
@@ -76,7 +76,8 @@ def test_transparency_sets_what_is_shown(start, work, level, kinds):
     assert set(events.values_list("kind", flat=True)) & {"cycle", "step"} == kinds
     for line in events.filter(kind="cycle").values_list("text", flat=True):
         assert re.match(
-            r"Cycle 1: confidence .* \([+-]0\.\d\d\), .* Used \d+ of 10,000 tokens", line
+            r"Cycle 1: confidence .* \([+-]0\.\d\d\), .* cycles have used \d+ of 10,000 tokens",
+            line,
         )
 
 
@@ -203,6 +204,16 @@ def test_the_button_at_the_checkpoint_convenes_a_council(start, work, user, brow
     browser.post(reverse("decide", args=[session.pk, checkpoint.pk]), {"council": ""})
     run_automatically(session.pk, session.owner)
     assert [task["council_triggered"] for task in as_json(work(session))["tasks"]] == [True, False]
+
+
+def test_a_second_council_is_refused_and_the_checkpoint_waits(start, work, user):
+    session = work(start(auto=False, options={"council": True}))
+    decide(session.checkpoints.get(), user, Decision())
+    checkpoint = work(session).checkpoints.filter(kind="critique").first()
+    with pytest.raises(BadInput, match="has had its council"):
+        decide(checkpoint, user, Decision(council=True))
+    checkpoint.refresh_from_db()
+    assert checkpoint.decided_at is None
 
 
 def test_evidence_decides_and_the_dissent_is_in_the_report(start, work, llm):
