@@ -8,7 +8,7 @@ from engine.evidence.cell_amounts import is_named_loss
 from engine.evidence.tables import Cell, rows_of
 from engine.evidence.terms import coverage
 from engine.figures import say
-from engine.figures.amounts import amount_of
+from engine.figures.amounts import Amount, amount_of
 from engine.figures.periods import in_time, is_comparison, is_projected, period_named
 from engine.figures.ratios import line_of, lines_asked
 from engine.figures.statements import owners, place_of, segment_of, segments, subject_of
@@ -65,15 +65,16 @@ def cell_claims(
 def figure_of(claim: Claim) -> Figure | None:
     """For a claim that `cell_claims` made, and that nobody has edited."""
     for cell in (cell for quote in claim.support for row in rows_of(quote) for cell in row.cells):
-        for segment, language in product({"", segment_of(cell)}, say.languages):
-            if claim.text == _sentence(cell, segment, language):
-                return _figure(cell, claim, segment)
+        if not (amount := amount_of(cell.figure)):
+            continue
+        segment = segment_of(cell) if line_of(cell) else ""
+        for named, language in product({"", segment}, say.languages):
+            if claim.text == _sentence(cell, named, language):
+                return _figure(cell, amount, claim, named)
     return None
 
 
-def _figure(cell: Cell, claim: Claim, segment: str) -> Figure | None:
-    if not (amount := amount_of(cell.figure)):
-        return None
+def _figure(cell: Cell, amount: Amount, claim: Claim, segment: str) -> Figure:
     measure = cell.names[-1] if line_of(cell) else cell.full_measure
     period = period_named(cell.period)
     figure = Figure(cell.figure, amount, period, measure, claim, cell=cell, segment=segment)

@@ -1,12 +1,15 @@
 """Financial statements as people really lay them out."""
 
+from dataclasses import replace
+
 import pytest
 
 from engine.evidence.documents import read_document
 from engine.evidence.passages import cut_passages
-from engine.figures.cells import cell_claims
+from engine.figures.cells import cell_claims, figure_of
 from engine.figures.series import ledgers
 from engine.values import Stage
+from tests.fakes import confirmed
 
 MARGINS = "How did margins move?"
 ROSE = "Gross margin rose from 40.0% in 2024 to 45.0% in 2025, by 5.0 percentage points."
@@ -154,3 +157,11 @@ def test_what_a_statement_leaves_unclear_gets_a_message(text, cause):
 def test_canadian_dollars_are_not_american_ones():
     [ledger] = worked(passages("(in millions of Canadian dollars),2025,2024 / Revenue,$10,9"))
     assert [figure.written for figure in ledger.figures] == ["CAD 10 million", "CAD 9 million"]
+
+
+def test_a_claim_on_a_row_without_a_name_is_no_cell_s_own():
+    [table] = passages(sections(Leases="Offices,150,80 / ,200,100"), "acme.md")
+    claim = confirmed("Leases came to $200 million in 2025.")
+    [evidence] = claim.assessment.evidence
+    assessment = replace(claim.assessment, evidence=(replace(evidence, quote=table),))
+    assert figure_of(replace(claim, assessment=assessment)) is None
