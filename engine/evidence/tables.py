@@ -96,12 +96,6 @@ class Cell:
         names = (self.header, self.row.label, *dates, self.row.group)
         return next(filter(_is_dated, names), "")
 
-    @property
-    def measure(self) -> str:
-        """What it gives, without its period or its unit."""
-        names = (self.row.group, self.row.label, self.header)
-        return ", ".join(filter(None, (bare(name) for name in names if name != self.period)))
-
     @cached_property
     def names(self) -> list[str]:
         """Its row's and column's, with any between them, as under "Year, Company, Revenue"."""
@@ -112,7 +106,8 @@ class Cell:
         return list(filter(None, (bare(name) for name in names if name != self.period)))
 
     @property
-    def full_measure(self) -> str:
+    def measure(self) -> str:
+        """What it gives, without its period or its unit."""
         group = bare(self.row.group) * (self.row.group != self.period)
         return ", ".join(filter(None, (group, *self.names)))
 

@@ -18,7 +18,8 @@ _AFTER = re.compile(
     r"(?:(?P<many>\d[\d,]*(?: ?[kKM]| thousand| [mb]illion)?|thousand|[mb]illion) )?"
     r"(?P<per>[A-Za-z]+|小时|分钟|[秒天周月年]))?"
 )
-_CODE_BEFORE = re.compile(r"\b(AUD|CAD|CHF|CNY|EUR|GBP|HKD|JPY|NZD|RMB|SGD|USD) $")
+_CODES = ("AUD", "CAD", "CHF", "CNY", "EUR", "GBP", "HKD", "JPY", "NZD", "RMB", "SGD", "USD")
+_CODE_BEFORE = re.compile(rf"\b({'|'.join(_CODES)}) $")
 _SHORT_TIMES = {"s": "second", "h": "hour"}
 _POWERS = {" thousand": 3, "万": 4, " million": 6, "亿": 8, " billion": 9, " trillion": 12}
 
@@ -47,7 +48,7 @@ def unit(spelling: str) -> Unit:
 
 
 PERCENT, POINTS = unit("%"), unit("percentage points")
-MONEY = frozenset(map(unit, ("$", "€", "£", "¥", "AUD", "CAD", "CHF", "HKD", "JPY", "NZD", "SGD")))
+MONEY = frozenset(map(unit, ("$", "€", "£", "¥", *_CODES)))  # a sign is kept over its code
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def amounts_in(text: str) -> Iterator[tuple[str, Amount]]:
         if figure.count(".") < 2 and not in_a_name and (figure in counted or money):
             end = after.end() if after["per"] or (own and not money) else found.end()
             scale = next((name for name in _POWERS if name.strip() == found["scale"]), "")
-            value = Decimal(figure) / _how_many(after["many"] or "1")
+            value = Decimal(figure) / (_how_many(after["many"]) if after["many"] else 1)
             amount = Amount(value, own, unit(after["per"] or ""), scale)
             yield text[code.start() if code else found.start() : end], amount
 

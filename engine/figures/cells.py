@@ -75,7 +75,7 @@ def figure_of(claim: Claim) -> Figure | None:
 
 
 def _figure(cell: Cell, amount: Amount, claim: Claim, segment: str) -> Figure:
-    measure = cell.names[-1] if line_of(cell) else cell.full_measure
+    measure = cell.names[-1] if line_of(cell) else cell.measure
     period = period_named(cell.period)
     figure = Figure(cell.figure, amount, period, measure, claim, cell=cell, segment=segment)
     # Where a row has both signs, its brackets say which years are the losses.
@@ -97,7 +97,7 @@ def _is_named(cell: Cell, asked: str) -> bool:
 
 
 def _sentence(cell: Cell, segment: str, language: str) -> str:
-    measure = cell.full_measure
+    measure = cell.measure
     if segment:
         measure = say(language, "of_owner", measure=cell.names[-1], owner=segment)
     return say(

@@ -66,18 +66,15 @@ class Ledger:
 def ledgers(question: str, claims: Iterable[Claim], language: str) -> list[Ledger]:
     cells = {f.cell: f for f in map(figure_of, claims) if f and f.cell and f.period}
     cells = {cell: _with_currency(figure, cells.values()) for cell, figure in cells.items()}
-    owner = {
-        cell: subject_of(cell) or cells[cell].segment or name
-        for cell, name in owners(list(cells)).items()
-    }
+    part = {cell: subject_of(cell) or figure.segment for cell, figure in cells.items()}
+    owner = {cell: part[cell] or name for cell, name in owners(list(cells)).items()}
     # Claims come from several readings, and one of them may have seen only a segment's table.
     used = segments(cell for cell, figure in cells.items() if not figure.segment)
     several = len(set(owner.values())) > 1
     found: dict[str, Ledger] = {}
     # The latest document first, each in its own order.
     for cell in sorted(sorted(cells, key=lambda c: c.row.quote.start), key=recency, reverse=True):
-        figure, is_part = cells[cell], bool(subject_of(cell) or cells[cell].segment)
-        name = owner[cell] if several or is_part else ""
+        figure, name = cells[cell], owner[cell] if several else part[cell]
         ledger = found.setdefault(owner[cell], Ledger(name, language))
         if cell in used or figure.segment:
             _enter(ledger, place_of(cell)[0], figure)
@@ -119,8 +116,6 @@ def _ratio(ledger: Ledger, ratio: Ratio) -> Series:
     language = ledger.language
     series = Series(ratio.name.get(language, ratio.name["en"]))
     name = ledger.named(series.measure)
-    if ratio.whole not in ledger.lines or not {ratio.part, ratio.less} & ledger.lines.keys():
-        return series
     for period in in_order(p for line in ratio.lines for p in _figures(ledger, line)):
         try:
             result = _share(ledger, ratio, period)

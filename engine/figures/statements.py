@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from engine.evidence.tables import Cell
-from engine.evidence.terms import terms
+from engine.evidence.terms import coverage, terms
 from engine.figures.amounts import amount_of, could_be_same
 from engine.figures.periods import period_named
 from engine.figures.ratios import REVENUE, is_line, line_of
@@ -25,7 +25,7 @@ _TOTAL = re.compile(r"^total\b|[总合]", re.IGNORECASE)
 
 def place_of(cell: Cell) -> tuple[str, str]:
     """The same for one line and period, although a company may reword the line."""
-    return line_of(cell) or cell.full_measure.casefold(), period_named(cell.period)
+    return line_of(cell) or cell.measure.casefold(), period_named(cell.period)
 
 
 def owners(cells: Sequence[Cell]) -> dict[Cell, str]:
@@ -84,7 +84,7 @@ def _statements(cells: Sequence[Cell], asked: str) -> dict[Cell, str]:
             apart += part
         else:
             together += part
-    wanted = [c for c in apart if terms(segment_of(c)) and terms(segment_of(c)) <= terms(asked)]
+    wanted = [c for c in apart if coverage(segment_of(c), asked) == 1]
     kept = dict.fromkeys(together, segment_of(main[0]) if apart else "")
     return kept | {cell: segment_of(cell) for cell in wanted}
 

@@ -52,7 +52,8 @@ def figures_in(said: Claim | str) -> Iterator[Figure]:
     """Those of a claim in prose, or of something that the user has said."""
     claim, given = (said, "") if isinstance(said, Claim) else (None, said)
     text = claim.text if claim else given
+    period = period_in(text)
     for written, amount in amounts_in(text):
-        figure = Figure(written, amount, period_in(text), claim=claim, given=given)
+        figure = Figure(written, amount, period, claim=claim, given=given)
         is_loss = re.search(_AS_LOSS.format(re.escape(written)), text, re.IGNORECASE)
         yield figure.as_loss() if is_loss and amount.unit in MONEY else figure
