@@ -8,7 +8,7 @@ unexport GOAL DOCS
 
 CATALOGUE := sessions_app/locale/zh_Hans/LC_MESSAGES/django
 
-.PHONY: run test lint messages test-slow test-browser test-real
+.PHONY: run test lint messages test-slow test-browser test-real test-install test-crash
 
 run: .venv/.local
 ifeq ($(value GOAL),)
@@ -25,6 +25,12 @@ test-slow: .venv/.dev
 
 test-browser: .venv/.dev
 	$(BIN)/pytest -m browser
+
+test-install: .venv/.dev
+	$(BIN)/pytest -m install
+
+test-crash: .venv/.dev
+	$(BIN)/pytest -m crash
 
 test-real: .venv/.dev .venv/.local
 	$(BIN)/pytest -m real_models
