@@ -15,8 +15,8 @@ from benchmarks.loopback import SlowModel
 from benchmarks.scratch import scratch_installation
 from engine.language import count_words
 
-_GOAL = "What should we know before running PostgreSQL in production?"
-_QUESTIONS = [
+GOAL = "What should we know before running PostgreSQL in production?"
+QUESTIONS = [
     "How does streaming replication work in PostgreSQL?",
     "What are the limitations of logical replication in PostgreSQL?",
     "How does autovacuum decide when to run in PostgreSQL?",
@@ -30,13 +30,13 @@ _QUESTIONS = [
 @click.argument("docs", type=click.Path(exists=True))
 @click.option("--claims", default=1, show_default=True, help="Drawn from each passage.")
 def main(docs: str, claims: int) -> None:
-    server = SlowModel(1.0, _QUESTIONS, claims)
+    server = SlowModel(1.0, QUESTIONS, claims)
     variables = {"OPENAI_BASE_URL": server.url, "DEEPTHINK_CONTEXT_TOKENS": "32000"}
     with scratch_installation(**variables, DEEPTHINK_JUDGE="llm"):
         from sessions_app.models import Claim, Session
         from sessions_app.selectors.findings import sources_of
 
-        command = [str(Path(sys.executable).with_name("deepthink")), _GOAL, "--docs", docs]
+        command = [str(Path(sys.executable).with_name("deepthink")), GOAL, "--docs", docs]
         subprocess.run([*command, "--depth", "balanced", "--auto"], capture_output=True, check=True)
         session = Session.objects.get()
         assert session.completed_at
