@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from engine.deliverables.values import Piece
-from engine.evidence.gate import verbatim
+from engine.evidence.writing.gate import verbatim
 from engine.pipeline import Gate, Work
 from engine.plans import Complexity
 from engine.values import ClaimKind, Level, Phase, Stage, Stance, StepKind, Verdict

@@ -10,9 +10,9 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from engine.evidence.sentences import sentences
-from engine.evidence.terms import coverage
 from engine.language import estimate_tokens
+from engine.text.sentences import sentences
+from engine.text.terms import coverage
 
 
 class SlowModel(ThreadingHTTPServer):

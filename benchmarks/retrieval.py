@@ -15,7 +15,7 @@ from typing import Any
 import click
 
 from benchmarks.scratch import scratch_installation
-from engine.evidence.terms import searchable, words
+from engine.text.terms import searchable, words
 
 Rows = list[dict[str, Any]]
 Finder = Callable[[str], list[str]]

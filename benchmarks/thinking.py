@@ -17,8 +17,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from benchmarks.scratch import scratch_installation
-from engine.evidence.terms import words
 from engine.plans import MAX_TOPIC_CHARACTERS
+from engine.text.terms import words
 from engine.values import Depth
 
 if TYPE_CHECKING:

@@ -18,9 +18,9 @@ import psutil
 from benchmarks.labelled import Measures, Outcome, labelled_sets, mean, measure
 from benchmarks.scratch import scratch_installation
 from engine.evidence.judges.nli import MULTILINGUAL
-from engine.evidence.sentences import sentences
-from engine.evidence.terms import words
 from engine.language import is_chinese
+from engine.text.sentences import sentences
+from engine.text.terms import words
 
 Rows = Sequence[dict[str, Any]]
 

@@ -12,7 +12,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from engine.errors import Unreadable
 from engine.evidence.documents import read_document
-from engine.evidence.terms import keywords
+from engine.text.terms import keywords
 
 Answer = tuple[dict[str, str], bytes]
 """Headers and a body."""

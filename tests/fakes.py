@@ -11,14 +11,14 @@ from engine.appetite import hosted
 from engine.ask import Asker
 from engine.desk import Desk
 from engine.evidence.judges.llm import LLMJudge
-from engine.evidence.sentences import sentences
-from engine.evidence.terms import coverage, terms
 from engine.options import layered
 from engine.phases.generate import generate
 from engine.phases.verify import verify
 from engine.plans import Brief, Remit, Subject
 from engine.ports import Entailment, Reply
 from engine.rules.relevance import WordRanker
+from engine.text.sentences import sentences
+from engine.text.terms import coverage, terms
 from engine.thinking.values import Dimension
 from engine.values import (
     Anchor,

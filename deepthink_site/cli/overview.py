@@ -6,8 +6,8 @@ from django.contrib.auth.models import User
 from deepthink_site.cli import prompts
 from deepthink_site.cli.files import folder_of, write_exports
 from deepthink_site.cli.output import has_terminal, result, result_json, tell
-from engine.evidence.sentences import one_line
 from engine.pipeline import Gate
+from engine.text.sentences import one_line
 from engine.values import ConflictState
 from sessions_app.actions.recovery import pause_orphans
 from sessions_app.models import UNFINISHED, Rework, Role, Session, Status

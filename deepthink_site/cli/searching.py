@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from deepthink_site.cli.output import result, result_json, tell
 from engine.errors import BadInput
-from engine.evidence.terms import words
+from engine.text.terms import words
 from sessions_app.actions.accounts import terminal_user
 from sessions_app.actions.collections import add_folder
 from sessions_app.actions.library import refresh

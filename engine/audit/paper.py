@@ -8,9 +8,9 @@ from engine.audit.formats.marks import IN_CODE, LINK_OPENS
 from engine.audit.references import LINK, URL, clean_location, split_off
 from engine.audit.values import Paper, Reference, Standing, Statement
 from engine.evidence.documents.document import Paragraph
-from engine.evidence.sentences import LIST_MARK, one_line, sentence_spans
-from engine.evidence.statements import is_transition
-from engine.evidence.terms import keywords
+from engine.text.sentences import LIST_MARK, one_line, sentence_spans
+from engine.text.statements import is_transition
+from engine.text.terms import keywords
 
 _NUMBERS = r"\d{1,3}(?: ?[,，、;–-] ?\d{1,3})*"
 _CITATION = re.compile(

@@ -9,8 +9,8 @@ from urllib.parse import unquote, urldefrag
 from engine.audit.formats.marks import LINK_CLOSES, LINK_OPENS, is_list_heading
 from engine.audit.values import Reference
 from engine.evidence.documents.document import Paragraph
-from engine.evidence.sentences import one_line
-from engine.evidence.terms import words
+from engine.text.sentences import one_line
+from engine.text.terms import words
 
 LINK = re.compile(f"{LINK_OPENS}([^{LINK_CLOSES}]*){LINK_CLOSES}")
 _IN_URL = r"[^\s\"()<>\[\]{}`\ue000-\ue002，。；：、！？（）【】《》“”]"

@@ -7,7 +7,7 @@ from engine.errors import Unreadable
 from engine.evidence.documents.document import well_formed
 from engine.evidence.documents.html import html_paragraphs, parse_html
 from engine.evidence.documents.metadata import loose_date
-from engine.evidence.sentences import one_line
+from engine.text.sentences import one_line
 
 _LAST_TIMESTAMP = 2**33
 

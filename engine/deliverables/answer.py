@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from engine.desk import Desk
-from engine.evidence.gate import verbatim
-from engine.evidence.prose import in_reading_order, write
-from engine.evidence.terms import keywords
+from engine.evidence.writing.gate import verbatim
+from engine.evidence.writing.prose import in_reading_order, write
 from engine.plans import MAX_TOPIC_CHARACTERS, Brief
 from engine.rules.planning.clauses import asked_in, own_questions
 from engine.rules.queries import (
@@ -17,6 +16,7 @@ from engine.rules.queries import (
 )
 from engine.rules.relevance import bears_on
 from engine.rules.sharing import interleaved
+from engine.text.terms import keywords
 from engine.values import Claim, Sentence, StepKind
 
 _SHORT_GOAL = 12  # words

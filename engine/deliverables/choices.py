@@ -13,15 +13,15 @@ from engine.deliverables.values import Material, Piece, label, note, notes, sent
 from engine.deliverables.wishes import each_criterion
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.gate import verbatim
-from engine.evidence.guards import invention
-from engine.evidence.sentences import one_line
-from engine.evidence.terms import coverage, keywords
+from engine.evidence.guards.prose import invention
+from engine.evidence.writing.gate import verbatim
 from engine.overlap import overlap
 from engine.rules.planning.briefing import rivals_in
 from engine.rules.planning.topics import distinct_topics
 from engine.rules.queries import could_answer
 from engine.rules.sharing import interleaved
+from engine.text.sentences import one_line
+from engine.text.terms import coverage, keywords
 from engine.values import Claim, Passing, Sentence
 
 _MOST_OPTIONS, _MOST_CRITERIA, _PER_CELL = 4, 8, 2

@@ -16,7 +16,7 @@ from engine.deliverables.values import (
     table,
 )
 from engine.desk import Desk
-from engine.evidence.gate import stated, verbatim
+from engine.evidence.writing.gate import stated, verbatim
 from engine.figures.series import Ledger, Series
 from engine.figures.values import Figure
 from engine.values import Passing, Sentence

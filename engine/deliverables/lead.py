@@ -7,7 +7,7 @@ from engine.deliverables.answer import answer
 from engine.deliverables.kinds import Slot
 from engine.deliverables.values import Material, Piece, label
 from engine.desk import Desk
-from engine.evidence.gate import stated, verbatim
+from engine.evidence.writing.gate import stated, verbatim
 from engine.figures.cells import figure_of
 from engine.values import Sentence
 

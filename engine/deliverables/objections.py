@@ -9,12 +9,12 @@ from engine.deliverables.proposals import MAX_CHARACTERS, Grounds, grounds
 from engine.deliverables.values import Material, Piece, sentences_of
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.guards import invention
-from engine.evidence.statements import as_claim
-from engine.evidence.terms import keywords
+from engine.evidence.guards.prose import invention
 from engine.overlap import overlap
 from engine.rules.queries import could_answer
 from engine.rules.sharing import even_groups
+from engine.text.statements import as_claim
+from engine.text.terms import keywords
 from engine.values import Passing, Sentence, StepKind
 
 _NONE = "none"

@@ -11,9 +11,9 @@ from engine.deliverables.kinds import Slot
 from engine.deliverables.values import Material, Piece
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.guards import invention
-from engine.evidence.statements import as_claim, says_the_same
-from engine.evidence.terms import keywords, terms
+from engine.evidence.guards.prose import invention
+from engine.text.statements import as_claim, says_the_same
+from engine.text.terms import keywords, terms
 from engine.values import Claim, Passing, Sentence, StepKind
 from engine.works.mentions import mentions_in
 

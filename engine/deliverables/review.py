@@ -14,7 +14,7 @@ from engine.deliverables.proposals import MAX_CHARACTERS, Grounds, grounds
 from engine.deliverables.values import Material, Piece, label, note, notes, table
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.gate import verbatim
+from engine.evidence.writing.gate import verbatim
 from engine.source_code import is_code
 from engine.values import Claim, Passing, Sentence
 

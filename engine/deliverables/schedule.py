@@ -14,8 +14,8 @@ from engine.deliverables.values import Material, Piece, label, note, notes, tabl
 from engine.deliverables.wishes import hours_a_week_in, weeks_in
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.claims import kind_of
-from engine.evidence.gate import verbatim
+from engine.evidence.drafting.claims import kind_of
+from engine.evidence.writing.gate import verbatim
 from engine.values import Claim, ClaimKind, Passing, Sentence
 
 _USUAL_WEEKS, _USUAL_HOURS = 12, 8

@@ -11,15 +11,15 @@ from engine.deliverables.proposals import grounds
 from engine.deliverables.values import Material, Piece, note, sentences_of
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.gate import stated, verbatim
-from engine.evidence.guards import invention
-from engine.evidence.prose import write
-from engine.evidence.sentences import one_line
-from engine.evidence.statements import points_back, says_the_same
-from engine.evidence.terms import coverage
+from engine.evidence.guards.prose import invention
+from engine.evidence.writing.gate import stated, verbatim
+from engine.evidence.writing.prose import write
 from engine.language import count_words
 from engine.overlap import overlap
 from engine.rules.sharing import even_groups
+from engine.text.sentences import one_line
+from engine.text.statements import points_back, says_the_same
+from engine.text.terms import coverage
 from engine.values import Claim, Sentence
 
 MAX_HEADING_CHARACTERS = 80

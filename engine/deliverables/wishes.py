@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from engine.evidence.numerals import in_digits
-from engine.evidence.sentences import LIST_MARK, one_line
-from engine.evidence.terms import keywords
 from engine.language import HAN_PER_WORD
 from engine.plans import FEWEST_WORDS, MAX_TASKS, MOST_WORDS
+from engine.text.numerals import in_digits
+from engine.text.sentences import LIST_MARK, one_line
+from engine.text.terms import keywords
 
 _WORDS_PER = {
     "word": 1,

@@ -1,1 +1,6 @@
-"""Documents, the passages and quotes cut from them, and the judges that weigh those."""
+"""The way from a file to a sentence of the report.
+
+    documents -> passages -> searching -> drafting -> verifying -> writing
+
+The last three ask the `judges`, whom the `guards` hold back. Any of them may read `tables`.
+"""

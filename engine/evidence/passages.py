@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from engine.evidence.documents.document import Block, Document
-from engine.evidence.sentences import PARAGRAPH, ROW, Span, one_line, sentence_spans
 from engine.language import is_chinese
+from engine.text.sentences import PARAGRAPH, ROW, Span, one_line, sentence_spans
 from engine.values import Passage
 
 # About 200 tokens in either script: several fit a 4k window, and one fits an entailment model's.

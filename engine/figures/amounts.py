@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
-from engine.evidence import numbers, units
-from engine.evidence.numerals import in_digits
-from engine.evidence.scope import without_marks
-from engine.evidence.terms import keywords, terms
+from engine.evidence.guards.scope import without_marks
+from engine.text import numbers, units
+from engine.text.numerals import in_digits
+from engine.text.terms import keywords, terms
 
 _TIMES = r"(?:second|minute|hour|day|week|month|year)\b"
 _AFTER = re.compile(

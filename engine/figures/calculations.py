@@ -7,12 +7,12 @@ from pydantic import BaseModel
 from engine.ask import Hints
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.guards import invention
-from engine.evidence.sentences import one_line
-from engine.evidence.terms import keywords
+from engine.evidence.guards.prose import invention
 from engine.figures import say
 from engine.figures.formulas import MOST_INPUTS, Incalculable, Operation, evaluate, written
 from engine.figures.values import Figure
+from engine.text.sentences import one_line
+from engine.text.terms import keywords
 from engine.values import Claim
 
 _MOST = 6

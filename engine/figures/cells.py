@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from itertools import product
 
-from engine.evidence.cell_amounts import is_named_loss
-from engine.evidence.tables import Cell, rows_of
-from engine.evidence.terms import coverage
+from engine.evidence.tables.amounts import is_named_loss
+from engine.evidence.tables.rows import Cell, rows_of
 from engine.figures import say
 from engine.figures.amounts import Amount, amount_of
 from engine.figures.periods import in_time, is_comparison, is_projected, period_named
 from engine.figures.ratios import line_of, lines_asked
 from engine.figures.statements import owners, place_of, segment_of, segments, subject_of
 from engine.figures.values import Figure
+from engine.text.terms import coverage
 from engine.values import Assessment, Claim, Evidence, Passage, Stage, Stance, Verdict
 
 # Not certain, since a table's layout can be misread.

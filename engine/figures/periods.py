@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from engine.evidence.names import MONTHS
-from engine.evidence.periods import Period, periods_in
+from engine.text.names import MONTHS
+from engine.text.periods import Period, periods_in
 
 _YEAR_LONG = 12  # months
 _WHOLE_YEAR = re.compile(

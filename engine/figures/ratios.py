@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from engine.evidence.tables import Cell
+from engine.evidence.tables.rows import Cell
 from engine.values import Question
 
 _TABLE = tomllib.loads(Path(__file__).with_name("ratios.toml").read_text("utf-8"))

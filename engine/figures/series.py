@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from engine.evidence.cell_amounts import is_named_loss
+from engine.evidence.tables.amounts import is_named_loss
 from engine.figures import say
 from engine.figures.amounts import MONEY, PERCENT, could_be_same
 from engine.figures.cells import figure_of, recency

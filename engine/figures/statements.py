@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from engine.evidence.tables import Cell
-from engine.evidence.terms import coverage, terms
+from engine.evidence.tables.rows import Cell
 from engine.figures.amounts import amount_of, could_be_same
 from engine.figures.periods import period_named
 from engine.figures.ratios import REVENUE, is_line, line_of
+from engine.text.terms import coverage, terms
 
 _OF_ANY_REPORT = re.compile(
     r"\.\w{2,4}$|10-?[KQ]\b|\d+|_|\b(?:and|annual|ar|accounts|co|company|consolidated|copy|corp(?:oration)?"

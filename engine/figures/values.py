@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from engine.evidence.tables import Cell
+from engine.evidence.tables.rows import Cell
 from engine.figures.amounts import MONEY, Amount, amounts_in
 from engine.figures.periods import period_in
 from engine.values import Claim

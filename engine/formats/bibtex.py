@@ -8,9 +8,9 @@ from datetime import date
 
 from anyascii import anyascii
 
-from engine.evidence.sentences import one_line
 from engine.formats.characters import percent_encoded, printable
 from engine.formats.quotes import in_marks
+from engine.text.sentences import one_line
 from engine.values import Passage
 
 _MORE_AUTHORS = " et al."

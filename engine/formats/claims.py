@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from io import StringIO
 
-from engine.evidence.sentences import one_line
 from engine.formats.characters import printable
 from engine.formats.quotes import in_marks
+from engine.text.sentences import one_line
 from engine.values import Claim, Stance
 
 _HEADERS = (

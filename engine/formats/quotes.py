@@ -1,6 +1,6 @@
 """A quote for a format that has no tables."""
 
-from engine.evidence.tables import is_table
+from engine.evidence.tables.rows import is_table
 from engine.values import Passage
 
 

@@ -7,13 +7,13 @@ from pydantic import BaseModel
 from engine.ask import Hints
 from engine.desk import Desk
 from engine.domain import Domain
-from engine.evidence.gathering import gather
-from engine.evidence.sentences import one_line
-from engine.evidence.terms import coverage, keywords
+from engine.evidence.searching.gathering import gather
 from engine.language import NAMES, is_chinese
 from engine.rules.fields import authorities_for
 from engine.rules.planning.briefing import named_in, rivals_in
 from engine.rules.planning.topics import distinct_topics
+from engine.text.sentences import one_line
+from engine.text.terms import coverage, keywords
 from engine.values import Anchor, Question, StepKind
 from engine.web.urls import host_of
 from engine.works.mentions import mentions_in

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from engine.audit.values import Reference, Standing
 from engine.desk import Desk
-from engine.evidence.checking import NO_EVIDENCE, check
-from engine.evidence.crosscheck import all_judged, cross_check
-from engine.evidence.named_works import check_named_works
+from engine.evidence.verifying.checking import NO_EVIDENCE, check
+from engine.evidence.verifying.crosscheck import all_judged, cross_check
+from engine.evidence.verifying.named_works import check_named_works
 from engine.ports import Case
 from engine.values import Assessment, Claim, Passage, StepKind, Verdict
 

@@ -8,9 +8,7 @@ from pydantic import BaseModel
 from engine.ask import Hints
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.guards import invention
-from engine.evidence.statements import as_claim
-from engine.evidence.terms import keywords
+from engine.evidence.guards.prose import invention
 from engine.language import is_chinese
 from engine.overlap import overlap
 from engine.plans import Brief, Grade
@@ -18,6 +16,8 @@ from engine.rules.deliberation import fits_column, is_choice, names_options, ran
 from engine.rules.planning import say
 from engine.rules.planning.briefing import named_in
 from engine.rules.planning.topics import distinct_topics
+from engine.text.statements import as_claim
+from engine.text.terms import keywords
 from engine.thinking.enquiry import enquire, keyed
 from engine.thinking.values import Branch, Exploration
 from engine.values import Claim, Draft, Question, StepKind

@@ -9,7 +9,6 @@ from engine.deliverables.kinds import DEFAULT, KINDS, OUTLINE, kind_cued
 from engine.deliverables.wishes import outline_in
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.sentences import one_line
 from engine.figures.ratios import ratios_asked
 from engine.overlap import overlap
 from engine.plans import (
@@ -31,6 +30,7 @@ from engine.rules.planning.topics import (
     sub_questions,
     topics_for,
 )
+from engine.text.sentences import one_line
 from engine.values import Depth, StepKind
 
 _MOST_LINES = 5

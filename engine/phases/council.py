@@ -11,16 +11,16 @@ from engine.deliverables.proposals import is_grounded
 from engine.desk import Desk
 from engine.domain import Expert
 from engine.errors import BadReply, Outage
-from engine.evidence.checking import check
-from engine.evidence.guards import invention
-from engine.evidence.sentences import sentences
-from engine.evidence.statements import as_claim, says_the_same
-from engine.evidence.terms import coverage, keywords
+from engine.evidence.guards.prose import invention
+from engine.evidence.verifying.checking import check
 from engine.language import is_chinese
 from engine.overlap import overlap
 from engine.ports import Case
 from engine.rules.queries import could_answer, subject_of
 from engine.rules.stopping import SEARCHES
+from engine.text.sentences import sentences
+from engine.text.statements import as_claim, says_the_same
+from engine.text.terms import coverage, keywords
 from engine.thinking.enquiry import enquire, keyed
 from engine.thinking.values import Debate, Disagreement, Position
 from engine.values import (

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from engine.desk import Desk
-from engine.evidence.retrieval import find
+from engine.evidence.searching.retrieval import find
 from engine.options import Pattern
 from engine.rules.deliberation import pattern_for
 from engine.rules.planning.topics import wording

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from engine.desk import Desk
-from engine.evidence.drafting import draft_claims
-from engine.evidence.exploring import explore
-from engine.evidence.gaps import gaps_in
-from engine.evidence.portions import few_enough
-from engine.evidence.survey import survey, worth_reading
-from engine.evidence.tables import rows_of
+from engine.evidence.drafting.exploring import explore
+from engine.evidence.drafting.extraction import draft_claims
+from engine.evidence.drafting.gaps import gaps_in
+from engine.evidence.drafting.portions import few_enough
+from engine.evidence.searching.survey import survey, worth_reading
+from engine.evidence.tables.rows import rows_of
 from engine.figures.ratios import figures_asked, line_of, lines_asked
 from engine.overlap import SEARCHES_AT_ONCE, overlap
 from engine.rules.queries import for_ranking

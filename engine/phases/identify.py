@@ -7,12 +7,12 @@ from pydantic import BaseModel
 from engine.ask import Hints
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.sentences import one_line
-from engine.evidence.terms import coverage
 from engine.overlap import overlap
 from engine.plans import Subject
 from engine.rules import identity
 from engine.rules.planning.briefing import is_distinguished
+from engine.text.sentences import one_line
+from engine.text.terms import coverage
 from engine.values import Namesake, Passage, StepKind
 
 _HITS = 24

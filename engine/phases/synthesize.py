@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from engine.desk import Desk
-from engine.evidence.gate import verbatim
-from engine.evidence.prose import in_reading_order, write
+from engine.evidence.writing.gate import verbatim
+from engine.evidence.writing.prose import in_reading_order, write
 from engine.figures.cells import figure_of
 from engine.overlap import overlap
 from engine.rules.queries import wants_explanation

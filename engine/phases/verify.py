@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.desk import Desk
-from engine.evidence.crosscheck import all_judged, cross_check
-from engine.evidence.exploring import explore
-from engine.evidence.gathering import gather_on_claims
-from engine.evidence.named_works import check_named_works
+from engine.evidence.drafting.exploring import explore
+from engine.evidence.searching.gathering import gather_on_claims
+from engine.evidence.verifying.crosscheck import all_judged, cross_check
+from engine.evidence.verifying.named_works import check_named_works
 from engine.ports import Case
 from engine.rules.convergence import answering
 from engine.rules.fields import under_rules

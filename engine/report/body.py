@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from engine.deliverables.values import Layout, Piece
-from engine.evidence.statements import without_opening
 from engine.report.charts import as_text
 from engine.report.writing import Pen, plain, table
 from engine.rules.sharing import even_groups
+from engine.text.statements import without_opening
 from engine.values import Passing, Sentence
 
 CHART = "chart"

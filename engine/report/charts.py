@@ -7,8 +7,8 @@ from html import escape
 from itertools import groupby
 
 from engine.deliverables.values import Piece
-from engine.evidence.sentences import one_line
 from engine.figures.amounts import amount_of
+from engine.text.sentences import one_line
 from engine.values import Claim
 
 _BLOCKS = 24

@@ -6,13 +6,13 @@ from pydantic import RootModel
 
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence import numbers
-from engine.evidence.sentences import one_line
-from engine.evidence.tables import is_table
+from engine.evidence.tables.rows import is_table
 from engine.language import NAMES, is_chinese
 from engine.overlap import overlap
 from engine.rules.sharing import even_groups
 from engine.source_code import is_code
+from engine.text import numbers
+from engine.text.sentences import one_line
 from engine.values import Passage
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from textwrap import indent
 
 from engine.evidence.passages import page_range
-from engine.evidence.sentences import one_line
-from engine.evidence.tables import is_table, rows_of
+from engine.evidence.tables.rows import is_table, rows_of
 from engine.phrases import Phrasebook
 from engine.report.findings import Findings
 from engine.rules.verdicts import distinct_conflicts
 from engine.source_code import is_code
+from engine.text.sentences import one_line
 from engine.values import Claim, Conflict, ConflictState, Passage, Stance
 from engine.web.values import Form
 from engine.works.values import Lookup

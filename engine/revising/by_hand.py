@@ -9,14 +9,14 @@ from engine.deliverables.proposals import is_grounded
 from engine.deliverables.themes import safe_heading
 from engine.deliverables.values import Layout, Material, Piece, label, sentences_of, table
 from engine.desk import Desk
-from engine.evidence.gate import checked, drawn_from
-from engine.evidence.sentences import sentences
-from engine.evidence.statements import without_citations, without_opening
-from engine.evidence.terms import coverage
+from engine.evidence.writing.gate import checked, drawn_from
 from engine.report.body import CHART
 from engine.report.writing import PHRASES
 from engine.revising import Outcome, say
 from engine.revising.typed import Block, Line, blocks_of, stressed_in
+from engine.text.sentences import sentences
+from engine.text.statements import without_citations, without_opening
+from engine.text.terms import coverage
 from engine.values import Claim, Passing, Sentence
 
 _TYPED_LABEL = re.compile(rf"^(?:{'|'.join(map(re.escape, PHRASES.all_of('proposal')))}) *", re.I)

@@ -13,7 +13,7 @@ from engine.deliverables.themes import MAX_HEADING_CHARACTERS, Section, safe_hea
 from engine.deliverables.values import Layout, Material, Piece, sentences_of
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.gate import stated
+from engine.evidence.writing.gate import stated
 from engine.language import count_words
 from engine.revising import Outcome, say
 from engine.values import Passing, Sentence

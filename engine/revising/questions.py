@@ -7,12 +7,12 @@ from engine.deliverables.answer import answer
 from engine.deliverables.values import Material, Piece
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.crosscheck import all_judged, cross_check
-from engine.evidence.drafting import draft_claims
-from engine.evidence.terms import coverage
+from engine.evidence.drafting.extraction import draft_claims
+from engine.evidence.verifying.crosscheck import all_judged, cross_check
 from engine.phases.compose import with_calculations
 from engine.revising import Outcome, say
 from engine.rules.relevance import bears_on
+from engine.text.terms import coverage
 from engine.values import Anchor, Claim, Draft, Passage, Question, Sentence
 
 _BEARS = 0.5

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from engine.deliverables.values import Layout
-from engine.evidence.statements import without_citations
+from engine.text.statements import without_citations
 
 _MARKDOWN = MarkdownIt("js-default")
 _STRESSED = ("strong", "em")

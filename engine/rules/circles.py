@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from engine.evidence.statements import says_the_same
+from engine.text.statements import says_the_same
 
 LOOP, RESTATED = "it depends on itself", "it only restates what it rests on"
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from math import sqrt
 from statistics import fmean
 
-from engine.evidence.terms import coverage, keywords
 from engine.language import is_chinese
 from engine.rules.queries import subject_of, without_authority
 from engine.rules.verdicts import level
+from engine.text.terms import coverage, keywords
 from engine.values import Claim, Level, Verdict
 
 _BREADTH = {1: 0.7, 2: 0.85}

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from engine.evidence.terms import coverage
 from engine.plans import Brief
 from engine.rules.planning.briefing import named_in, to_be_named
 from engine.rules.verdicts import level
+from engine.text.terms import coverage
 from engine.values import Claim, Draft, Level, Stage, Stop, Strategy
 
 CHANGE_AFTER, ADVISE_AFTER, STOP_AFTER = 2, 3, 4

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from engine.domain import Domain
-from engine.evidence.sentences import sentences
-from engine.evidence.terms import coverage, terms
 from engine.options import Options, Pattern
 from engine.plans import Grade
 from engine.rules.fields import rival_topic
 from engine.rules.planning.topics import is_report_work
+from engine.text.sentences import sentences
+from engine.text.terms import coverage, terms
 from engine.thinking.values import Branch, Trigger
 from engine.values import Claim, Depth
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from engine.domain import GENERAL, Authority, Domain, Rule
-from engine.evidence.claims import kind_of
-from engine.evidence.periods import periods_in
+from engine.evidence.drafting.claims import kind_of
 from engine.language import is_chinese
 from engine.rules.verdicts import Provenances
+from engine.text.periods import periods_in
 from engine.values import Assessment, Claim, ClaimKind, Verdict
 
 _MOST_AUTHORITIES = 2

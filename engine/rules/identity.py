@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
-from engine.evidence.terms import coverage, terms
 from engine.plans import Subject
+from engine.text.terms import coverage, terms
 from engine.values import Namesake, Passage
 
 _DESCRIBES = 0.5

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 from rapidfuzz import fuzz
 
 from engine.evidence.documents.document import Document
-from engine.evidence.sentences import one_line
-from engine.evidence.terms import words
+from engine.text.sentences import one_line
+from engine.text.terms import words
 from engine.values import Passage, Provenance
 from engine.web.urls import DOMAINS
 

@@ -5,8 +5,8 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from engine.evidence.sentences import one_line
-from engine.evidence.terms import keywords
+from engine.text.sentences import one_line
+from engine.text.terms import keywords
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from engine.evidence.scope import comparable
-from engine.evidence.terms import coverage
+from engine.evidence.guards.scope import comparable
 from engine.rules.independence import is_named, is_primary, is_reprint
+from engine.text.terms import coverage
 from engine.values import (
     Assessment,
     Conflict,

@@ -9,9 +9,9 @@ from pydantic import BaseModel
 from engine.ask import Hints
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.sentences import one_line
-from engine.evidence.terms import keywords
 from engine.overlap import overlap
+from engine.text.sentences import one_line
+from engine.text.terms import keywords
 from engine.thinking.steps import NEED_HINTS, Needy, within_window
 from engine.thinking.values import Critique, Dimension, Remark, Thought, Urgency, Want, Weakness
 from engine.values import Claim, Question, StepKind

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.desk import Desk
-from engine.evidence.drafting import draft_claims
-from engine.evidence.survey import worth_reading
-from engine.evidence.terms import coverage
+from engine.evidence.drafting.extraction import draft_claims
+from engine.evidence.searching.survey import worth_reading
+from engine.text.terms import coverage
 from engine.values import Claim, Draft, Question
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from engine.desk import Desk
-from engine.evidence.statements import says_the_same
-from engine.evidence.terms import coverage, terms
 from engine.rules.confidence import task_confidence
 from engine.rules.deliberation import CURRENT
 from engine.rules.queries import subject_of
+from engine.text.statements import says_the_same
+from engine.text.terms import coverage, terms
 from engine.thinking.values import (
     REMEMBERED,
     Critique,

@@ -10,10 +10,10 @@ from engine.appetite import Appetite
 from engine.ask import Hints
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.sentences import one_line
-from engine.evidence.terms import keywords
 from engine.language import estimate_tokens
 from engine.rules.circles import Link, circular
+from engine.text.sentences import one_line
+from engine.text.terms import keywords
 from engine.thinking.values import Remark, Thought, Tool, Urgency, Weakness
 from engine.values import Claim, Question, StepKind
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.drafting import draft_claims
-from engine.evidence.gathering import gather
-from engine.evidence.retrieval import find
-from engine.evidence.statements import points_back
-from engine.evidence.survey import survey, worth_reading
+from engine.evidence.drafting.extraction import draft_claims
+from engine.evidence.searching.gathering import gather
+from engine.evidence.searching.retrieval import find
+from engine.evidence.searching.survey import survey, worth_reading
 from engine.ports import Notebook, Search
 from engine.rules.queries import REMEDY, subject_of, wants_explanation, wants_remedy
 from engine.rules.sharing import interleaved
+from engine.text.statements import points_back
 from engine.thinking.code import code_context, scope_in
 from engine.thinking.values import Thought, Tool, Weakness
 from engine.values import Draft, Passage, Question, StepKind
@@ -31,9 +31,9 @@ def follow(
         anchor = replace(question.anchor, question=lead.query)
         asked = replace(question, topic=lead.query, anchor=anchor)
     passages = _passages(desk, position, question, draft, lead)
-    objection = "" if lead.is_private else lead.text  # or a claim might repeat it
+    criticism = "" if lead.is_private else lead.text  # or a claim might repeat it
     try:
-        claims = draft_claims(desk, position, asked, passages, draft, objection=objection).claims
+        claims = draft_claims(desk, position, asked, passages, draft, criticism=criticism).claims
     except BadReply as failure:
         desk.notebook.gap(f"“{lead.text}” was not followed up. {failure}")
         passages, claims = [], ()

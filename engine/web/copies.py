@@ -3,8 +3,8 @@
 import hashlib
 import re
 
-from engine.evidence.polarity import NEGATION
-from engine.evidence.terms import words
+from engine.text.polarity import NEGATION
+from engine.text.terms import words
 
 _SHINGLE = 4
 _ALIKE = 0.9

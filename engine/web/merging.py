@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import fields, replace
 
-from engine.evidence.terms import coverage
+from engine.text.terms import coverage
 from engine.web.urls import canonical
 from engine.web.values import Result
 

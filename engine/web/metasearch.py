@@ -7,8 +7,8 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.errors import Busy, Hiccup, Outage
-from engine.evidence.terms import terms
 from engine.overlap import overlap
+from engine.text.terms import terms
 from engine.web.merging import merged
 from engine.web.ports import Cache, SearchService, Turnstile
 from engine.web.urls import cleaned

@@ -2,10 +2,10 @@
 
 import re
 
-from engine.evidence.sentences import one_line
-from engine.evidence.terms import STOP_WORDS, keywords
 from engine.language import UNSPACED
 from engine.rules.queries import subject_of
+from engine.text.sentences import one_line
+from engine.text.terms import STOP_WORDS, keywords
 
 _MAX_CHARACTERS = 390
 _MAX_WORDS = 45

@@ -7,8 +7,8 @@ from itertools import combinations
 
 from rapidfuzz import fuzz
 
-from engine.evidence.terms import words
 from engine.language import is_chinese
+from engine.text.terms import words
 from engine.works.values import WRITINGS, Finding, Listing, Lookup, Mention, Scheme
 
 _SAME_TITLE = 92  # of 100

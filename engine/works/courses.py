@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import Unreadable
-from engine.evidence.terms import words
 from engine.language import is_chinese
 from engine.overlap import overlap
+from engine.text.terms import words
 from engine.web.bounds import Bounds
 from engine.web.metasearch import Metasearch
 from engine.web.ports import PageReader

@@ -9,7 +9,7 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from engine.evidence.terms import keywords
+from engine.text.terms import keywords
 from engine.works.courses import course_in
 from engine.works.identifiers import ANY_IDENTIFIER, identified
 from engine.works.values import WRITINGS, Mention, Scheme

@@ -15,7 +15,7 @@ from engine.audit.paper import read_paper
 from engine.audit.values import Paper
 from engine.domain import GENERAL
 from engine.errors import BadInput, Unreadable
-from engine.evidence.claims import kind_of
+from engine.evidence.drafting.claims import kind_of
 from engine.language import is_chinese
 from engine.rules.sharing import even_groups
 from engine.values import Level, Phase, Verdict

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from engine import values
-from engine.evidence.claims import kind_of
+from engine.evidence.drafting.claims import kind_of
 from engine.rules.confidence import task_confidence
 from engine.rules.convergence import Change, task_level
 from engine.rules.stopping import Reason

@@ -8,7 +8,7 @@ from django.core.mail import send_mass_mail
 from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
 
-from engine.evidence.sentences import one_line
+from engine.text.sentences import one_line
 from sessions_app.actions.accounts import reset_link
 from sessions_app.actions.events import announce
 from sessions_app.models import EventKind, Role, Session, Status

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from engine.errors import BadInput
 from engine.evidence.documents.document import tidy
-from engine.evidence.sentences import one_line
+from engine.text.sentences import one_line
 
 _MAX_TEXT_CHARACTERS = 1000
 

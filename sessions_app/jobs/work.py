@@ -8,8 +8,8 @@ from engine.deliverables.answer import absent_words
 from engine.deliverables.kinds import DEFAULT
 from engine.deliverables.values import sentences_of
 from engine.desk import Desk
-from engine.evidence.namesakes import WithoutNamesakes
-from engine.evidence.retrieval import find
+from engine.evidence.searching.namesakes import WithoutNamesakes
+from engine.evidence.searching.retrieval import find
 from engine.phases.anchor import anchor
 from engine.phases.audit import audit
 from engine.phases.branch import explore

@@ -16,7 +16,7 @@ from django.db import connection
 from django.db.models import Max, Min
 
 from engine import values
-from engine.evidence.terms import keywords, searchable
+from engine.text.terms import keywords, searchable
 from sessions_app.models import Collection, Passage
 
 _RUN = 5

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from engine import values
 from engine.deliverables.values import Piece
-from engine.evidence.gate import upheld, verbatim, without_withdrawn
+from engine.evidence.writing.gate import upheld, verbatim, without_withdrawn
 from engine.report.findings import Findings, Origin, Section
 from engine.rules.convergence import meets_target, unanswered_subjects
 from engine.rules.verdicts import distinct_conflicts

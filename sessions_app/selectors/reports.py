@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from engine import deliverables, values
 from engine.deliverables.values import Layout, Material, Piece, sentences_of
 from engine.errors import BadInput
-from engine.evidence.gate import upheld, without_withdrawn
+from engine.evidence.writing.gate import upheld, without_withdrawn
 from engine.phases.compose import material_for
 from engine.plans import Brief
 from sessions_app.models import Reading, Rework, Sentence, Session, Version

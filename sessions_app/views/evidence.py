@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from engine.evidence.tables import rows_of
+from engine.evidence.tables.rows import rows_of
 from engine.values import ClaimKind
 from sessions_app.models import Claim, Evidence, Role, Session
 from sessions_app.selectors.findings import claim_rows

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from engine.evidence.gate import verbatim, without_withdrawn
-from engine.evidence.tables import row_lead, row_line
+from engine.evidence.tables.rows import row_lead, row_line
+from engine.evidence.writing.gate import verbatim, without_withdrawn
 from engine.figures.cells import cell_claims
 from engine.figures.formulas import Incalculable, Operation, evaluate
 from engine.figures.series import ledgers

@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 
 from engine.appetite import EMBEDDED
 from engine.deliverables.values import Piece, sentences_of
-from engine.evidence.gate import verbatim
+from engine.evidence.writing.gate import verbatim
 from engine.phases.compose import compose, material_for
 from engine.report.findings import Findings, Origin, Section
 from engine.report.markdown import render

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.evidence.named_works import check_named_works
+from engine.evidence.verifying.named_works import check_named_works
 from engine.works.comparing import compare
 from engine.works.entries import mention_in_entry
 from engine.works.mentions import mentions_in

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from django.urls import reverse
 
-from engine.evidence.sentences import sentences
+from engine.text.sentences import sentences
 from engine.values import Depth
 from sessions_app.selectors.published import as_json
 from tests.annual_reports import DRIVER, FIGURES, write_reports

@@ -14,7 +14,7 @@ from engine.audit.formats.marks import (
 )
 from engine.evidence.documents.document import Paragraph
 from engine.evidence.documents.pdf import read_pdf
-from engine.evidence.sentences import LIST_MARK, one_line
+from engine.text.sentences import LIST_MARK, one_line
 
 _ENTRY = re.compile(r"\[\d+\]")
 _CUT_URL = re.compile(r"https?://\S+$")

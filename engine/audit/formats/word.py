@@ -12,7 +12,7 @@ from lxml import etree
 from engine.audit.formats.marks import marked_link
 from engine.evidence.documents.document import Paragraph
 from engine.evidence.documents.word import open_word, word_paragraphs
-from engine.evidence.sentences import one_line
+from engine.text.sentences import one_line
 
 _FIELD_LINK = re.compile(r'HYPERLINK +"([^"]+)"')
 

@@ -1,7 +1,7 @@
 """Tells a model server's errors apart, so that each gets its own message and its own fix."""
 
 from engine.errors import Hiccup, Outage
-from engine.evidence.sentences import one_line
+from engine.text.sentences import one_line
 
 _NO_CREDIT = (
     "insufficient_quota",

@@ -5,7 +5,7 @@ from typing import ClassVar
 from lxml import etree
 
 from engine.backends.search.arxiv import Arxiv, authors_of, result_of
-from engine.evidence.terms import words
+from engine.text.terms import words
 from engine.works.values import Listing, Mention, Scheme
 
 

@@ -8,7 +8,7 @@ from lxml import etree
 
 from engine.backends.search.base import BATCH, Searcher
 from engine.evidence.documents.metadata import byline, loose_date
-from engine.evidence.sentences import one_line
+from engine.text.sentences import one_line
 from engine.web.values import Batch, Pace, Query, Result
 
 _ATOM = "{http://www.w3.org/2005/Atom}"

@@ -7,7 +7,7 @@ from itertools import takewhile
 from engine.evidence.documents.cells import UNITS, is_amount
 from engine.evidence.documents.document import Paragraph
 from engine.evidence.documents.grid import Grid, GridRow, table_paragraphs
-from engine.evidence.sentences import one_line
+from engine.text.sentences import one_line
 
 Part = Paragraph | Grid
 

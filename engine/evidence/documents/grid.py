@@ -16,7 +16,7 @@ from engine.evidence.documents.cells import (
     is_period,
 )
 from engine.evidence.documents.document import Paragraph
-from engine.evidence.tables import marked_caption, row_lead, row_line
+from engine.evidence.tables.rows import marked_caption, row_lead, row_line
 
 _MOST_HEADER_ROWS = 4
 _LONGEST_HEADER = 150  # characters

@@ -15,7 +15,7 @@ from engine.evidence.documents.captions import Part, with_rows
 from engine.evidence.documents.document import Document, Paragraph, date_in, decode, from_paragraphs
 from engine.evidence.documents.grid import Grid
 from engine.evidence.documents.html_tables import html_rows
-from engine.evidence.sentences import one_line
+from engine.text.sentences import one_line
 
 _NOT_TEXT = ("head", "script", "style", "noscript", "template", "svg", "nav", "select", "button")
 # Struck-out text is what the author no longer says.

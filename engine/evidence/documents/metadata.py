@@ -12,7 +12,7 @@ import dateutil.parser
 from lxml import etree
 
 from engine.evidence.documents.document import date_in, well_formed
-from engine.evidence.sentences import one_line
+from engine.text.sentences import one_line
 
 DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/[A-Za-z\d._;()/:<>+-]*[A-Za-z\d)]")
 

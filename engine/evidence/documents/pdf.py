@@ -12,7 +12,7 @@ from engine.evidence.documents.captions import PAGE_MARK
 from engine.evidence.documents.document import Block, Document, Outline, Paragraph, date_in, tidy
 from engine.evidence.documents.pdf_lines import Layout, layout_of
 from engine.evidence.documents.pdf_tables import PLACE, lift_tables, may_hold_table
-from engine.evidence.sentences import Span, one_line, trimmed
+from engine.text.sentences import Span, one_line, trimmed
 
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 # PDFium puts one of these where it has joined a word that was hyphenated across lines.

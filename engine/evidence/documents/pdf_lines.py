@@ -10,7 +10,7 @@ import pypdfium2
 
 from engine.evidence.documents.aligned import Chunk, Line
 from engine.evidence.documents.cells import is_amount
-from engine.evidence.sentences import Span
+from engine.text.sentences import Span
 
 # A leader or a rule typed with dots or underscores parts words as a gap does.
 _LEADER = re.compile(r"[.·]{3,}|…{2,}|[.·](?: [.·]){2,}|[-_=]{4,}")

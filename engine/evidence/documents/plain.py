@@ -12,7 +12,7 @@ from engine.evidence.documents.captions import Part, captioned
 from engine.evidence.documents.document import Block, Document, Outline, Paragraph, date_in, decode
 from engine.evidence.documents.grid import table_paragraphs
 from engine.evidence.documents.typed import barred_grid, typed_tables
-from engine.evidence.sentences import LIST_MARK, PARAGRAPH, one_line, trimmed
+from engine.text.sentences import LIST_MARK, PARAGRAPH, one_line, trimmed
 
 _Placed = tuple[int, int, Part]
 

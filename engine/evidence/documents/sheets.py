@@ -21,7 +21,7 @@ from engine.evidence.documents.document import Document, Paragraph, decode, from
 from engine.evidence.documents.grid import Grid, GridRow, Spanned, plain_rows
 from engine.evidence.documents.number_formats import shown
 from engine.evidence.documents.office import opening
-from engine.evidence.sentences import one_line
+from engine.text.sentences import one_line
 
 _DELIMITERS = "\t;|,"  # a comma last, as it also stands in figures
 _NAMED_DELIMITER = re.compile(r'"?sep=(.)"?\n')

@@ -8,7 +8,7 @@ from unicodedata import east_asian_width
 from engine.evidence.documents.aligned import Chunk, Line, aligned_tables
 from engine.evidence.documents.cells import is_amount
 from engine.evidence.documents.grid import Grid, GridRow
-from engine.evidence.sentences import one_line
+from engine.text.sentences import one_line
 
 Found = tuple[int, int, Grid]
 """A table's first line, and the one after its last."""

@@ -16,7 +16,7 @@ from engine.evidence.documents.cells import is_amount
 from engine.evidence.documents.document import Document, Paragraph, from_paragraphs, tidy
 from engine.evidence.documents.grid import Grid, GridRow, Spanned, plain_rows
 from engine.evidence.documents.office import opening
-from engine.evidence.sentences import one_line
+from engine.text.sentences import one_line
 
 _WIDEST = 63  # columns, in Word
 # python-docx's own iterators skip content controls, nested tables and tracked insertions.

@@ -9,19 +9,19 @@ from pydantic import BaseModel
 
 from engine.ask import Asker
 from engine.errors import BadReply, CapReached, Hiccup
-from engine.evidence.code_guards import describes, is_about
+from engine.evidence.guards.code import describes, is_about
+from engine.evidence.guards.scope import same_scope
 from engine.evidence.judges.objections import objection_to
 from engine.evidence.judges.quotes import contradicted, enclosing, supported
 from engine.evidence.judges.rows import names_a_cell, select_with_rows
 from engine.evidence.judges.selection import is_lined, runs
-from engine.evidence.scope import same_scope
-from engine.evidence.sentences import Span, line_spans, one_line, sentence_spans
-from engine.evidence.tables import is_table
-from engine.evidence.terms import shares_words
+from engine.evidence.tables.rows import is_table
 from engine.language import estimate_tokens
 from engine.overlap import overlap
 from engine.ports import Case
 from engine.source_code import is_code
+from engine.text.sentences import Span, line_spans, one_line, sentence_spans
+from engine.text.terms import shares_words
 from engine.values import Assessment, Passage, Verdict
 
 # An arbitrary LLM gives no probability, so its yes and no get fixed, uncalibrated figures.

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from engine.evidence.guards.scope import same_scope
 from engine.evidence.judges.calibration import Signs, calibration, signs
 from engine.evidence.judges.objections import objection_to
 from engine.evidence.judges.quotes import OBJECTED, contradicted, supported
 from engine.evidence.judges.rows import in_words, names_a_cell, select_with_rows
 from engine.evidence.judges.selection import is_foreign, one_by_one, overlap_of
-from engine.evidence.numbers import respelled
-from engine.evidence.scope import same_scope
-from engine.evidence.sentences import one_line
-from engine.evidence.statements import without_opening
-from engine.evidence.tables import is_table
+from engine.evidence.tables.rows import is_table
 from engine.language import estimate_tokens, is_chinese
 from engine.ports import Case, Entailer, Entailment
+from engine.text.numbers import respelled
+from engine.text.sentences import one_line
+from engine.text.statements import without_opening
 from engine.values import Assessment, Passage, Verdict
 
 ENGLISH = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.evidence import code_guards, guards
-from engine.evidence.cell_guards import backed, dated, misread
+from engine.evidence.guards.cells import backed, dated, misread
+from engine.evidence.guards.code import invented
+from engine.evidence.guards.prose import absence, objection
 from engine.evidence.judges.quotes import enclosing
 from engine.evidence.judges.rows import in_words
-from engine.evidence.lookup import lookups
-from engine.evidence.tables import is_table
+from engine.evidence.tables.lookup import lookups
+from engine.evidence.tables.rows import is_table
 from engine.ports import Case
 from engine.source_code import is_code
 from engine.values import Passage
@@ -25,7 +26,7 @@ def objection_to(case: Case, quotes: Sequence[Passage]) -> str:
 
 def _to_prose(statement: str, quotes: Sequence[Passage]) -> str:
     quoted = "\n\n".join(quote.text for quote in quotes)
-    return guards.objection(statement, " ".join(quote.in_context for quote in quotes), quoted)
+    return objection(statement, " ".join(quote.in_context for quote in quotes), quoted)
 
 
 def _to_rows(case: Case, quotes: Sequence[Passage]) -> str:
@@ -43,10 +44,10 @@ def _to_rows(case: Case, quotes: Sequence[Passage]) -> str:
     if not all(map(is_table, quotes)):
         return _to_prose(rest, worded)
     headed = [replace(w, lead=q.lead) for q, w in zip(quotes, worded, strict=True)]
-    return guards.absence(rest, " ".join(f"{q.place}. {q.lead} {q.text}" for q in headed))
+    return absence(rest, " ".join(f"{q.place}. {q.lead} {q.text}" for q in headed))
 
 
 def _to_code(case: Case, quotes: Sequence[Passage]) -> str:
     wholes = list(dict.fromkeys(enclosing(quote, case.passages) for quote in quotes))
     text = "\n".join([*(whole.text for whole in wholes), *(whole.title for whole in wholes)])
-    return code_guards.invented(case.statement, replace(wholes[0], text=text))
+    return invented(case.statement, replace(wholes[0], text=text))

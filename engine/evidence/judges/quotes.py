@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from engine.evidence.sentences import sentence_spans
+from engine.text.sentences import sentence_spans
 from engine.values import Assessment, Evidence, Passage, Stance, Verdict
 
 OBJECTED = 0.45

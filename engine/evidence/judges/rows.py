@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.evidence.cell_guards import sources
-from engine.evidence.cell_sentences import sentence_of
+from engine.evidence.guards.cells import sources
 from engine.evidence.judges.selection import overlap_of, select
-from engine.evidence.lookup import Lookup, lookups
-from engine.evidence.tables import Cell, is_table, rows_of
+from engine.evidence.tables.lookup import Lookup, lookups
+from engine.evidence.tables.rows import Cell, is_table, rows_of
+from engine.evidence.tables.wording import sentence_of
 from engine.values import Passage
 
 _MOST_ROWS = 6

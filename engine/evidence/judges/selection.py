@@ -7,15 +7,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from engine.evidence import numbers
+from engine.evidence.guards.translation import anchors
 from engine.evidence.passages import short_spans
-from engine.evidence.sentences import Span, line_spans
-from engine.evidence.statements import points_back
-from engine.evidence.tables import is_table
-from engine.evidence.terms import terms
-from engine.evidence.translation import anchors
+from engine.evidence.tables.rows import is_table
 from engine.language import estimate_tokens, is_chinese
 from engine.source_code import is_code
+from engine.text import numbers
+from engine.text.sentences import Span, line_spans
+from engine.text.statements import points_back
+from engine.text.terms import terms
 from engine.values import Passage
 
 _LONGEST_SENTENCE = 450  # characters; menus have no full stops

@@ -8,8 +8,6 @@ from datetime import date
 from engine import deliverables
 from engine.deliverables import wishes
 from engine.deliverables.kinds import DEFAULT, KINDS, OUTLINE, kind_cued
-from engine.evidence.sentences import one_line, sentences
-from engine.evidence.terms import coverage, keywords, terms
 from engine.plans import (
     MAX_CLARIFICATIONS,
     MAX_TASKS,
@@ -23,6 +21,8 @@ from engine.rules.planning.clauses import is_circumstance
 from engine.rules.planning.topics import distinct_topics
 from engine.rules.queries import subject_phrase
 from engine.rules.sharing import even_groups
+from engine.text.sentences import one_line, sentences
+from engine.text.terms import coverage, keywords, terms
 
 MAX_NAME_CHARACTERS = 80
 MOST_SUBJECTS = 12

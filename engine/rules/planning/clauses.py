@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from engine.evidence.sentences import one_line, sentences
-from engine.evidence.terms import coverage, keywords, terms
 from engine.rules.queries import subject_of, subject_phrase, without_authority
+from engine.text.sentences import one_line, sentences
+from engine.text.terms import coverage, keywords, terms
 
 _CLAUSE_END = re.compile(
     r"(?<=[?？])|,?\s+and\s+(?=(?:wh\w+|how)\s)"

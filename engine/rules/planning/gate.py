@@ -5,7 +5,6 @@ from typing import Any
 
 from engine.deliverables.kinds import KINDS, OUTLINE
 from engine.errors import Problem
-from engine.evidence.terms import keywords, words
 from engine.plans import (
     FEWEST_WORDS,
     MAX_CLARIFICATIONS,
@@ -26,6 +25,7 @@ from engine.plans import (
 from engine.rules.planning import budget, stages
 from engine.rules.planning.threads import collide
 from engine.rules.planning.topics import is_report_work, wording
+from engine.text.terms import keywords, words
 from engine.values import Level, Stage
 
 TARGETS = (Level.SUPPORTED, Level.CORROBORATED, Level.VERIFIED)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from engine.evidence.sentences import one_line
-from engine.evidence.terms import coverage, keywords
 from engine.plans import Need, Remit, ResearchKind, StagePlan, SubQuestion
 from engine.rules.planning import say
+from engine.text.sentences import one_line
+from engine.text.terms import coverage, keywords
 from engine.values import Stage
 
 _REQUIRED = {

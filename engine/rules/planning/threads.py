@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
-from engine.evidence.terms import keywords, terms
 from engine.language import is_chinese
 from engine.plans import MAX_TASKS_PER_THREAD, MAX_THREADS, SubQuestion, ThreadPlan
 from engine.rules.planning import say, stages
 from engine.rules.planning.briefing import named_in
 from engine.rules.planning.budget import Difficulty
 from engine.rules.sharing import even_groups
+from engine.text.terms import keywords, terms
 from engine.values import Stage
 
 MAX_ASPECT_CHARACTERS = 80

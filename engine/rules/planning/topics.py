@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from engine.evidence import numbers
-from engine.evidence.sentences import one_line
-from engine.evidence.terms import coverage, keywords, terms
 from engine.plans import MAX_TASKS, MAX_TOPIC_CHARACTERS, Need, Remit, SubQuestion
 from engine.rules.planning import say
 from engine.rules.planning.clauses import own_questions
 from engine.rules.queries import subject_phrase
+from engine.text import numbers
+from engine.text.sentences import one_line
+from engine.text.terms import coverage, keywords, terms
 from engine.values import Depth, Level
 
 FEWEST_TASKS = {Depth.QUICK: 2, Depth.BALANCED: 5, Depth.COMPREHENSIVE: 8}

@@ -6,7 +6,7 @@ import pytest
 from engine.errors import Unreadable
 from engine.evidence.documents import read_document
 from engine.evidence.passages import MAX_CHARACTERS, cut_passages, page_range
-from engine.evidence.sentences import sentence_spans
+from engine.text.sentences import sentence_spans
 from tests.samples import pdf
 
 

@@ -16,7 +16,7 @@ from engine.evidence.documents import office, read_document
 from engine.evidence.documents.number_formats import shown
 from engine.evidence.documents.plain import with_tables
 from engine.evidence.passages import cut_passages
-from engine.evidence.tables import is_table, rows_of
+from engine.evidence.tables.rows import is_table, rows_of
 
 TITLE, UNITS = "Statements of Operations", "(In millions, except per share data)"
 STATEMENT = [

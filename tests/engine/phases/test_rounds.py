@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from engine.appetite import EMBEDDED
-from engine.evidence.namesakes import WithoutNamesakes
+from engine.evidence.searching.namesakes import WithoutNamesakes
 from engine.phases.generate import generate
 from engine.phases.identify import identify
 from engine.plans import Subject

@@ -1,0 +1,1 @@
+"""From passages to claims, and to the gaps that those leave."""

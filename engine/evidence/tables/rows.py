@@ -1,0 +1,275 @@
+"""Tables in sources.
+
+Whatever its file's format, a row is stored as one line, `| Revenue | 4,120 | 3,890 |`. Its `lead`
+holds what gives it its meaning, a line for each: the caption with any note on units, the row of
+headers, and the row that names its group, if it is in one.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from engine.text import units
+from engine.text.periods import periods_in
+from engine.text.sentences import ROW, one_line
+from engine.values import Passage
+
+_FIGURE = re.compile(
+    r"(?:(?P<before>[(（]|[-−–])|\+)?(?:US)?(?P<money>[$€£¥])? ?(?P<inside>[(（]|[-−–])? ?"
+    r"(?P<digits>(?:\d{1,3}(?:(?:,\d\d)*(?:,\d{3})+|(?: \d{3})+)|\d+)(?:\.\d+)?)(?P<after>-$)? ?"
+    r"(?P<unit>[^\d\s()（）][^\d()（）]{0,19})? ?[)）]? ?(?P<percent>%)?"
+)
+_FOOTNOTE = re.compile(r"(?<=[\d%)])(?: ?(?:[*†‡]+|[¹²³⁴-⁹]|\[\w\]|\([a-z1-9]\)|(?<!\b10)\^\d))+$")
+_COMMA_NOTE = "(decimal comma)"
+_DECIMAL_COMMA = re.compile(
+    r"\D{0,4}(?:\d+|\d{1,3}(?:[. ]\d{3})+)(?:,\d\d?|(?<=\.\d{3})\.\d{3})\D{0,4}"
+)
+_DECIMAL_POINT = re.compile(r"\D{0,4}(?:[\d,]+\.\d\d?|[1-9][\d,]*,\d{3})\D{0,4}")
+_RULE = re.compile(r"[-:| ]*-[-:| ]*")
+_SCALES = {
+    " trillion": r"\btrillions?\b|万亿",
+    " billion": r"\bbillions?\b|(?<=[$€£¥]) ?bn?\b|\bbn\b|十亿",
+    " million": r"\bmillions?\b|(?:(?<=[$€£¥])|(?<=USD|EUR|GBP|RMB|CHF)) ?mm?\b|\bmn\b|百万",
+    " thousand": r"\bthousands?\b|(?<![\d,])['’]?000s?\b|(?<=[$€£¥]) ?k\b|千[美港欧日]?元",
+    "亿": "亿",
+    "万": r"万(?=[美港欧日]?[元人吨股辆台户件个]|[)）]|$)",
+}
+_CURRENCIES = {
+    "HKD ": r"HK\$|\bHKD\b|Hong Kong dollars|港[元币]",
+    "AUD ": r"\bAU?\$|\bAUD|Australian dollars|澳元",
+    "CAD ": r"\bCA?\$|\bCAD\b|Canadian dollars|加元",
+    "NZD ": r"NZ\$|\bNZD|New Zealand dollars",
+    "SGD ": r"\bS\$|\bSGD|Singapore dollars",
+    "CHF ": r"\bCHF|Swiss francs|瑞士法郎",
+    "$": r"\$|\bUSD|\bdollars\b|美元",
+    "€": r"€|\bEURm?\b|\beuros?\b|欧元",
+    "£": r"£|\bGBP|\bsterling\b|英镑",
+    "JPY ": r"\bJPY\b|\byen\b|日元",
+    "¥": r"¥|\b(?:RMB|CNY|yuan\b)|人民币|(?<![单多])元(?![素件])",
+}
+_PERCENT = {"%": r"[%％]|\bper ?cent(?:ages?)?\b|百分比"}
+# An amount in a caption, as in "a 5 million loan", says nothing about the cells.
+_AMOUNT = re.compile(r"[$€£¥]?(?<![\d,])(?!(?:19|20)\d\d\b)[1-9][\d,.]*(?: ?(?:\w+illion|[%万亿]))")
+_PER_UNIT = re.compile(r"\bper[ -](?!cent|year|annum)\w+|\bEPS\b|\bprice\b|每股|人均|单价", re.I)
+_SHARES = re.compile(r"\bshares\b|股数", re.IGNORECASE)
+_NO_MONEY = re.compile(
+    r"\b(?:employees|headcount|number of|ratio|staff)\b|^(?:customers|stores)\b|人数|数量", re.I
+)
+_BRACKETED = re.compile(r" ?[(（]([^()（）]*)[)）]")
+_SYMBOL = re.compile(r"(?:[a-z]{1,3}|[a-z]?[A-Z][A-Za-z]?[a-z]?|°[CF])[²³]?(?:/\w+)?")
+_YEAR = re.compile(r"(?:1[6-9]|20)\d\d")
+_TIME = re.compile(r"(?:fiscal )?(?:date|month|period|quarter|year)|年[份度]?|日期|季度", re.I)
+
+
+@dataclass(frozen=True)
+class Row:
+    quote: Passage
+    caption: str
+    headers: tuple[str, ...]
+    group: str
+    texts: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        return self.texts[0]
+
+    @cached_property
+    def cells(self) -> list["Cell"]:
+        pairs = zip(self.headers[1:], self.texts[1:], strict=False)
+        return [Cell(self, header, text) for header, text in pairs if text]
+
+
+@dataclass(frozen=True)
+class Cell:
+    row: Row
+    header: str
+    text: str
+
+    @cached_property
+    def period(self) -> str:
+        """The name of its column, row or group, or its row's date, where that is one."""
+        pairs = zip(self.row.headers, self.row.texts, strict=False)
+        dates = [
+            text for header, text in pairs if header != self.header and _TIME.fullmatch(header)
+        ]
+        names = (self.header, self.row.label, *dates, self.row.group)
+        return next(filter(_is_dated, names), "")
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Its row's and column's, with any between them, as under "Year, Company, Revenue"."""
+        row = self.row
+        left = (cell for cell in row.cells[: row.cells.index(self)] if cell.header != self.header)
+        keys = (cell.text for cell in left if _is_key(cell.header, cell.text) and not cell.figure)
+        names = (row.label, *keys, self.header)
+        return list(filter(None, (bare(name) for name in names if name != self.period)))
+
+    @property
+    def measure(self) -> str:
+        """What it gives, without its period or its unit."""
+        group = bare(self.row.group) * (self.row.group != self.period)
+        return ", ".join(filter(None, (group, *self.names)))
+
+    @property
+    def is_per_unit(self) -> bool:
+        return bool(_PER_UNIT.search(" ".join((*self._own, self._shared[0]))))
+
+    @cached_property
+    def figure(self) -> str:
+        """As prose would give it: (12) under "$ in millions" is -$12 million. Empty for words."""
+        text = _FOOTNOTE.sub("", self.text.strip("*"))
+        if self.row.caption.endswith(_COMMA_NOTE):
+            text = text.translate(str.maketrans(",.", ".,"))
+        found = _FIGURE.fullmatch(text)
+        if not found or _TIME.fullmatch(self.header) or _is_dated(found["unit"] or ""):
+            return ""
+        sign = "-" * bool(found["before"] or found["inside"] or found["after"])
+        money, unit = found["money"] or "", (found["unit"] or found["percent"] or "").strip()
+        digits = _in_thousands(found["digits"])
+        if money == "$" and self._currency.endswith("D ") and "US" not in text:
+            money = self._currency
+        if unit:
+            is_scale = _named(_SCALES, f"${unit}") and not _named(_CURRENCIES, unit)
+            money = money or (self._currency if is_scale else "")
+            return f"{sign}{money}{digits}{' ' * (len(unit) > 1)}{unit}"
+        if not money and (unit := self._unit):
+            return f"{sign}{digits}{unit}"
+        figure = f"{sign}{money or self._currency}{digits}{self._scale}"
+        return "" if _YEAR.fullmatch(figure) and not self.period else figure
+
+    @property
+    def _own(self) -> tuple[str, str]:
+        return self.row.label, self.header
+
+    @property
+    def _shared(self) -> tuple[str, ...]:
+        """Notes on many cells, nearest first. What follows "except" is for other rows."""
+        notes = (self.row.group, self.row.headers[0], self.row.caption)
+        return tuple(re.split(r"\bexcept\b|除", note)[0] for note in notes)
+
+    @property
+    def _unit(self) -> str:
+        """Any other than money, with its scale."""
+        for note in (*self._own, *self._shared):
+            if unit := _unit_in(note):
+                return unit if unit == "%" else f"{_named(_SCALES, note)} {unit}"
+            if _named(_CURRENCIES, note) or _named(_SCALES, note):
+                break
+        return ""
+
+    @property
+    def _currency(self) -> str:
+        counts = any(_NO_MONEY.search(name) or _SHARES.search(name) for name in self._own)
+        return _named(_CURRENCIES, *self._own, *(() if counts else self._shared))
+
+    @property
+    def _scale(self) -> str:
+        names = " ".join((*self._own, self.row.group))
+        if own := _named(_SCALES, *self._own):
+            return own
+        if _SHARES.search(names):
+            on_shares = _SHARES.split(self.row.caption)[1:]
+            return _named(_SCALES, *on_shares, *self._shared)
+        counts = any(map(_NO_MONEY.search, self._own)) and _named(_CURRENCIES, *self._shared)
+        if counts or _PER_UNIT.search(names) or any(map(_has_plain_currency, self._own)):
+            return ""
+        return _named(_SCALES, *self._shared)
+
+
+def row_line(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(one_line(cell).replace('|', '¦') for cell in cells)} |"
+
+
+def row_lead(caption: str, headers: Sequence[str], group: str = "") -> str:
+    lines = (one_line(caption).strip("|"), row_line(headers), group and row_line([group]))
+    return "\n".join(filter(None, lines))
+
+
+def marked_caption(caption: str, cells: Iterable[str]) -> str:
+    """Only the whole table shows whether 1.234 is over a thousand, and a row is read alone."""
+    texts = list(cells)
+    # One "3,4" may be a list of notes, so the figures are counted.
+    commas, points = (len([*filter(p.fullmatch, texts)]) for p in (_DECIMAL_COMMA, _DECIMAL_POINT))
+    return f"{caption} {_COMMA_NOTE}".strip() if commas > points else caption
+
+
+def is_table(passage: Passage) -> bool:
+    return bool(ROW.search(passage.lead))
+
+
+def rows_of(passage: Passage) -> Iterator[Row]:
+    if not is_table(passage):
+        return
+    headers, *groups = map(_texts, ROW.findall(passage.lead))
+    caption, group = ROW.sub("", passage.lead).strip(), "".join(texts[0] for texts in groups)
+    for line in ROW.finditer(passage.text):
+        if (texts := _texts(line[0])) != headers and not _RULE.fullmatch(line[0]):
+            yield Row(passage.cut(*line.span()), caption, headers, group, texts)
+
+
+def bare(name: str) -> str:
+    """The name of a row or a column without its note on units."""
+
+    def is_unit(note: str) -> bool:
+        return bool(_named(_SCALES | _CURRENCIES, note) or _unit_in(f"({note})"))
+
+    return _BRACKETED.sub(lambda found: "" if is_unit(found[1]) else found[0], name).rstrip(":：")
+
+
+def _in_thousands(digits: str) -> str:
+    """1,20,000 and 120 000 are 120,000."""
+    whole, point, rest = digits.partition(".")
+    plain = re.sub("[, ]", "", whole)
+    return digits if plain == whole else f"{int(plain):,}{point}{rest}"
+
+
+def _is_key(header: str, text: str) -> bool:
+    """Whether a cell of words says what the figures beside it are of."""
+    is_remark = re.search(r"\b(?:comments?|currency|notes?|ref|units?)\b|注|单位", header, re.I)
+    is_name = re.search(r"[^\W\d]{2}", text) and bare(f"({text})")
+    return bool(is_name) and not (is_remark or _is_dated(text) or _is_dated(header))
+
+
+def _texts(line: str) -> tuple[str, ...]:
+    return tuple(text.strip() for text in re.split(r"(?<!\\)\|", line[1:-1]))
+
+
+@lru_cache(maxsize=1000)
+def _is_dated(name: str) -> bool:
+    return bool(periods_in(name))
+
+
+def _named(patterns: dict[str, str], *notes: str) -> str:
+    """The first that is named, by the first note that names any."""
+    return next(filter(None, (_first(tuple(patterns.items()), note) for note in notes)), "")
+
+
+@lru_cache(maxsize=1000)
+def _first(patterns: tuple[tuple[str, str], ...], note: str) -> str:
+    note = _AMOUNT.sub("", note)
+    found = {name: cue.start() for name, one in patterns if (cue := re.search(one, note, re.I))}
+    return min(found, key=found.__getitem__, default="")
+
+
+def _has_plain_currency(name: str) -> bool:
+    return any(note in ("$", "€", "£", "元") for note in _BRACKETED.findall(name))
+
+
+@lru_cache(maxsize=1000)
+def _unit_in(note: str) -> str:
+    """As in "Weight (kg)", "Time in seconds" and "Share, %"."""
+    if _named(_CURRENCIES, note):
+        return ""
+    if _named(_PERCENT, note):
+        return "%"
+    bracketed = [words.rpartition(" ")[2] for words in _BRACKETED.findall(note)]
+    symbols = (one for one in bracketed if _SYMBOL.fullmatch(one) and not _named(_SCALES, one))
+    spelled = [*bracketed, *re.findall(r"(?:\bin |, |单位[:：] ?)([^\s.,;)）]+)", note)]
+    return next(filter(units.is_unit, spelled), "") or next(filter(_is_symbol, symbols), "")
+
+
+def _is_symbol(word: str) -> bool:
+    """Not a footnote's letter, nor a remark such as "(net)" or "(UK)"."""
+    remarks = r"[a-fn]|all|avg|est|low|max|net|new|old|[A-Z][a-z]{2}|U[KS]|EU"
+    return not re.fullmatch(remarks, word)

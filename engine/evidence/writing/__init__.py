@@ -1,0 +1,1 @@
+"""From confirmed claims to prose that says no more than they do."""

@@ -1,0 +1,1 @@
+"""Reads English and Chinese without a model: words, sentences, numbers, units and dates."""
