@@ -7,7 +7,7 @@ import environ
 import platformdirs
 import tzlocal
 
-from deepthink_site.state_folder import secret_key
+from deepthink_site import databases, state_folder
 from engine.errors import BadInput
 
 env = environ.Env()
@@ -55,7 +55,17 @@ _BOUND_HOST = _text("DEEPTHINK_BOUND_HOST", "127.0.0.1")
 _BOUND_PORT = _text("DEEPTHINK_BOUND_PORT", "8000")
 WORKERS = env.int("DEEPTHINK_WORKERS", 6)
 
-SECRET_KEY = secret_key(HOME)
+state_folder.make(HOME)
+_database_url = _text("DATABASE_URL")
+DATABASES = {
+    "default": databases.postgresql(_database_url) if _database_url else databases.sqlite(HOME)
+}
+# It signs logins, links and the queue's messages, so every machine must have the same.
+SECRET_KEY = _text("DEEPTHINK_SECRET_KEY") or (
+    databases.shared_secret_key(DATABASES["default"])
+    if _database_url
+    else state_folder.secret_key(HOME)
+)
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", _BOUND_HOST]
 ALLOWED_HOSTS += _text("DEEPTHINK_ALLOWED_HOSTS").replace(",", " ").split()
@@ -132,18 +142,6 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": HOME / "deepthink.sqlite3",
-        "OPTIONS": {
-            # A deferred transaction that later writes fails at once when another writer is busy.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-            "init_command": "PRAGMA synchronous=NORMAL",
-        },
-    }
-}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 Q_CLUSTER = {

@@ -1,20 +1,32 @@
-"""The folder that holds the database, the secret key and the log."""
+"""The folder that holds the log and, with SQLite, the database and the secret key."""
 
 import secrets
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from engine.errors import BadInput
 
 
-def secret_key(home: Path) -> str:
-    """Makes the folder and its key on first use."""
-    path = home / "secret_key"
-    try:
+def make(home: Path) -> None:
+    with _using(home):
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def secret_key(home: Path) -> str:
+    """Made on first use."""
+    path = home / "secret_key"
+    with _using(home):
         if not path.exists():
             _write_once(path, secrets.token_urlsafe(50))
         return path.read_text().strip()
+
+
+@contextmanager
+def _using(home: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise BadInput(
             f"Cannot use the state folder {home} ({error.strerror}). "

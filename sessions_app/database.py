@@ -1,4 +1,4 @@
-"""For code that the engine calls from threads of its own."""
+"""What Django leaves to us: connections in threads of our own, locks and plain SQL."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -43,6 +43,16 @@ def by_clerk(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         return _clerk(os.getpid()).submit(attempt, *args, **options).result()
 
     return handed_over
+
+
+def exclusively(name: str) -> None:
+    """Makes transactions that give the same name take turns, from here to their end.
+
+    For a check and a write that have no row to lock. On SQLite all writers take turns anyway.
+    """
+    assert connection.in_atomic_block
+    if connection.vendor == "postgresql":
+        sql("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", name)
 
 
 def sql(statement: str, *values: str | float) -> list[Any]:

@@ -1,4 +1,3 @@
-import shutil
 import socket
 from pathlib import Path
 
@@ -53,17 +52,17 @@ def site():
 
 
 @pytest.fixture(scope="session")
-def migrated_home(tmp_path_factory):
-    home = tmp_path_factory.mktemp("migrated") / "home"
-    assert Installation(home).json("--list") == []
-    return home
+def migrated(tmp_path_factory):
+    installation = Installation(tmp_path_factory.mktemp("migrated") / "home")
+    assert installation.json("--list") == []
+    return installation
 
 
 @pytest.fixture
-def deepthink(tmp_path, migrated_home, model_server):
+def deepthink(tmp_path, migrated, model_server):
     attempts = tmp_path / "outside-attempts"
-    installation = Installation(
-        shutil.copytree(migrated_home, tmp_path / "home"),
+    installation = migrated.copy(
+        tmp_path / "home",
         OPENAI_BASE_URL=model_server.url,
         DEEPTHINK_MODEL="scripted",
         PYTHONPATH=str(Path(__file__).with_name("loopback_only")),

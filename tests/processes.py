@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -11,6 +12,8 @@ from pathlib import Path
 
 import httpx
 import psutil
+
+from tests import databases
 
 COMMAND = str(Path(sys.executable).with_name("deepthink"))
 
@@ -31,10 +34,18 @@ def is_gone(process):
 
 class Installation:
     def __init__(self, home, **variables):
+        """On PostgreSQL it gets a new database, unless DATABASE_URL is among the variables."""
+        if databases.SERVER and "DATABASE_URL" not in variables:
+            variables["DATABASE_URL"] = databases.new_database()
         self.home = home
         self.env = {**os.environ, "DEEPTHINK_HOME": str(home), **variables}
         self.env.pop("DJANGO_SETTINGS_MODULE", None)
         self._started = []
+
+    def copy(self, home, **variables):
+        if url := self.env.get("DATABASE_URL"):
+            variables["DATABASE_URL"] = databases.new_database(copy_of=url)
+        return Installation(shutil.copytree(self.home, home), **variables)
 
     def start(self, *arguments, **options):
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

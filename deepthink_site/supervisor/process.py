@@ -58,7 +58,7 @@ class Child:
         with settings.LOG_FILE.open("ab") as log:
             self._process = subprocess.Popen(
                 [*command, *map(str, self._descriptors)],
-                env={**os.environ, **self._variables},
+                env={**os.environ, "DEEPTHINK_SECRET_KEY": settings.SECRET_KEY, **self._variables},
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
