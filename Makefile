@@ -1,5 +1,7 @@
 PYTHON ?= python3
+EXTRAS ?= local
 BIN := .venv/bin
+PINNED := --constraint constraints.txt
 
 # Through the environment and unexpanded, so that quotes and dollars in a goal stay text.
 export DEEPTHINK_MAKE_GOAL := $(value GOAL)
@@ -8,14 +10,18 @@ unexport GOAL DOCS
 
 CATALOGUE := sessions_app/locale/zh_Hans/LC_MESSAGES/django
 
-.PHONY: run test lint messages test-slow test-browser test-real test-install test-crash
+.PHONY: run install lint messages constraints
+.PHONY: test test-slow test-browser test-real test-install test-crash test-oldest
 
-run: .venv/.local
+run: install
 ifeq ($(value GOAL),)
 	@exec $(BIN)/deepthink serve $(if $(PORT),--port $(PORT))
 else
 	@exec $(BIN)/deepthink --auto $(if $(value DOCS),--docs "$$DEEPTHINK_MAKE_DOCS") -- "$$DEEPTHINK_MAKE_GOAL"
 endif
+
+comma := ,
+install: $(addprefix .venv/.,$(or $(subst $(comma), ,$(EXTRAS)),base))
 
 test: .venv/.dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
@@ -35,11 +41,18 @@ test-crash: .venv/.dev
 test-real: .venv/.dev .venv/.local
 	$(BIN)/pytest -m real_models
 
+# The tests again, on the oldest release of each dependency that pyproject.toml allows.
+test-oldest: .venv/.dev
+	$(BIN)/uv venv --clear --python $(BIN)/python .venv/oldest
+	$(BIN)/uv pip install --python .venv/oldest --resolution lowest-direct --editable ".[dev]"
+	.venv/oldest/bin/pytest --numprocesses auto --maxprocesses 4
+
 lint: .venv/.dev .venv/.local
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/deptry .
 
 # Needs GNU gettext. The date is dropped so that the files change only when a string does.
 messages: .venv/.dev
@@ -51,10 +64,29 @@ messages: .venv/.dev
 	sed -i.bak '/^"POT-Creation-Date:/d' $(CATALOGUE).po && rm $(CATALOGUE).po.bak
 	msgfmt --check-format --statistics --output-file $(CATALOGUE).mo $(CATALOGUE).po
 
-# One mark for each extra that has been installed.
-.venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --constraint constraints.txt --editable ".[$*]" >&2
+# Pins the newest release of everything but PyTorch, which is raised by hand. Run the tests after it.
+constraints: | $(BIN)/pip
+	$(PYTHON) -m venv --clear .venv/newest
+	$(call install_torch,.venv/newest)
+	.venv/newest/bin/pip install ".[dev,local]"
+	{ echo '# Written by `make constraints`.'; \
+		.venv/newest/bin/pip list --format freeze --exclude deepthink --exclude pip \
+		| sed 's/+cpu$$//'; } > constraints.txt
+	rm -r .venv/newest
+
+# On Linux, pip's usual index has PyTorch only with gigabytes of CUDA, which Deepthink never uses.
+# Where pip has not been given a source of the CPU build, uv knows PyTorch's own.
+TORCH := $(shell grep '^torch==' constraints.txt)
+install_torch = $(1)/bin/pip install --no-deps $(TORCH)+cpu >&2 2>/dev/null || { \
+	$(BIN)/pip install $(PINNED) uv && \
+	$(BIN)/uv pip install --python $(1) --no-deps --torch-backend cpu $(TORCH); } >&2
+
+# A mark for each extra that has been installed.
+MARKS := $(addprefix .venv/.,base ddgs dev local mcp postgres)
+$(MARKS): .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
+	@$(if $(filter local,$*),$(call install_torch,.venv))
+	@$(BIN)/pip install $(PINNED) --editable ".$(filter-out [base],[$*])" >&2
 	@touch $@
 
 $(BIN)/pip:
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -m venv .venv >&2
