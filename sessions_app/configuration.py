@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from engine.appetite import EMBEDDED, Appetite, hosted
 from engine.backends.llm.prices import listed_price
 from engine.errors import BadInput
+from engine.extras import install_command
 from engine.language import estimate_tokens, is_chinese
 from engine.options import Options, Role, RoleOptions
 from engine.rules.caps import Price
@@ -78,9 +79,11 @@ class Configuration:
         """What a user should know about the model before they trust it with a question."""
         if self.needs_model_process and not has_local_extra():
             return _(
-                "The embedded model and the nli judge need the 'local' extra: pip install "
-                "'.[local]'. Or choose a model server with `deepthink setup` or OPENAI_BASE_URL."
-            )
+                "The embedded model and the nli judge need the 'local' extra. Add it with `make "
+                "install` in a checkout, or with `%(command)s`, which on Linux also takes "
+                "gigabytes of CUDA. Or choose a model server with `deepthink setup` or "
+                "OPENAI_BASE_URL."
+            ) % {"command": install_command("local")}
         if not self.english_only:
             return ""
         return _(

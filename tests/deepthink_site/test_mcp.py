@@ -193,7 +193,7 @@ def test_without_the_extra_it_says_how_to_install_it(deepthink):
         [sys.executable, "-c", code, "mcp"], env=deepthink.env, capture_output=True, text=True
     )
     assert (run.returncode, run.stdout) == (2, "")
-    assert run.stderr.endswith("pip install '.[mcp]'\n")
+    assert run.stderr.endswith("-m pip install 'deepthink[mcp]'\n")
 
 
 def test_help_loads_neither_django_nor_the_sdk(deepthink):

@@ -7,6 +7,7 @@ import click
 
 from deepthink_site.cli.commands import boot, user_option
 from engine.errors import BadInput
+from engine.extras import install_command
 
 _folder_option = click.option(
     "--folder",
@@ -21,7 +22,7 @@ _folder_option = click.option(
 def mcp(user: str | None) -> int:
     """Serve research and claim checking to an MCP client, over standard input and output."""
     if not find_spec("mcp"):
-        raise BadInput("The MCP server needs the 'mcp' extra: pip install '.[mcp]'")
+        raise BadInput(f"The MCP server needs the 'mcp' extra: {install_command('mcp')}")
     boot()
     from deepthink_site.mcp_server import serving
 

@@ -3,6 +3,7 @@
 from engine.backends.replies import line
 from engine.backends.search.base import BATCH, Searcher, with_site
 from engine.errors import Hiccup, Outage
+from engine.extras import install_command
 from engine.web.values import Batch, Pace, Query, Result
 
 # Left to choose, it asks encyclopedias first.
@@ -20,7 +21,7 @@ class Ddgs(Searcher):
             from ddgs import DDGS
             from ddgs.exceptions import DDGSException
         except ImportError as error:
-            raise Outage("ddgs is not installed. Add it with: pip install '.[ddgs]'") from error
+            raise Outage(f"ddgs needs the 'ddgs' extra: {install_command('ddgs')}") from error
         try:
             with self.turnstile.turn(self.identity, self.pace, patience):
                 rows = DDGS(proxy=self.http.proxy or None, timeout=10).text(
