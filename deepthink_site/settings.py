@@ -99,7 +99,7 @@ EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = _text("DEEPTHINK_EMAIL_FROM", f"deepthink@{_public[2]}")
 
 INSTALLED_APPS = [
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # urls.py loads it: commands need none of it
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -100,6 +100,8 @@ _of_people = [
     path("people/invitations/<int:pk>/withdraw/", people.withdraw, name="withdraw"),
 ]
 
+admin.autodiscover()
+
 urlpatterns = [
     *_of_research,
     *_of_people,

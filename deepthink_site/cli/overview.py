@@ -23,20 +23,6 @@ _ALTERNATIVES = {
 }
 
 
-def list_sessions(user: User, as_json: bool) -> int:
-    pause_orphans()
-    rows = list(sessions_of(user).values("id", "goal", "status"))
-    if as_json:
-        result_json(rows)
-    elif not rows:
-        tell('No sessions yet. Start one with: deepthink "GOAL" --docs PATH')
-    else:
-        width = max(len(row["id"]) for row in rows)
-        for row in rows:
-            result(f"{row['id']:<{width}}  {row['status']:<9}  {one_line(row['goal'])[:80]}")
-    return 0
-
-
 def show_status(user: User, session_id: str, as_json: bool) -> int:
     pause_orphans()
     session = session_named(user, session_id, Role.VIEWER)

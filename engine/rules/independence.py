@@ -9,7 +9,7 @@ from engine.evidence.documents.document import Document
 from engine.text.sentences import one_line
 from engine.text.terms import words
 from engine.values import Passage, Provenance
-from engine.web.urls import DOMAINS
+from engine.web.urls import parts_of
 
 _OWNER = r"/([^/]+)"
 # On hosts with many authors, the part of the path that names the owner or the work.
@@ -45,7 +45,7 @@ def publisher_of(url: str) -> str:
         return ""
     if parts.scheme not in ("http", "https") or not parts.hostname:
         return ""
-    domain = DOMAINS(parts.hostname).top_domain_under_public_suffix or parts.hostname
+    domain = parts_of(parts.hostname).top_domain_under_public_suffix or parts.hostname
     if parts.hostname.endswith(".github.io"):
         return f"github.com/{domain.partition('.')[0]}"
     if parts.hostname == "raw.githubusercontent.com":

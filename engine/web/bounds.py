@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from engine.errors import BadInput
-from engine.web.urls import DOMAINS, cleaned, host_of, is_under
+from engine.web.urls import cleaned, host_of, is_under, parts_of
 
 MAX_DOMAINS = 100
 MAX_URLS = 50
@@ -99,10 +99,10 @@ def _domain(typed: str) -> str:
     if path or not url or "@" in name or not _DOMAIN.fullmatch(host_of(url)):
         raise BadInput(f"'{typed[:80]}' is not a domain. Write it like example.org or .gov")
     host = host_of(url)
-    if not DOMAINS(host).suffix and re.fullmatch(r"[a-z\d-]+", host) and host != "localhost":
+    if not parts_of(host).suffix and re.fullmatch(r"[a-z\d-]+", host) and host != "localhost":
         raise BadInput(f"'{typed[:80]}' is not a whole domain. Write it like {host}.com")
     # Whoever types www.example.org means the site, but www.gov.uk is not all of gov.uk.
-    return host.removeprefix("www.") if DOMAINS(host.removeprefix("www.")).domain else host
+    return host.removeprefix("www.") if parts_of(host.removeprefix("www.")).domain else host
 
 
 def _day(typed: str, last: bool = False) -> date | None:

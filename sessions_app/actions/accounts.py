@@ -16,12 +16,10 @@ from domains import catalog
 from engine.errors import BadInput
 from engine.options import AUTO, Layer, Options, checked
 from engine.ports import Reply
-from sessions_app.actions.endings import delete_session
 from sessions_app.actions.typed import refused_if_invalid
 from sessions_app.errors import Stale
-from sessions_app.library import index
 from sessions_app.models import LocalAccount, LooseTokens, Preferences
-from sessions_app.selectors.access import require_admin, require_staff, sessions_of
+from sessions_app.selectors.access import require_admin, require_staff
 from sessions_app.selectors.allowances import account_of
 
 _SALT = "first-admin"
@@ -62,15 +60,6 @@ def add_user(name: str, *, admin: bool, may_exist: bool) -> User:
         raise BadInput(f"'{name}' cannot be a user's name. {error.messages[0]}") from error
     user.save()
     return user
-
-
-@transaction.atomic
-def delete_user(user: User) -> None:
-    for session_id in sessions_of(user).values_list("pk", flat=True):
-        delete_session(session_id)
-    for collection in user.collection_set.all():
-        index.drop(collection)
-    user.delete()
 
 
 def set_limits(by: User, user: User, max_running: int | None, monthly_tokens: int | None) -> None:

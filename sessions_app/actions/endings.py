@@ -13,7 +13,9 @@ from sessions_app.actions.collections import drop_if_unused
 from sessions_app.actions.events import locked, set_status
 from sessions_app.actions.sessions import resume_session
 from sessions_app.errors import Stale
+from sessions_app.library import index
 from sessions_app.models import UNFINISHED, JobState, LooseTokens, Status
+from sessions_app.selectors.access import sessions_of
 from sessions_app.selectors.allowances import tokens_in
 
 
@@ -60,3 +62,12 @@ def delete_session(session_id: str) -> None:
         drop_if_unused(collection)
     folder = settings.HOME / "sessions" / session_id
     transaction.on_commit(partial(shutil.rmtree, folder, ignore_errors=True))
+
+
+@transaction.atomic
+def delete_user(user: User) -> None:
+    for session_id in sessions_of(user).values_list("pk", flat=True):
+        delete_session(session_id)
+    for collection in user.collection_set.all():
+        index.drop(collection)
+    user.delete()

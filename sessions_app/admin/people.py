@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from sessions_app import models
-from sessions_app.actions.accounts import delete_user
+from sessions_app.actions.endings import delete_user
 from sessions_app.admin.base import ReadOnly, show
 
 admin.site.unregister(User)

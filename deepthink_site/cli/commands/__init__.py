@@ -1,5 +1,7 @@
 """Each command's arguments. Django is loaded only once a command runs, so that help is quick."""
 
+import gc
+
 import click
 
 user_option = click.option("--user", metavar="NAME", help="Act as this user instead of 'local'.")
@@ -13,6 +15,10 @@ secondary_option = click.option(
 
 
 def boot() -> None:
+    # Imports make many objects and no garbage, and searching them took a fifth of the time.
+    gc.disable()
     from deepthink_site import boot as booting
 
     booting.boot()
+    gc.freeze()
+    gc.enable()

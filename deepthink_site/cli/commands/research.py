@@ -78,19 +78,22 @@ def research(
     if (retry is not None and resume is None) or (caps and goal is None and resume is None):
         raise BadInput("A cap needs a goal or --resume ID, and --retry needs --resume ID.")
     boot()
-    from deepthink_site.cli import overview, running
-    from engine.web.bounds import typed_reach
     from sessions_app.actions.accounts import terminal_user
 
     user, as_json, auto = terminal_user(options.pop("user")), options["as_json"], options["auto"]
+    if list_all or (as_json and (goal, resume, status) == (None, None, None)):
+        from deepthink_site.cli import listing
+
+        return listing.list_sessions(user, as_json)
+    from deepthink_site.cli import overview, running
+    from engine.web.bounds import typed_reach
+
     if goal is not None:
         return running.start(
             user, goal, caps=caps, reach=typed_reach(**reach), layer=layer, **options
         )
     if status is not None:
         return overview.show_status(user, status, as_json)
-    if list_all or (as_json and resume is None):
-        return overview.list_sessions(user, as_json)
     chosen = overview.offer_unfinished(user) if resume is None else resume
     return 0 if chosen is None else running.resume(user, chosen, auto, as_json, caps, retry)
 

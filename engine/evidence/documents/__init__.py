@@ -1,27 +1,23 @@
 """Turns a file's bytes into a `Document`, by the ending of its name."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePath
+from pkgutil import resolve_name
 
 from engine import source_code
 from engine.errors import Unreadable
 from engine.evidence.documents.document import Block, Document
-from engine.evidence.documents.html import read_html
-from engine.evidence.documents.pdf import read_pdf
-from engine.evidence.documents.plain import read_code, read_markdown, read_text
-from engine.evidence.documents.sheets import read_csv, read_workbook
-from engine.evidence.documents.word import read_word
 
-_READERS: dict[str, Callable[[bytes], Document]] = {
-    ".pdf": read_pdf,
-    ".docx": read_word,
-    **dict.fromkeys((".xlsx", ".xlsm"), read_workbook),
-    **dict.fromkeys((".csv", ".tsv"), read_csv),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), read_html),
-    **dict.fromkeys((".md", ".markdown", ".mdx"), read_markdown),
-    **dict.fromkeys((".txt", ".text", ".rst", ".adoc", ".tex", ".log"), read_text),
-    **dict.fromkeys(source_code.ENDINGS, read_code),
+# By name, so that a command loads only the libraries that its files need.
+_READERS = {
+    ".pdf": "pdf:read_pdf",
+    ".docx": "word:read_word",
+    **dict.fromkeys((".xlsx", ".xlsm"), "sheets:read_workbook"),
+    **dict.fromkeys((".csv", ".tsv"), "sheets:read_csv"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html:read_html"),
+    **dict.fromkeys((".md", ".markdown", ".mdx"), "plain:read_markdown"),
+    **dict.fromkeys((".txt", ".text", ".rst", ".adoc", ".tex", ".log"), "plain:read_text"),
+    **dict.fromkeys(source_code.ENDINGS, "plain:read_code"),
 }
 _BARE_NAMES = {"readme", "changelog", "license", "makefile", "dockerfile", "notes"}
 _OTHER_DOCUMENTS = {
@@ -41,13 +37,13 @@ def read_document(name: str, data: bytes) -> Document:
         raise Unreadable("its format is not supported; save it as PDF, DOCX, XLSX, HTML or text")
     if not data:
         raise Unreadable("it is empty")
-    document = reader(data)
+    document: Document = resolve_name(f"{__name__}.{reader}")(data)
     if not document.text.strip():
         raise Unreadable("it holds no text")
     blocks = document.blocks or (Block(0, len(document.text)),)  # it has only headings
     return replace(document, title=document.title[:300] or PurePath(name).name, blocks=blocks)
 
 
-def _reader(name: str) -> Callable[[bytes], Document] | None:
+def _reader(name: str) -> str | None:
     path = PurePath(name.lower())
-    return read_text if path.name in _BARE_NAMES else _READERS.get(path.suffix)
+    return "plain:read_text" if path.name in _BARE_NAMES else _READERS.get(path.suffix)

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-import chardet
-
 from engine.errors import Unreadable
 
 
@@ -114,6 +112,8 @@ def date_in(metadata: str) -> date | None:
 
 
 def decode(data: bytes) -> str:
+    import chardet  # slow to import, and every command imports this module
+
     encoding = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise Unreadable("it is not text, and may be corrupt")
