@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
-from engine.evidence.documents.document import tidy
+from engine.text.characters import tidy
 from engine.text.sentences import one_line
 from engine.values import Depth, Level, Stage
 

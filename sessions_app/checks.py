@@ -7,13 +7,13 @@ from typing import Any
 
 from pydantic import BaseModel, Field, JsonValue, ValidationError, field_validator
 
-from engine.evidence.documents.document import tidy
 from engine.evidence.documents.plain import with_tables
 from engine.evidence.passages import cut_passages
 from engine.evidence.tables.rows import is_table
 from engine.evidence.verifying.checking import check
 from engine.ports import Case, Judge
 from engine.source_code import is_code
+from engine.text.characters import tidy
 from engine.text.sentences import ROW, line_spans, one_line
 from engine.text.terms import coverage, words
 from engine.values import Assessment, Passage, Provenance, Stance, Verdict

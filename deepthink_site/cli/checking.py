@@ -1,6 +1,7 @@
 """`deepthink check`: claims against the evidence that comes with them."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
@@ -9,12 +10,14 @@ from deepthink_site.cli.output import tell
 from deepthink_site.supervisor.models import model_process
 from engine.backends.local.client import ModelProcess
 from engine.errors import BadInput, Unreadable
-from engine.evidence.documents.document import decode
 from engine.ports import Judge
+from engine.text.decoding import decode_json
 from engine.values import Verdict
 from sessions_app import configuration
 from sessions_app.checks import Malformed, Row, check_rows, parse_lines
 from sessions_app.wiring import lone_judge
+
+_NOT_LINES = re.compile(r"\s*(?:\[\s*\{|\{ *\n)")
 
 
 def check(file: BinaryIO) -> int:
@@ -56,6 +59,12 @@ def _text(file: BinaryIO) -> str:
     if not (data := file.read()).strip():
         raise BadInput(f"{file.name} is empty. Give one JSON object to a line.")
     try:
-        return decode(data)
+        text = decode_json(data)
     except Unreadable as problem:
         raise BadInput(f"{file.name} cannot be read: {problem}.") from problem
+    if _NOT_LINES.match(text):
+        raise BadInput(
+            f"{file.name} is a JSON list, or is indented. Give one object to a line, "
+            "as `jq -c '.[]'` or `jq -c .` prints them."
+        )
+    return text

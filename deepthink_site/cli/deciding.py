@@ -1,17 +1,16 @@
 """`deepthink decide`: a checkpoint decided by a script, or without a terminal."""
 
-import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from deepthink_site.cli.files import write_exports
 from deepthink_site.cli.output import result_json, tell
 from deepthink_site.cli.planning import describe_plan
 from engine.errors import BadInput
-from engine.evidence.documents.document import decode
+from engine.options import checked
 from engine.pipeline import Gate
 from engine.values import Ruling, Stance
 from sessions_app.actions.accounts import terminal_user
@@ -20,6 +19,7 @@ from sessions_app.actions.conflicts import decide_conflict
 from sessions_app.models import Checkpoint, Role, Session
 from sessions_app.selectors import published, sessions
 from sessions_app.selectors.access import session_named
+from sessions_app.selectors.settings import parsed_json
 
 
 class _Task(BaseModel):
@@ -115,16 +115,10 @@ def _named(session: Session, name: str) -> Checkpoint:
 
 
 def read_edits(path: Path, checkpoint: Checkpoint) -> Decision:
-    try:
-        edited = _Edits.model_validate_json(text := decode(path.read_bytes()))
-    except ValidationError as error:
-        problem = error.errors()[0]
-        where = ".".join(map(str, problem["loc"])) or "the file"
-        raise BadInput(
-            f"{path}: {where}: {problem['msg']}. See: deepthink decide --help"
-        ) from error
+    written: Any = parsed_json(path.read_bytes(), str(path))
+    edited = checked(_Edits, written, str(path))
     if checkpoint.kind == Gate.PLAN and edited.brief is not None:
-        return Decision(plan=json.loads(text))
+        return Decision(plan=written)
     if checkpoint.kind == Gate.PLAN and (edited.plan is not None or edited.tasks is not None):
         return Decision(plan=edited.plan, topics=_changed_topics(edited, checkpoint.session))
     if checkpoint.kind == Gate.VERIFICATION and edited.claims is not None:

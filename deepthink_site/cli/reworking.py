@@ -4,8 +4,8 @@ from typing import BinaryIO
 
 from deepthink_site.cli import output, running
 from engine.errors import BadInput, Unreadable
-from engine.evidence.documents.document import decode
 from engine.revising import Ask
+from engine.text.decoding import decode
 from sessions_app.actions.accounts import terminal_user
 from sessions_app.actions.reworks import MAX_EDIT_CHARACTERS
 from sessions_app.selectors.access import session_named

@@ -4,9 +4,9 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from engine.errors import Unreadable
-from engine.evidence.documents.document import well_formed
 from engine.evidence.documents.html import html_paragraphs, parse_html
 from engine.evidence.documents.metadata import loose_date
+from engine.text.characters import tidy
 from engine.text.sentences import one_line
 
 _LAST_TIMESTAMP = 2**33
@@ -28,7 +28,7 @@ def items(data: Any, *path: str | int) -> list[Any]:
 
 def text(data: Any, *path: str | int) -> str:
     found = dig(data, *path)
-    return well_formed(str(found)).strip() if isinstance(found, str | int) else ""
+    return tidy(str(found)).strip() if isinstance(found, str | int) else ""
 
 
 def line(data: Any, *path: str | int) -> str:

@@ -9,7 +9,7 @@ from engine.deliverables.proposals import grounds
 from engine.deliverables.values import Layout, Material, Piece, sentences_of
 from engine.desk import Desk
 from engine.errors import BadReply
-from engine.evidence.documents.document import tidy
+from engine.text.characters import tidy
 from engine.values import Passing, Sentence
 
 _MAX_CHARACTERS = 8000

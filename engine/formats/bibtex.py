@@ -8,8 +8,9 @@ from datetime import date
 
 from anyascii import anyascii
 
-from engine.formats.characters import percent_encoded, printable
+from engine.formats.addresses import percent_encoded
 from engine.formats.quotes import in_marks
+from engine.text.characters import printable
 from engine.text.sentences import one_line
 from engine.values import Passage
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from io import StringIO
 
-from engine.formats.characters import printable
 from engine.formats.quotes import in_marks
+from engine.text.characters import printable
 from engine.text.sentences import one_line
 from engine.values import Claim, Stance
 

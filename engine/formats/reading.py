@@ -10,7 +10,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 
 from engine.figures.amounts import amount_of
-from engine.formats.characters import percent_encoded, printable
+from engine.formats.addresses import percent_encoded
 from engine.formats.values import (
     Bar,
     Block,
@@ -26,6 +26,7 @@ from engine.formats.values import (
     text_of,
 )
 from engine.report.body import CHART
+from engine.text.characters import printable
 
 _CITATION = re.compile(r"\[([0-9]{1,6})\]")
 _ADDRESS = re.compile(r"(https?://\S{1,600})(?=, )")  # encoded, it stays within Typst's limit

@@ -5,9 +5,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from engine.errors import BadInput
-from engine.evidence.documents.document import well_formed
 from engine.plans import MAX_TOPIC_CHARACTERS
 from engine.revising import Ask, Outcome, say
+from engine.text.characters import tidy
 from sessions_app.actions.events import announce, locked, set_status
 from sessions_app.actions.parking import park
 from sessions_app.actions.pieces import with_stored_claims
@@ -51,7 +51,7 @@ def ask_for(
 def _checked(kind: Ask, typed: str) -> str:
     if kind is not Ask.EDIT:
         what = _("The question") if kind is Ask.QUESTION else _("The instruction")
-        return checked_text(well_formed(typed), what, MAX_TOPIC_CHARACTERS)
+        return checked_text(typed, what, MAX_TOPIC_CHARACTERS)
     if len(typed) > MAX_EDIT_CHARACTERS:
         raise BadInput(
             _("The text is over the limit of %(limit)s characters.")
@@ -59,7 +59,7 @@ def _checked(kind: Ask, typed: str) -> str:
         )
     if not typed.strip():
         raise BadInput(_("The text is empty. Start from the report as it stands."))
-    return well_formed(typed)
+    return tidy(typed)
 
 
 def save_rework(rework: Rework, outcome: Outcome) -> None:

@@ -13,11 +13,11 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from engine.errors import BadInput
-from engine.evidence.documents.document import tidy
 from engine.language import HAN, is_chinese
 from engine.options import Layer
 from engine.pipeline import Work
 from engine.rules.caps import Caps
+from engine.text.characters import tidy
 from engine.text.terms import keywords, words
 from engine.values import Depth
 from engine.web.bounds import Reach

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from engine.errors import BadInput
-from engine.evidence.documents.document import tidy
+from engine.text.characters import tidy
 from engine.text.sentences import one_line
 
 _MAX_TEXT_CHARACTERS = 1000

@@ -8,9 +8,9 @@ from django.contrib.auth.models import User
 from domains import catalog
 from engine.domain import Domain
 from engine.errors import BadInput, Unreadable
-from engine.evidence.documents.document import decode
 from engine.options import AUTO, Layer, Options, checked, layered
 from engine.rules.fields import detect
+from engine.text.decoding import decode_json
 from sessions_app.models import Preferences
 
 
@@ -29,7 +29,7 @@ def layer_of(user: User | None) -> Layer:
 
 def parsed_json(data: bytes, where: str) -> object:
     try:
-        return json.loads(decode(data))
+        return json.loads(decode_json(data))
     except json.JSONDecodeError as error:
         raise BadInput(f"{where} is not JSON: {error.msg}, on line {error.lineno}.") from error
     except Unreadable as problem:

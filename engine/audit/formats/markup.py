@@ -7,8 +7,9 @@ from lxml import etree
 from markdown_it import MarkdownIt
 
 from engine.audit.formats.marks import IN_CODE, marked_link
-from engine.evidence.documents.document import Paragraph, decode
+from engine.evidence.documents.document import Paragraph
 from engine.evidence.documents.html import html_paragraphs, parse_html
+from engine.text.decoding import decode
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table").enable("strikethrough")
 _FRONT_MATTER = re.compile(r"\A---\n\w[\w-]*:.*?\n---\n", re.DOTALL)

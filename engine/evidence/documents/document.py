@@ -1,13 +1,10 @@
 """A file as plain text with its structure."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
-
-from engine.errors import Unreadable
 
 
 class Block(NamedTuple):
@@ -109,23 +106,3 @@ def date_in(metadata: str) -> date | None:
         return date(*map(int, filter(None, found.groups()))) if found else None
     except ValueError:
         return None
-
-
-def decode(data: bytes) -> str:
-    import chardet  # slow to import, and every command imports this module
-
-    encoding = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
-    if encoding is None:
-        raise Unreadable("it is not text, and may be corrupt")
-    return tidy(data.decode(encoding, "replace"))
-
-
-def tidy(text: str) -> str:
-    """One spelling for line ends and accents, and no NUL, at which databases cut a string."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
-    return unicodedata.normalize("NFC", text)
-
-
-def well_formed(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which no database will store."""
-    return tidy(text.encode(errors="replace").decode())

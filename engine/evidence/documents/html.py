@@ -12,9 +12,10 @@ from lxml import etree
 
 from engine.errors import Unreadable
 from engine.evidence.documents.captions import Part, with_rows
-from engine.evidence.documents.document import Document, Paragraph, date_in, decode, from_paragraphs
+from engine.evidence.documents.document import Document, Paragraph, date_in, from_paragraphs
 from engine.evidence.documents.grid import Grid
 from engine.evidence.documents.html_tables import html_rows
+from engine.text.decoding import decode
 from engine.text.sentences import one_line
 
 _NOT_TEXT = ("head", "script", "style", "noscript", "template", "svg", "nav", "select", "button")

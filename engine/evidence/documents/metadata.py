@@ -11,7 +11,8 @@ from typing import Any
 import dateutil.parser
 from lxml import etree
 
-from engine.evidence.documents.document import date_in, well_formed
+from engine.evidence.documents.document import date_in
+from engine.text.characters import tidy
 from engine.text.sentences import one_line
 
 DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/[A-Za-z\d._;()/:<>+-]*[A-Za-z\d)]")
@@ -97,7 +98,7 @@ def _linked_data(root: etree._Element) -> dict[str, Any]:
 
 def _names(value: object) -> list[str]:
     named = (one.get("name") if isinstance(one, dict) else one for one in _listed(value))
-    return [one_line(well_formed(name)) for name in named if isinstance(name, str) and name]
+    return [one_line(tidy(name)) for name in named if isinstance(name, str) and name]
 
 
 def _listed(value: object) -> list[Any]:

@@ -9,9 +9,10 @@ import pypdfium2
 
 from engine.errors import Unreadable
 from engine.evidence.documents.captions import PAGE_MARK
-from engine.evidence.documents.document import Block, Document, Outline, Paragraph, date_in, tidy
+from engine.evidence.documents.document import Block, Document, Outline, Paragraph, date_in
 from engine.evidence.documents.pdf_lines import Layout, layout_of
 from engine.evidence.documents.pdf_tables import PLACE, lift_tables, may_hold_table
+from engine.text.characters import tidy
 from engine.text.sentences import Span, one_line, trimmed
 
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
@@ -49,7 +50,8 @@ def read_pdf(data: bytes, page_text: Callable[[pypdfium2.PdfPage], str] | None =
 
 
 def _clean(text: str) -> str:
-    return tidy(_JOINED_HYPHEN.sub("", text))
+    """A soft hyphen that was drawn is a visible one, and may be a minus sign."""
+    return tidy(_JOINED_HYPHEN.sub("", text).replace("\xad", "-"))
 
 
 def _title(stated: str, first_page: str) -> str:

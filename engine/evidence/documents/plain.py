@@ -9,9 +9,10 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from engine.evidence.documents.captions import Part, captioned
-from engine.evidence.documents.document import Block, Document, Outline, Paragraph, date_in, decode
+from engine.evidence.documents.document import Block, Document, Outline, Paragraph, date_in
 from engine.evidence.documents.grid import table_paragraphs
 from engine.evidence.documents.typed import barred_grid, typed_tables
+from engine.text.decoding import decode
 from engine.text.sentences import LIST_MARK, PARAGRAPH, one_line, trimmed
 
 _Placed = tuple[int, int, Part]

@@ -17,10 +17,12 @@ from openpyxl.utils.cell import coordinate_to_tuple
 from engine.errors import Unreadable
 from engine.evidence.documents.captions import Part, with_rows
 from engine.evidence.documents.cells import is_amount
-from engine.evidence.documents.document import Document, Paragraph, decode, from_paragraphs, tidy
+from engine.evidence.documents.document import Document, Paragraph, from_paragraphs
 from engine.evidence.documents.grid import Grid, GridRow, Spanned, plain_rows
 from engine.evidence.documents.number_formats import shown
 from engine.evidence.documents.office import opening
+from engine.text.characters import tidy
+from engine.text.decoding import decode
 from engine.text.sentences import one_line
 
 _DELIMITERS = "\t;|,"  # a comma last, as it also stands in figures

@@ -13,9 +13,10 @@ from docx.text.run import Run
 
 from engine.evidence.documents.captions import Part, with_rows
 from engine.evidence.documents.cells import is_amount
-from engine.evidence.documents.document import Document, Paragraph, from_paragraphs, tidy
+from engine.evidence.documents.document import Document, Paragraph, from_paragraphs
 from engine.evidence.documents.grid import Grid, GridRow, Spanned, plain_rows
 from engine.evidence.documents.office import opening
+from engine.text.characters import tidy
 from engine.text.sentences import one_line
 
 _WIDEST = 63  # columns, in Word

@@ -57,11 +57,30 @@ def test_markdown_is_quoted_as_written_and_a_comment_in_code_is_no_heading():
     ("text", "encoding"),
     [
         *(("The café costs €5 – a fair price.", e) for e in ("utf-8-sig", "utf-16", "cp1252")),
+        ("It is 25°C ± 2, and 5 µm thick.", "cp1252"),
         ("数据库使用预写日志来保证事务的持久性。", "gbk"),
     ],
 )
 def test_any_usual_encoding_gives_the_same_text(name, text, encoding):
     assert text_of(name, f"{text}\r\n".encode(encoding)) == text
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html", "a.csv"])
+def test_a_stray_byte_in_chinese_text_costs_only_itself(name):
+    text = "数据库使用预写日志来保证事务的持久性，这是它的默认行为。"
+    assert text_of(name, text.encode() + b"\xff" + text.encode()) == f"{text}\ufffd{text}"
+
+
+@pytest.mark.parametrize("name", ["a.log", "a.md", "a.html", "a.csv", "a.py"])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\x1b[1;32mRevenue\x1b[0m grew\x1b(B\x1b[m 12%.\x1b[K",
+        "\ufeff\ufeffRev\xadenue grew 1\u200b2%.\x1a",
+    ],
+)
+def test_colour_codes_and_unseen_characters_are_left_out(name, saved):
+    assert text_of(name, saved) == "Revenue grew 12%."
 
 
 @pytest.mark.parametrize("text", ["One short sentence. " * 200, "word " * 900, "x" * 3000])
