@@ -1,8 +1,13 @@
-"""Asks the LLM one question and turns its reply into a type."""
+"""Asks the LLM one question and turns its reply into a type.
+
+Servers cache a prompt's opening, so a template goes from what changes least to what changes most.
+One that is used many times in a session sets `instructions`, which come first. Each still closes
+with what is asked, and the embedded model's keep all their instructions there, as tuned.
+"""
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, TypeVar
 
@@ -13,6 +18,7 @@ from engine import language
 from engine.appetite import Appetite
 from engine.errors import BadReply
 from engine.ports import LLM, Reply, Request
+from engine.rules.caps import SHORTEST_REPLY
 
 ATTEMPTS = 3
 _NOT_SENT = ("title", "description", "minProperties", "default")
@@ -44,27 +50,35 @@ class Asker:
         self, position: str, shape: type[Shape], hints: Hints | None = None, **values: object
     ) -> Shape:
         """The prompt is the file named by the position's first part: "draft/2" uses draft.md."""
-        prompt = self._render(position.partition("/")[0], values)
+        instructions, prompt = self._render(position.partition("/")[0], values)
         schema = _strict(shape.model_json_schema(), hints or {})
-        complaint = ""
+        complaint, longest = "", self.appetite.reply_tokens
         for attempt in range(1, ATTEMPTS + 1):
             text = f"{prompt}\n\nYour last reply was unusable: {complaint}" if complaint else prompt
-            room = max(self.appetite.window - language.estimate_tokens(text), 200)
-            request = Request(
-                f"{position}#{attempt}", text, schema, min(room, self.appetite.reply_tokens)
-            )
+            request = Request(f"{position}#{attempt}", text, schema, longest, instructions)
             try:
-                return _parse(self.llm.complete(request), shape)
+                return _parse(self.llm.complete(self._fitted(request)), shape)
             except _Unusable as problem:
                 complaint = str(problem)
         raise BadReply(
             f"The model gave no usable reply in {ATTEMPTS} tries ({complaint}).", f"{position}#"
         )
 
-    def _render(self, name: str, values: Mapping[str, object]) -> str:
-        return _PROMPTS.get_template(f"{name}.md").render(
-            today=self.today, language=language.NAMES.get(self.language, self.language), **values
-        )
+    def _fitted(self, request: Request) -> Request:
+        """Some servers refuse a call whose longest reply would not fit the window."""
+        room = self.appetite.window - language.estimate_tokens(request.prompt_with_schema)
+        return replace(request, max_tokens=min(request.max_tokens, max(room, SHORTEST_REPLY)))
+
+    def _render(self, name: str, values: Mapping[str, object]) -> tuple[str, str]:
+        """The instructions, and the whole prompt that opens with them."""
+        always = {
+            "today": self.today,
+            "language": language.NAMES.get(self.language, self.language),
+            "discerning": self.appetite.discerning,
+        }
+        rendered = _PROMPTS.get_template(f"{name}.md").make_module({**always, **values})
+        instructions = getattr(rendered, "instructions", "")
+        return instructions, f"{instructions}{rendered}"
 
 
 class _Unusable(Exception):

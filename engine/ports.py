@@ -4,6 +4,7 @@ A `position` names a call's place within its job, such as "draft/2". Together wi
 input it lets the app store the result and replay it when the job runs again.
 """
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -19,6 +20,16 @@ class Request:
     prompt: str
     schema: dict[str, Any]
     max_tokens: int
+    instructions: str = ""
+    """The prompt's opening, where every call of its kind has the same."""
+
+    @property
+    def prompt_with_schema(self) -> str:
+        """The schema seldom changes, so it follows any instructions, where a cache can reach it."""
+        schema = f"JSON schema of the reply: {json.dumps(self.schema, ensure_ascii=False)}"
+        if not self.instructions:
+            return f"{self.prompt}\n\n{schema}"
+        return f"{self.instructions}\n{schema}\n{self.prompt.removeprefix(self.instructions)}"
 
 
 @dataclass(frozen=True)

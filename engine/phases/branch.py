@@ -143,12 +143,7 @@ def _rated(desk: Desk, position: str, case: str, branch: Branch) -> Branch:
     hints: Hints = {name: {"enum": [*Grade, _UNKNOWN]} for name in _Rating.model_fields} | {
         f"{side}[]": {"enum": list(facts)} for side in ("pros", "cons")
     }
-    shown = {
-        "question": case,
-        "approach": branch.approach,
-        "claims": facts,
-        "discerning": discerning,
-    }
+    shown = {"question": case, "approach": branch.approach, "claims": facts}
     reply = desk.ask(f"rating/{position}", _Weighing if discerning else _Rating, hints, **shown)
     grades = {grade.value: grade for grade in Grade}
     branch = replace(

@@ -120,7 +120,6 @@ def _questions(desk: Desk, goal: str, remit: Remit, earlier: Earlier) -> _Questi
             have=have,
             anti_patterns=desk.domain.anti_patterns,
             research=KINDS[OUTLINE if outline_in(goal) else kind_cued(goal)].research,
-            discerning=desk.appetite.discerning,
         )
 
     reply, fewest = ask("brief", ()), FEWEST_TASKS[remit.depth]

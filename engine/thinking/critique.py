@@ -73,11 +73,7 @@ def critique(
     if not claims:
         return Critique()
     appetite = desk.appetite
-    shown = {
-        "topic": question.topic,
-        "claims": claims[-appetite.claims_in_answer * 2 :],
-        "discerning": appetite.discerning,
-    }
+    shown = {"topic": question.topic, "claims": claims[-appetite.claims_in_answer * 2 :]}
     notes = {"thoughts": within_window(thoughts, appetite), "standards": standards}
     calls: list[Callable[[], Critique]] = [
         partial(_objections, desk, position, shown | notes),

@@ -1,13 +1,20 @@
 import json
+import re
 
 import jinja2
 import pytest
 from pydantic import BaseModel
+from rapidfuzz.distance import Prefix
 
-from engine.appetite import hosted
+from engine.appetite import EMBEDDED, hosted
 from engine.errors import BadReply
+from engine.evidence.drafting.gaps import reworded
 from engine.language import estimate_tokens
+from engine.phases.anchor import anchor
+from engine.phases.synthesize import synthesize
 from engine.ports import Reply
+from engine.thinking.critique import critique
+from engine.thinking.steps import reason
 from tests.fakes import Script, asker, desk, first_draft, passage, question
 
 GOOD = '{"paragraph": "Fine."}'
@@ -18,9 +25,7 @@ class Paragraph(BaseModel):
 
 
 def ask(llm, **options):
-    return asker(llm, **options)(
-        "answer", Paragraph, question="Why?", claims=[], most=2, freely=True
-    )
+    return asker(llm, **options)("answer", Paragraph, question="Why?", claims=[], most=2)
 
 
 @pytest.mark.parametrize(
@@ -62,7 +67,7 @@ def test_it_gives_up_after_three_tries():
 
 def test_a_missing_variable_raises():
     with pytest.raises(jinja2.UndefinedError):
-        asker(Script())("answer", Paragraph, claims=[], most=2, freely=True)
+        asker(Script())("answer", Paragraph, claims=[], most=2)
 
 
 def test_it_names_the_language():
@@ -84,9 +89,7 @@ def test_the_schema_is_closed_and_has_no_references():
             return Reply('{"items": []}', "stop")
 
     spy = Spy()
-    asker(spy)(
-        "answer", Outer, {"items": {"maxItems": 2}}, question="", claims=[], most=1, freely=True
-    )
+    asker(spy)("answer", Outer, {"items": {"maxItems": 2}}, question="", claims=[], most=1)
     assert "$ref" not in json.dumps(spy.schema)
     assert spy.schema["properties"]["items"]["maxItems"] == 2
     assert spy.schema["properties"]["items"]["items"]["additionalProperties"] is False
@@ -99,3 +102,51 @@ def test_prompts_leave_a_small_window_room_for_the_reply(window):
     first_draft(desk(llm, *passages, appetite=hosted(window)), question("How does Lantern store?"))
     assert llm.asked("draft")
     assert max(estimate_tokens(prompt) for _, prompt in llm.prompts) < window * 0.6
+
+
+class Listener(Script):
+    def __init__(self):
+        super().__init__()
+        self.requests = []
+
+    def complete(self, request):
+        self.requests.append(request)
+        return super().complete(request)
+
+
+def researched(subject, appetite=None):
+    """The requests of one task, from its anchor to its conclusion."""
+    llm, asked = Listener(), question(f"How does {subject} store messages?")
+    texts = (f"{subject} stores messages on disk.", f"{subject} stores large messages apart.")
+    bench = desk(llm, *(passage(text, n) for n, text in enumerate(texts, 1)), appetite=appetite)
+    anchor(bench, asked, subject)
+    draft = first_draft(bench, asked)
+    reason(bench, "move", asked, draft.claims, [], 1)
+    reworded(bench, "round", asked, [asked.topic])
+    critique(bench, "move", asked, draft.claims)
+    synthesize(bench, asked, draft.claims)
+    return {re.match(r"\w+", request.position)[0]: request for request in llm.requests}
+
+
+def test_a_tasks_prompts_open_with_all_that_another_tasks_share():
+    ours, theirs = researched("Lantern"), researched("Beacon")
+    repeated = {"anchor", "draft", "judge", "gaps", "reason", "reword", "critique", "scores"}
+    assert ours.keys() == {*repeated, "section"}
+    for name, request in ours.items():
+        shared = Prefix.similarity(request.prompt_with_schema, theirs[name].prompt_with_schema)
+        opening, rest = request.prompt_with_schema[:shared], request.prompt_with_schema[shared:]
+        assert json.dumps(request.schema) in opening, name
+        closing = [line for line in rest.splitlines() if "Lantern" not in line]
+        assert max(map(len, closing)) < 160, f"{name} has instructions after what changes"
+
+
+def test_the_embedded_model_is_told_what_to_do_last():
+    requests = researched("Lantern", EMBEDDED)
+    verbs = {"note": "Copy", "judge": "Give", "critique": "Name", "section": "Join"}
+    for name, verb in verbs.items():
+        assert requests[name].prompt.index(verb) > requests[name].prompt.rindex("Lantern")
+
+
+def test_the_longest_reply_fits_the_window_beside_the_schema():
+    for request in researched("Lantern", hosted(2048)).values():
+        assert estimate_tokens(request.prompt_with_schema) + request.max_tokens <= 2048

@@ -65,10 +65,8 @@ class OpenAICompatible:
                 return self._reply(raw.text, request)
 
     def _parameters(self, request: Request) -> dict[str, Any]:
-        prompt = request.prompt
-        if not self._enforces_schema:
-            # Some servers accept `response_format` and then ignore it.
-            prompt += f"\n\nJSON schema of the reply: {json.dumps(request.schema)}"
+        # Some servers accept `response_format` and then ignore it.
+        prompt = request.prompt if self._enforces_schema else request.prompt_with_schema
         limit = "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens"
         optional = {"temperature": 0, limit: request.max_tokens}
         parameters: dict[str, Any] = {

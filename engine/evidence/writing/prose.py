@@ -35,14 +35,7 @@ def write(
     hints = {"paragraph": {"maxLength": _room(claims, most)}}
     try:
         reply = desk.ask(
-            position,
-            _Reply,
-            hints,
-            question=question,
-            claims=claims,
-            most=most,
-            freely=freely,
-            style=style,
+            position, _Reply, hints, question=question, claims=claims, most=most, style=style
         )
     except BadReply as failure:
         desk.notebook.gap(f"A paragraph is made of its claims as they stand. {failure}")

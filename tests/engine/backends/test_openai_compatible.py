@@ -26,6 +26,13 @@ def test_it_asks_for_a_schema_and_returns_the_usage(model_server, client):
     assert model_server.requests[0]["response_format"]["json_schema"]["schema"] == REQUEST.schema
 
 
+def test_the_schema_is_spelled_out_before_what_changes(model_server, client):
+    model_server.intercept = lambda _: (200, completion("{}"))
+    client.complete(Request("pick#1", "Pick.\n\nWhich?", {"enum": ["灯"]}, 100, "Pick.\n"))
+    sent = model_server.requests[0]["messages"][0]["content"]
+    assert sent == 'Pick.\n\nJSON schema of the reply: {"enum": ["灯"]}\n\nWhich?'
+
+
 def test_it_falls_back_through_the_formats_and_remembers(model_server, client):
     refusal = (400, error("This response_format type is unavailable now"))
     model_server.intercept = lambda r: (
