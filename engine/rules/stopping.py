@@ -21,6 +21,7 @@ class Reason(StrEnum):
     STALLED = "stalled"
     DIMINISHING_RETURNS = "diminishing_returns"
     MAX_ITERATIONS = "max_iterations"
+    THINKING_OFF = "thinking_off"
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def reckon(cycles: Sequence[Cycle], limits: Limits) -> Reckoning:
         Reason.DIMINISHING_RETURNS: not last.added and not last.closed,
         Reason.MAX_ITERATIONS: len(cycles) >= limits.max_cycles,
     }
-    reason = next((reason for reason in Reason if holds[reason]), None)
+    reason = next((reason for reason in holds if holds[reason]), None)
     return Reckoning(reason, len(cycles), last.after, last.quality, stalls, tokens, hidden, seconds)
 
 

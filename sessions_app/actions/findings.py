@@ -92,7 +92,8 @@ def save_conclusion(task: Task, change: Change, sentences: Sequence[values.Sente
     for sentence in sentences:
         row = task.sentences.create(text=sentence.text, passing=sentence.passing)
         row.claims.set(claim.id for claim in sentence.claims if claim.id)
-    task.stop_reason = task.stop_reason or Reason.MAX_ITERATIONS  # with thinking off
+    if not task.session.options.thinking.enabled:
+        task.stop_reason = Reason.THINKING_OFF
     task.completed_at = timezone.now()
     reach(task, Phase.SYNTHESIZED)
     task.session.entries.create(text=conclusion_entry(task))

@@ -34,7 +34,8 @@ def save_cycle(job: Job, task: Task, draft: Draft, outcome: Outcome) -> None:
     cycles = [cycle.value for cycle in task.cycles.all()]
     appetite = configuration.current().appetite
     limits = stopping.limits_for(session.options.thinking, Depth(session.depth), appetite)
-    reckoning, ends = stopping.reckon(cycles, limits), not task.stop_reason
+    reckoning = stopping.reckon(cycles, limits)
+    ends = session.options.thinking.enabled and not task.stop_reason
     if session.options.thinking.transparency is not Transparency.NONE:
         text = _summary(cycles[-1], reckoning, limits) + f" It stops: {reckoning.reason}." * bool(
             ends and reckoning.reason
@@ -44,7 +45,7 @@ def save_cycle(job: Job, task: Task, draft: Draft, outcome: Outcome) -> None:
         task.stop_reason = reckoning.reason
         if not task.weaknesses.exclude(raised_by=None).exists():
             _keep_best(task, stopping.cycles_to_keep(cycles, limits))
-    reach(task, Phase.CRITIQUED if task.stop_reason else Phase(task.phase))
+    reach(task, Phase(task.phase) if ends and not reckoning.reason else Phase.CRITIQUED)
 
 
 def _record(job: Job, task: Task, before: float, outcome: Outcome) -> None:

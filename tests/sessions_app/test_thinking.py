@@ -93,7 +93,9 @@ def test_hidden_reasoning_has_its_own_budget(start, work, llm):
 
 
 def test_with_thinking_off_there_is_one_pass(start, work, llm):
-    assert work(start(options={"thinking": {"enabled": False}})).status == "completed"
+    result = as_json(work(start(options={"thinking": {"enabled": False}})))
+    assert result["status"] == "completed"
+    assert {task["stop_reason"] for task in result["tasks"]} == {"thinking_off"}
     assert llm.asked("critique") == []
 
 
