@@ -72,6 +72,7 @@ def _figures(result: dict[str, Any]) -> str:
         f"{usage['calls']} calls, {usage['prompt_tokens']:,} tokens read, "
         f"{usage['completion_tokens']:,} written "
         f"({sum(call.completion_tokens for call in prose):,} for the report), "
+        f"{usage['tokens_per_confirmed_claim']} tokens per confirmed claim, "
         f"{disputed} disputed, sentences at the gate: {dict(passing)}"
     )
 

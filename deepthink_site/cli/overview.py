@@ -137,6 +137,8 @@ def _show_next_steps(session: Session) -> None:
 
 
 def _usage(session: Session) -> str:
-    usage = "{calls} calls, {prompt_tokens:,} tokens read, {completion_tokens:,} written"
-    dollars = sessions.dollars_of(session)
-    return usage.format(**sessions.usage_of(session)) + (f", ${dollars:.2f}" if dollars else "")
+    usage, dollars = sessions.usage_of(session), sessions.dollars_of(session)
+    line = "{calls} calls, {prompt_tokens:,} tokens read, {completion_tokens:,} written"
+    if usage["tokens_per_confirmed_claim"]:
+        line += ", {tokens_per_confirmed_claim:,} per confirmed claim"
+    return line.format(**usage) + (f", ${dollars:.2f}" if dollars else "")

@@ -1,5 +1,7 @@
 """Where sessions stand."""
 
+from typing import Any
+
 from django.contrib.auth.models import User
 from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
@@ -80,12 +82,15 @@ def is_calibrated(session: Session) -> bool:
     return not confirmed.filter(calibrated=False).exists()
 
 
-def usage_of(session: Session) -> dict[str, int]:
-    return LLMCall.objects.filter(job__session=session).aggregate(
+def usage_of(session: Session) -> dict[str, Any]:
+    usage = LLMCall.objects.filter(job__session=session).aggregate(
         calls=Count("pk"),
         prompt_tokens=Sum("prompt_tokens", default=0),
         completion_tokens=Sum("completion_tokens", default=0),
     )
+    confirmed = Claim.objects.filter(task__session=session, verdict=Verdict.CONFIRMED).count()
+    tokens = usage["prompt_tokens"] + usage["completion_tokens"]
+    return usage | {"tokens_per_confirmed_claim": round(tokens / confirmed) if confirmed else None}
 
 
 def dollars_of(session: Session) -> float | None:

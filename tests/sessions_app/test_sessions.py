@@ -36,9 +36,22 @@ def test_the_json_keeps_its_published_shape(start, work):
 
 
 def test_every_call_is_stored_with_its_tokens(start, work, llm):
-    usage, calls = as_json(work(start()))["usage"], len(llm.prompts)
-    assert usage == {"calls": calls, "prompt_tokens": 100 * calls, "completion_tokens": 10 * calls}
+    result, calls = as_json(work(start())), len(llm.prompts)
+    confirmed = [claim for claim in result["claims"] if claim["verdict"] == "confirmed"]
+    assert result["usage"] == {
+        "calls": calls,
+        "prompt_tokens": 100 * calls,
+        "completion_tokens": 10 * calls,
+        "tokens_per_confirmed_claim": round(110 * calls / len(confirmed)),
+    }
     assert not LLMCall.objects.filter(seconds=0).exists()
+
+
+def test_with_nothing_confirmed_a_claim_has_no_cost(start, work, llm):
+    llm.lines["judge"] = {"sentences": [], "verdict": "not stated"}
+    result = as_json(work(start()))
+    assert result["claims"]
+    assert result["usage"]["tokens_per_confirmed_claim"] is None
 
 
 def test_the_best_passages_are_shown_before_any_call(start, work, llm):
