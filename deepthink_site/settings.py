@@ -18,19 +18,27 @@ def _text(name: str, default: str = "") -> str:
     return str(env.ENVIRON.get(name, "")).strip() or default
 
 
+def _count(name: str, default: int) -> int:
+    if not (text := _text(name, str(default))).isdecimal():
+        raise BadInput(f"{name} must be a whole number. 0 is no limit.")
+    return int(text)
+
+
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries these folders inside the package; a checkout has them at the top.
 _ASSETS = _PACKAGE.parent if (_PACKAGE.parent / "manage.py").exists() else _PACKAGE
 
 HOME = Path(_text("DEEPTHINK_HOME", "~/.thinking-agent")).expanduser().resolve()
 MANUAL = _ASSETS / "docs"
-LOG_FILE = HOME / "deepthink.log"
+LOG = str(Path(_text("DEEPTHINK_LOG") or HOME / "deepthink.log").expanduser())
 CLAUDE_SKILLS = Path(_text("CLAUDE_CONFIG_DIR", "~/.claude"), "skills")
 
 LLM_URL = _text("OPENAI_BASE_URL")
 LLM_KEY = _text("OPENAI_API_KEY")
 LLM_NAME = _text("DEEPTHINK_MODEL")
 LLM_WINDOW = _text("DEEPTHINK_CONTEXT_TOKENS")
+LLM_TIMEOUT = _count("DEEPTHINK_MODEL_TIMEOUT", 600)
+MAX_CALLS = _count("DEEPTHINK_MAX_CALLS", 0)
 PRICE = _text("DEEPTHINK_PRICE")
 LOCAL_LLM = _text("DEEPTHINK_LOCAL_MODEL", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
 LOCAL_CACHE = platformdirs.user_cache_path("deepthink")
@@ -49,6 +57,7 @@ SERVICE_SETTINGS = {
 
 # The supervisor sets these for its children.
 QUEUE = _text("DEEPTHINK_QUEUE", "server")
+RUNNER = _text("DEEPTHINK_RUNNER")
 MODEL_PROCESS_URL = _text("DEEPTHINK_MODEL_PROCESS_URL")
 MODEL_PROCESS_KEY = _text("DEEPTHINK_MODEL_PROCESS_KEY")
 _BOUND_HOST = _text("DEEPTHINK_BOUND_HOST", "127.0.0.1")
@@ -66,6 +75,7 @@ SECRET_KEY = _text("DEEPTHINK_SECRET_KEY") or (
     if _database_url
     else state_folder.secret_key(HOME)
 )
+REDIS_URL = _text("REDIS_URL")
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", _BOUND_HOST]
 ALLOWED_HOSTS += _text("DEEPTHINK_ALLOWED_HOSTS").replace(",", " ").split()
@@ -86,9 +96,7 @@ if BEHIND_PROXY:
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 SIGN_UP = _text("DEEPTHINK_SIGN_UP").lower() == "open"
-if not (_rate := _text("DEEPTHINK_REQUESTS_PER_SECOND", "30")).isdecimal():
-    raise BadInput("DEEPTHINK_REQUESTS_PER_SECOND must be a whole number. 0 is no limit.")
-REQUESTS_PER_SECOND = int(_rate)
+REQUESTS_PER_SECOND = _count("DEEPTHINK_REQUESTS_PER_SECOND", 30)
 
 _mail_url = _text("DEEPTHINK_EMAIL_URL")
 if MAIL := bool(_mail_url):
@@ -148,12 +156,6 @@ Q_CLUSTER = {
     "name": "deepthink",
     "cluster_name": QUEUE,
     "orm": "default",
-    "broker_class": "sessions_app.queue.WakeUpBroker",
-    "workers": WORKERS,
-    "queue_limit": 1,
-    "poll": 0.1,
-    "scheduler": False,
-    "save_limit": -1,
     "log_level": "WARNING",
     # Leases decide when a job is lost. These two only have to be in the order that q2 demands.
     "timeout": 7 * 24 * 3600,
@@ -184,9 +186,17 @@ TIME_ZONE = tzlocal.get_localzone_name() or "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"dated": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "formatters": {
+        "dated": {
+            "class": "sessions_app.logs.Formatter",
+            "format": "%(asctime)s %(levelname)s [%(session)s] %(name)s %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "dated"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # It warns of each refused request by its path, which may be an invitation or a reset link.
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django.request": {"level": "ERROR"},  # or it warns of every refused request
+        # A terminal run's standard error is for its timeline.
+        **{name: {"level": "INFO"} for name in ("sessions_app", "deepthink_site") if RUNNER},
+    },
 }

@@ -111,3 +111,5 @@ urlpatterns = [
     path("admin/login/", accounts.Login.as_view()),  # the admin's own is not throttled
     path("admin/", admin.site.urls),
 ]
+
+handler500 = health.server_error

@@ -2,10 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
 from django.contrib.auth import get_user
@@ -14,14 +15,22 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, QueryDict
 from django.utils import translation
 
+from sessions_app.database import by_clerk
 from sessions_app.models import Session
+from sessions_app.nudges import Listener, Topic
 from sessions_app.selectors.access import as_shown, open_to
 from sessions_app.selectors.sessions import events_after
 from sessions_app.views.timeline import lines_of
 
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.06
+_REST_SECONDS = 0.02  # however fast the nudges come
 _EVENTS_PER_MESSAGE = 200
 _TRUSTED_SECONDS = 2
+
+
+class _Pass(NamedTuple):
+    is_owner: bool
+    issued_at: float
 
 
 class _Poller:
@@ -37,17 +46,17 @@ class _Poller:
             self._task = asyncio.create_task(self._poll())
 
     async def _poll(self) -> None:
+        nudges = Listener(Topic.EVENTS)
         try:
             while consumers := list(self.consumers):
-                newest = await database_sync_to_async(_newest)({c.session_id for c in consumers})
-                for consumer in consumers:
-                    if newest.get(consumer.session_id, 0) > consumer.seen:
-                        await consumer.send_news()
-                await asyncio.sleep(_POLL_SECONDS)
+                for consumer, news in await asyncio.to_thread(_news_for, consumers):
+                    await consumer.tell(news)
+                await asyncio.sleep(_REST_SECONDS)
+                await asyncio.to_thread(nudges.wait, _POLL_SECONDS)
         finally:
             # Only a failure leaves any. A closed socket reconnects; a silent one would hang.
             for consumer in list(self.consumers):
-                await consumer.close()
+                await consumer.tell(None)
 
 
 _poller = _Poller()
@@ -58,9 +67,13 @@ class TimelineConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         route = self.scope["url_route"]["kwargs"]
         self.session_id: str = route["session_id"]
         self.seen: int = route["after"]
+        self.login: str | None = self.scope["session"].session_key
         asked = QueryDict(self.scope["query_string"]).get("language", "")
         self.language = asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
-        if self._is_same_origin() and await database_sync_to_async(self._may_watch)():
+        self.admitted: _Pass | None = None
+        if self._is_same_origin():
+            self.admitted = await asyncio.to_thread(by_clerk(_admit), self.login, self.session_id)
+        if self.admitted:
             await self.accept()
             _poller.add(self)
         else:
@@ -69,13 +82,16 @@ class TimelineConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
     async def disconnect(self, code: int) -> None:
         _poller.consumers.discard(self)
 
-    async def send_news(self) -> None:
-        if (news := await database_sync_to_async(self._news)()) is None:
+    async def tell(self, news: tuple[int, str] | None) -> None:
+        """None sends it away."""
+        if self not in _poller.consumers:
+            return
+        if news is None:
             _poller.consumers.discard(self)
             await self.close()
-            return
-        self.seen = max(self.seen, news[0])
-        await self.send_json({"last": self.seen, "html": news[1]})
+        else:
+            self.seen = max(self.seen, news[0])
+            await self.send_json({"last": self.seen, "html": news[1]})
 
     def _is_same_origin(self) -> bool:
         """Browsers send our cookie with another site's socket, even from another port of ours."""
@@ -84,24 +100,35 @@ class TimelineConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         is_public = origin == settings.SITE_URL.encode()  # a proxy may have changed the host
         return origin is None or is_public or urlsplit(origin).netloc == headers.get(b"host")
 
-    def _may_watch(self) -> bool:
-        """As things are now: the user may have logged out since, or lost their share."""
-        request = HttpRequest()
-        request.session = SessionStore(self.scope["session"].session_key)
-        user, self._checked_at = get_user(request), time.monotonic()
-        if not isinstance(user, User):
-            return False
-        owner = open_to(user).filter(pk=self.session_id).values_list("owner", flat=True).first()
-        self._is_owner = owner == user.pk
-        return owner is not None
 
-    def _news(self) -> tuple[int, str] | None:
-        if time.monotonic() - self._checked_at > _TRUSTED_SECONDS and not self._may_watch():
-            return None
-        events = as_shown(events_after(self.session_id, self.seen), self._is_owner)
-        with translation.override(self.language):
-            return lines_of(events[:_EVENTS_PER_MESSAGE])
+@by_clerk
+def _news_for(
+    consumers: Sequence[TimelineConsumer],
+) -> list[tuple[TimelineConsumer, tuple[int, str] | None]]:
+    """Sockets that watch the same session share the work."""
+    watched = Session.objects.filter(pk__in={one.session_id for one in consumers}).order_by()
+    newest = dict(watched.values_list("pk", "last_event"))
+    admit, lines, news = cache(_admit), cache(_lines), []
+    for one in consumers:
+        if one.admitted and newest.get(one.session_id, 0) > one.seen:
+            if time.monotonic() - one.admitted.issued_at > _TRUSTED_SECONDS:
+                one.admitted = admit(one.login, one.session_id)
+            view = one.session_id, one.seen, one.language
+            news.append((one, lines(*view, one.admitted.is_owner) if one.admitted else None))
+    return news
 
 
-def _newest(session_ids: Iterable[str]) -> dict[str, int]:
-    return dict(Session.objects.filter(pk__in=session_ids).values_list("pk", "last_event"))
+def _admit(login: str | None, session_id: str) -> _Pass | None:
+    """As things are now: the user may have logged out since, or lost their share."""
+    request = HttpRequest()
+    request.session = SessionStore(login)
+    if not isinstance(user := get_user(request), User):
+        return None
+    owner = open_to(user).filter(pk=session_id).values_list("owner", flat=True).first()
+    return None if owner is None else _Pass(owner == user.pk, time.monotonic())
+
+
+def _lines(session_id: str, seen: int, language: str, is_owner: bool) -> tuple[int, str]:
+    events = as_shown(events_after(session_id, seen), is_owner)
+    with translation.override(language):
+        return lines_of(events[:_EVENTS_PER_MESSAGE])

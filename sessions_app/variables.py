@@ -6,6 +6,7 @@ from contextvars import ContextVar
 
 from django.conf import settings
 
+from sessions_app import logs
 from sessions_app.models import SavedVariable
 
 URL, KEY, MODEL = "OPENAI_BASE_URL", "OPENAI_API_KEY", "DEEPTHINK_MODEL"
@@ -20,6 +21,7 @@ def in_effect() -> dict[str, str]:
     own = dict(saved() if trial is None else trial)
     if server_is_fixed():  # a key must never go to a server that it was not given for
         own = {name: own[name] for name in own.keys() - {URL, KEY, MODEL, WINDOW}}
+    logs.conceal(own)
     return own | in_environment()
 
 

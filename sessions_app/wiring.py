@@ -122,4 +122,4 @@ def _llm(chosen: Configuration, local: ModelProcess) -> LLM:
 @cache
 def _server(url: str, key: str, name: str) -> LLM:
     """One client for a worker's life, which keeps its connections and what it has learnt."""
-    return OpenAICompatible(url, key, name)
+    return OpenAICompatible(url, key, name, timeout=settings.LLM_TIMEOUT or None)

@@ -39,3 +39,9 @@ def main() -> None:
         sys.exit(2 if isinstance(error, BadInput) else 1)
     except click.Abort:
         sys.exit(INTERRUPTED)
+    except Exception as error:
+        from sessions_app.storage import trouble_in
+
+        if not (trouble := trouble_in(error)):
+            raise
+        sys.exit(trouble)

@@ -1,4 +1,4 @@
-"""`deepthink serve`."""
+"""`deepthink serve` and `deepthink worker`."""
 
 import socket
 import time
@@ -8,7 +8,7 @@ from django.conf import settings
 from django.urls import reverse
 
 from deepthink_site.cli.output import tell
-from deepthink_site.supervisor.supervisor import supervised
+from deepthink_site.supervisor.supervisor import Supervisor, supervised
 from engine.errors import BadInput
 from sessions_app import configuration
 from sessions_app.actions.accounts import first_admin_token
@@ -24,13 +24,27 @@ def serve(host: str, port: int, workers: int | None) -> int:
         with supervised(SERVER_QUEUE, SERVER_STOPPED, workers, listener) as supervisor:
             if notice:
                 tell(notice, "dim")
-            tell(f"Deepthink is at {address}/ until Ctrl-C. Its log: {settings.LOG_FILE}")
+            tell(f"Deepthink is at {address}/ until Ctrl-C. Its log: {settings.LOG}")
             if token := first_admin_token():
                 link = address + reverse("first-admin", args=[token])
                 print(f"Create the first admin with this one-time link: {link}", flush=True)
-            while supervisor.check():
-                time.sleep(0.5)
+            _wait(supervisor)
     return 0
+
+
+def work(workers: int | None) -> int:
+    notice = configuration.current().notice
+    with suppress(KeyboardInterrupt), supervised(SERVER_QUEUE, SERVER_STOPPED, workers) as running:
+        if notice:
+            tell(notice, "dim")
+        tell(f"Running the server's jobs until Ctrl-C. The log: {settings.LOG}")
+        _wait(running)
+    return 0
+
+
+def _wait(supervisor: Supervisor) -> None:
+    while supervisor.check():
+        time.sleep(0.5)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -37,25 +37,26 @@ def _serve_models(descriptor: str) -> None:
 
 def _run_workers() -> None:
     django.setup()
-    from django_q.cluster import Cluster
-
     # Imported before the fork, so that the workers share it instead of each loading their own.
     import sessions_app.jobs.runner  # noqa: F401
+    from deepthink_site.supervisor import cluster
 
     gc.freeze()  # or each worker's first collection would copy those pages
-    cluster = Cluster()
-    cluster.start()
-    cluster.sentinel.join()
+    cluster.run(prepare=_die_with_supervisor)
 
 
 def _die_with_supervisor() -> None:
     """Standard input is a pipe from the supervisor, which closes however that process ends."""
-    os.read(0, 1)
-    os.killpg(0, signal.SIGKILL)
+
+    def wait() -> None:
+        os.read(0, 1)
+        os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_die_with_supervisor, daemon=True).start()
+    _die_with_supervisor()
     use_settings()
     role, *arguments = sys.argv[1:]
     if role == "workers":

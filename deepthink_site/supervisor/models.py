@@ -42,10 +42,8 @@ def model_process(restarted: bool = False, for_server: bool = False) -> Iterator
         child = Child("models", {"DEEPTHINK_MODEL_PROCESS_KEY": key} | _TUNING, listener)
         if not restarted:
             listener.close()
-        try:
+        with child:
             yield Models(child, url, key)
-        finally:
-            child.kill()
 
 
 def _is_wanted(for_server: bool) -> bool:

@@ -1,5 +1,6 @@
 """One supervised child, with everything that it forks."""
 
+import logging
 import os
 import signal
 import socket
@@ -7,11 +8,16 @@ import subprocess
 import sys
 import time
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from typing import Self
 
 from django.conf import settings
 
+from deepthink_site.supervisor.frost import Frost
 from engine.errors import Outage
+
+logger = logging.getLogger(__name__)
 
 _YOUNG_SECONDS = 10
 _MAX_EARLY_DEATHS = 5
@@ -23,29 +29,31 @@ class Child:
     ) -> None:
         """The supervisor holds the listening socket, so connections wait out a restart."""
         self.role = role
-        self._variables = variables
+        # With the key at hand, a child can start while the database is down.
+        self._variables = {**variables, "DEEPTHINK_SECRET_KEY": settings.SECRET_KEY}
         self._descriptors = [listener.fileno()] if listener else []
         self._early_deaths = 0
         self._start()
 
-    @property
-    def age(self) -> float:
-        return time.monotonic() - self._started
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
 
     def keep_alive(self) -> None:
-        if self._process.poll() is None:
+        if (code := self._process.poll()) is None and not self._frost.is_deep():
             return
-        self._early_deaths = self._early_deaths + 1 if self.age < _YOUNG_SECONDS else 0
+        is_young = time.monotonic() - self._started < _YOUNG_SECONDS
+        self._early_deaths = self._early_deaths + 1 if is_young and code != -signal.SIGKILL else 0
         if self._early_deaths >= _MAX_EARLY_DEATHS:
-            raise Outage(f"The {self.role} process keeps stopping. See {settings.LOG_FILE}.")
-        self.restart()
-
-    def restart(self) -> None:
+            raise Outage(f"The {self.role} process keeps stopping. See {settings.LOG}.")
+        logger.info("The %s process has stopped, and is started again", self.role)
         self.kill()
         self._start()
 
     def kill(self) -> None:
-        """At once: all work is saved step by step, and q2's own shutdown has no deadline."""
+        """At once: all work is saved step by step, and a job may take many minutes."""
         if self._process.stdin is None or self._process.stdin.closed:
             return  # it has been killed before, and its id may be another's by now
         with suppress(ProcessLookupError, PermissionError):  # the group is already gone
@@ -55,7 +63,8 @@ class Child:
     def _start(self) -> None:
         # -P: a folder called "engine" where the user stands must not be imported.
         command = [sys.executable, "-P", "-m", "deepthink_site.supervisor.child", self.role]
-        with settings.LOG_FILE.open("ab") as log:
+        to_stderr = settings.LOG == "stderr"
+        with nullcontext(sys.stderr) if to_stderr else Path(settings.LOG).open("ab") as log:
             self._process = subprocess.Popen(
                 [*command, *map(str, self._descriptors)],
                 env={**os.environ, "DEEPTHINK_SECRET_KEY": settings.SECRET_KEY, **self._variables},
@@ -66,3 +75,4 @@ class Child:
                 start_new_session=True,  # a group of its own, which Ctrl-C does not reach
             )
         self._started = time.monotonic()
+        self._frost = Frost(self._process.pid)

@@ -1,34 +1,31 @@
 """Keeps one queue's processes alive for as long as a `with` block lasts."""
 
+import secrets
 import signal
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from datetime import timedelta
 
+from django.conf import settings
 from django.db import connection
 
 from deepthink_site.supervisor.models import model_process
 from deepthink_site.supervisor.process import Child
+from deepthink_site.supervisor.sweeper import Sweeper
+from sessions_app import nudges
 from sessions_app.actions import recovery
+from sessions_app.queue import SERVER_QUEUE
 
-_TICK_SECONDS = 0.5
-_STALL = timedelta(seconds=20)
+_WATCH_SECONDS = 0.25
+_SWEEP_SECONDS = 1.0
 
 
 class Supervisor:
-    """Watches from a thread, so that a person may take their time at a prompt."""
+    """Watches from threads, so that a person may take their time at a prompt."""
 
-    def __init__(self, queue: str, workers: Child, others: list[Child]) -> None:
-        recovery.sign_on(queue)
-        self._queue = queue
-        self._workers = workers
-        self._children = [workers, *others]
+    def __init__(self) -> None:
         self._failure: Exception | None = None
-        self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._watch, daemon=True)
-        self._thread.start()
 
     def check(self) -> bool:
         """True while all is well. Raises whatever has ended the supervision."""
@@ -36,55 +33,69 @@ class Supervisor:
             raise self._failure
         return True
 
-    def stop(self, cause: str) -> None:
-        self._stopping.set()
-        self._thread.join()
-        for child in self._children:
-            child.kill()
-        recovery.sign_off(self._queue, cause)
+    @contextmanager
+    def repeating(self, duty: Callable[[], None], seconds: float) -> Iterator[None]:
+        stopping = threading.Event()
 
-    def _watch(self) -> None:
+        def repeat() -> None:
+            try:
+                while not stopping.wait(seconds):
+                    duty()
+            except Exception as failure:  # noqa: BLE001 - `check` raises it in the main thread
+                self._failure = failure
+            finally:
+                connection.close()
+
+        thread = threading.Thread(target=repeat, daemon=True)
+        thread.start()
         try:
-            while not self._stopping.wait(_TICK_SECONDS):
-                self._tick()
-        except Exception as failure:  # noqa: BLE001 - `check` raises it in the main thread
-            self._failure = failure
+            yield
         finally:
-            connection.close()
-
-    def _tick(self) -> None:
-        for child in self._children:
-            child.keep_alive()
-        recovery.sweep(self._queue)
-        # A worker that is killed while it holds q2's queue lock leaves the cluster alive but deaf.
-        settled = self._workers.age > _STALL.total_seconds()
-        if settled and recovery.is_stalled(self._queue, _STALL):
-            self._workers.restart()
+            stopping.set()
+            thread.join()
 
 
 @contextmanager
 def supervised(
     queue: str, stop_cause: str, workers: int | None = None, web: socket.socket | None = None
 ) -> Iterator[Supervisor]:
-    """`stop_cause` is what the sessions that are still running at the end are paused with."""
-    variables = {"DEEPTHINK_QUEUE": queue} | (
-        {"DEEPTHINK_WORKERS": str(workers)} if workers else {}
-    )
-    others = []
-    with ExitStack() as stack:
-        if models := stack.enter_context(model_process(restarted=True, for_server=bool(web))):
+    """`stop_cause` is what the sessions that are still running at the end are paused with.
+
+    With 0 `workers`, the jobs are left to other processes.
+    """
+    nudges.check_set_up()
+    is_server, supervisor, children = queue == SERVER_QUEUE, Supervisor(), []
+    runner = f"{socket.gethostname()[:60]}-{secrets.token_hex(4)}" if is_server else queue
+    variables = {
+        "DEEPTHINK_QUEUE": queue,
+        "DEEPTHINK_RUNNER": runner,
+        "DEEPTHINK_WORKERS": str(workers or settings.WORKERS),
+    }
+    stack = ExitStack()  # undone from the last to the first: the workers die before the sign-off
+    try:
+        if models := stack.enter_context(model_process(restarted=True, for_server=is_server)):
             variables |= models.variables
-            others.append(models.child)
+            children.append(models.child)
         if web:
             host, port = web.getsockname()
             variables |= {"DEEPTHINK_BOUND_HOST": host, "DEEPTHINK_BOUND_PORT": str(port)}
-            others.append(Child("web", variables, web))
-        supervisor = Supervisor(queue, Child("workers", variables), others)
-        try:
-            yield supervisor
-        finally:
-            with _undisturbed():
-                supervisor.stop(stop_cause)
+            children.append(stack.enter_context(Child("web", variables, web)))
+        if workers != 0:
+            recovery.sign_on(queue, runner)
+            stack.callback(recovery.sign_off, queue, runner, stop_cause)
+            stack.enter_context(supervisor.repeating(Sweeper(queue, runner), _SWEEP_SECONDS))
+            children.append(stack.enter_context(Child("workers", variables)))
+        # Apart from the sweeping: a frozen child may hold the lock that the sweeper waits for.
+        stack.enter_context(supervisor.repeating(lambda: _keep_alive(children), _WATCH_SECONDS))
+        yield supervisor
+    finally:
+        with _undisturbed():
+            stack.close()
+
+
+def _keep_alive(children: list[Child]) -> None:
+    for child in children:
+        child.keep_alive()
 
 
 @contextmanager

@@ -82,9 +82,9 @@ def _strands(session: Session) -> tuple[Strand, ...]:
 
 
 def _queue(session: Session, run: Run) -> None:
-    job, created = session.jobs.get_or_create(**_row(run), defaults={"queued_at": timezone.now()})
+    _, created = session.jobs.get_or_create(**_row(run), defaults={"queued_at": timezone.now()})
     if created:
-        ring(job, session.queue)
+        ring(session.queue)
 
 
 def _open_checkpoint(session: Session, wait: Wait) -> None:

@@ -2,11 +2,16 @@
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
+from sessions_app.database import sql
 from sessions_app.models import Event, EventKind, Session, Status, Step
+from sessions_app.nudges import Topic, nudge
 from sessions_app.queue import SERVER_QUEUE, send_errand
+
+_NEXT_NUMBER = (
+    "UPDATE sessions_app_session SET last_event = last_event + 1 WHERE id = %s RETURNING last_event"
+)
 
 
 @transaction.atomic
@@ -19,17 +24,18 @@ def announce(
     fraction: float | None = None,
 ) -> None:
     # Numbered under the session's row lock, so that none becomes visible before an earlier one.
-    session = Session.objects.filter(pk=session_id)
-    session.update(last_event=F("last_event") + 1)
+    if not (numbered := sql(_NEXT_NUMBER, session_id)):
+        raise Session.DoesNotExist
     Event.objects.create(
         session_id=session_id,
-        number=session.values_list("last_event", flat=True).get(),
+        number=numbered[0][0],
         kind=kind,
         text=text,
         task_id=task_id,
         step=step,
         fraction=fraction,
     )
+    nudge(Topic.EVENTS)
 
 
 def set_status(session: Session, status: Status, error: str = "") -> None:
@@ -47,4 +53,4 @@ def set_status(session: Session, status: Status, error: str = "") -> None:
 
 def locked(session_id: str) -> Session:
     """The session as it is now, held until the transaction ends."""
-    return Session.objects.select_for_update().get(pk=session_id)
+    return Session.objects.select_for_update(no_key=True).get(pk=session_id)

@@ -1,21 +1,33 @@
 """A job's life. Any job may be delivered twice, so only its newest token may end it."""
 
+import os
 import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
-from django.db import transaction
-from django.db.models import Case, F, Q, QuerySet, When
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from engine.pipeline import Work
 from sessions_app.actions.advance import advance
 from sessions_app.actions.events import announce, locked, set_status
 from sessions_app.actions.findings import fail_task
+from sessions_app.database import sql
 from sessions_app.models import ACTIVE, EventKind, Job, JobState, Session, Status
+from sessions_app.queue import ring
+from sessions_app.selectors.jobs import next_in_line, stored_by
 
 LEASE = timedelta(seconds=8)
 RENEW_SECONDS = 2
+
+_MAX_DEATHS = 3
+_STANDING = """
+    SELECT session.status, job.state, job.token
+    FROM sessions_app_job job JOIN sessions_app_session session ON session.id = job.session_id
+    WHERE job.id = %s
+"""
 
 
 class Superseded(Exception):
@@ -26,30 +38,66 @@ def lease_end() -> datetime:
     return timezone.now() + LEASE
 
 
-@transaction.atomic
-def claim_job(job_id: int, queue: str) -> Job | None:
-    job = Job.objects.filter(pk=job_id)
-    open_to_us = job.filter(state=JobState.QUEUED, session__status__in=ACTIVE, session__queue=queue)
-    open_to_us = open_to_us.filter(Q(session__at_cap="") | Q(kind=Work.SALVAGE))
-    if open_to_us.update(state=JobState.RUNNING, token=F("token") + 1, lease_until=lease_end()):
-        claimed = job.select_related("session", "task__session").get()
-        _count_time(claimed)
-        return claimed
+def worker_name(process: int) -> str:
+    return f"{settings.RUNNER}:{process}"
+
+
+def claim_next(queue: str) -> Job | None:
+    while place := next_in_line(queue):
+        if job := _claim(*place, queue):
+            return job
     return None
 
 
+@transaction.atomic
+def _claim(session_id: str, job_id: int, queue: str) -> Job | None:
+    # Always the session before its jobs, or two writers could each wait for the other.
+    session = _lockable(session_id).filter(status__in=ACTIVE, queue=queue).first()
+    if session is None:
+        return None
+    waiting = Job.objects.filter(pk=job_id, state=JobState.QUEUED)
+    if not (waiting.filter(kind=Work.SALVAGE) if session.at_cap else waiting).update(
+        state=JobState.RUNNING,
+        token=F("token") + 1,
+        lease_until=lease_end(),
+        worker=worker_name(os.getpid()),
+    ):
+        return None
+    _count_time(session)
+    return Job.objects.select_related("session", "task__session").get(pk=job_id)
+
+
+@transaction.atomic
 def renew(job: Job) -> None:
-    if _held(job).update(lease_until=lease_end()):
-        _count_time(job)
+    """It never waits for the session, whose holder may be frozen."""
+    if _held(job).update(lease_until=lease_end()) and (
+        session := _lockable(job.session_id, skip_locked=True).first()
+    ):
+        _count_time(session)
 
 
 def check_held(job: Job) -> None:
-    if not _held(job).filter(session__status__in=ACTIVE).exists():
+    if not any(
+        status in ACTIVE and (state, token) == (JobState.RUNNING, job.token)
+        for status, state, token in sql(_STANDING, job.pk)
+    ):
         raise Superseded
 
 
+def hold(job: Job) -> None:
+    """Checks that it is ours, and keeps it so until the transaction ends."""
+    if connection.features.has_select_for_update:
+        sql("SELECT 1 FROM sessions_app_session WHERE id = %s FOR NO KEY UPDATE", job.session_id)
+    check_held(job)
+
+
+def is_unwanted(job: Job) -> bool:
+    """Its session has been cancelled or deleted."""
+    return all(status == Status.CANCELLED for status, *_ in sql(_STANDING, job.pk))
+
+
 def release(job: Job) -> bool:
-    """False where it was no longer ours to give back."""
+    """False where it was no longer ours to give back. Call it with the session locked."""
     return bool(_held(job).update(state=JobState.QUEUED, queued_at=timezone.now()))
 
 
@@ -57,8 +105,11 @@ def release(job: Job) -> bool:
 def put_back(job: Job, save: Callable[[], None] | None = None) -> None:
     """It will be run again. At a cap, the report waits for the last job to be put back."""
     session = locked(job.session_id)
-    if release(job) and save:
-        save()
+    if release(job):
+        if save:
+            save()
+        if session.is_active:
+            ring(session.queue)
     if session.at_cap:
         advance(session)
 
@@ -68,9 +119,24 @@ def finish(job: Job, save: Callable[[], None]) -> None:
     """Saves the result and queues what follows, all or nothing."""
     session = locked(job.session_id)
     if _held(job).update(state=JobState.DONE, finished_at=timezone.now()):
-        _count_time(job)
+        _count_time(session)
         save()
         advance(session)
+
+
+@transaction.atomic
+def abandon(job: Job, cause: str) -> None:
+    """Its worker could not end it. It is tried again, unless the tries keep storing nothing."""
+    locked(job.session_id)
+    stored = stored_by(job)
+    deaths = job.deaths + 1 if stored <= job.stored else 0
+    if not _held(job).update(deaths=deaths, stored=stored):
+        return
+    job.turns.all().delete()
+    if deaths >= _MAX_DEATHS:
+        fail(job, f"Its worker died {deaths} times at the same point of {job.kind}. {cause}")
+    else:
+        put_back(job)
 
 
 @transaction.atomic
@@ -89,13 +155,18 @@ def fail(job: Job, cause: str) -> None:
         set_status(session, Status.FAILED, cause)
 
 
-def _count_time(job: Job) -> None:
+def _lockable(session_id: str, skip_locked: bool = False) -> QuerySet[Session]:
+    sessions = Session.objects.select_for_update(no_key=True, skip_locked=skip_locked)
+    return sessions.filter(pk=session_id).only("at_cap", "seconds", "clocked_at")
+
+
+def _count_time(session: Session) -> None:
     """A running job does this at every renewal, so a longer silence was a time when none ran."""
     now = time.time()
-    since = Case(
-        When(clocked_at__gt=now - 2 * RENEW_SECONDS, then=now - F("clocked_at")), default=0.0
-    )
-    Session.objects.filter(pk=job.session_id).update(seconds=F("seconds") + since, clocked_at=now)
+    if 0 < (since := now - session.clocked_at) < 2 * RENEW_SECONDS:
+        session.seconds += since
+    session.clocked_at = now
+    session.save(update_fields=["seconds", "clocked_at"])
 
 
 def _held(job: Job) -> QuerySet[Job]:

@@ -1,5 +1,6 @@
 """What a supervisor keeps doing so that nothing stays lost."""
 
+import logging
 from datetime import timedelta
 
 from django.db import transaction
@@ -11,61 +12,72 @@ from sessions_app.actions import leases
 from sessions_app.actions.collections import read_soon
 from sessions_app.actions.events import announce
 from sessions_app.actions.sessions import pause_session, resume_session
-from sessions_app.models import (
-    ACTIVE,
-    Collection,
-    EventKind,
-    Job,
-    JobState,
-    Runner,
-    Session,
-    Status,
-)
-from sessions_app.queue import SERVER_QUEUE, is_ringing, ring, silence
+from sessions_app.database import exclusively
+from sessions_app.models import Collection, EventKind, Job, JobState, Runner, Session, Status, Turn
+from sessions_app.queue import SERVER_QUEUE, messages_of, ring
+from sessions_app.selectors.jobs import waiting_jobs
+from sessions_app.selectors.sessions import has_runner
+
+logger = logging.getLogger(__name__)
 
 SERVER_STOPPED = "The server was stopped. It goes on when the server starts again."
 NO_RUNNER = "Nothing is running it. Its work so far is saved."
 
-_MAX_DEATHS = 3
-_UNANSWERED = timedelta(seconds=3)
+_UNANSWERED = timedelta(seconds=1)
 
 
-def show_life(queue: str) -> None:
-    Runner.objects.update_or_create(queue=queue, defaults={"alive_until": leases.lease_end()})
+def show_life(queue: str, runner: str = "") -> None:
+    """A queue that has only one runner gives it its own name."""
+    name, until = runner or queue, leases.lease_end()
+    if not Runner.objects.filter(name=name).update(alive_until=until):
+        Runner.objects.get_or_create(name=name, defaults={"queue": queue, "alive_until": until})
 
 
-def sign_on(queue: str) -> None:
+@transaction.atomic
+def sign_on(queue: str, runner: str) -> None:
+    exclusively("runners")
     Runner.objects.filter(alive_until__lt=timezone.now()).delete()
-    show_life(queue)
-    if queue == SERVER_QUEUE:
+    Turn.objects.filter(until__lt=timezone.now() - timedelta(hours=1)).delete()
+    show_life(queue, runner)
+    if queue == SERVER_QUEUE and not messages_of(queue).exists():  # as after a restore
         for collection in Collection.objects.filter(is_indexing=True):
             read_soon(collection)
     for session in Session.objects.filter(queue=queue, status=Status.PAUSED, error=SERVER_STOPPED):
         try:
-            resume_session(session.pk, queue)
+            resume_session(session.pk, queue, retry_failed=False)
         except DeepthinkError as obstacle:
             announce(session.pk, EventKind.WARNING, str(obstacle))
 
 
 @transaction.atomic
-def sign_off(queue: str, cause: str) -> None:
-    """Call it once the runner's workers are dead."""
-    Runner.objects.filter(queue=queue).delete()
-    silence(queue)
-    for session in Session.objects.filter(queue=queue, status=Status.RUNNING):
-        pause_session(session.pk, cause)
+def sign_off(queue: str, runner: str, cause: str) -> None:
+    """Call it once the runner's workers are dead. The last one of a queue pauses its sessions."""
+    exclusively("runners")
+    Runner.objects.filter(name=runner).delete()
+    if not has_runner(queue):
+        for session in Session.objects.filter(queue=queue, status=Status.RUNNING):
+            pause_session(session.pk, cause)
+    for job in _running().filter(worker__startswith=f"{runner}:"):
+        leases.put_back(job)
+    if queue != SERVER_QUEUE:
+        messages_of(queue).delete()
 
 
 def sweep(queue: str) -> None:
-    show_life(queue)
-    jobs = _jobs(queue)
-    for job in jobs.filter(state=JobState.RUNNING, lease_until__lt=timezone.now()):
-        _reclaim(job, queue)
-    # A message dies with a cluster that had taken it but not yet started its job.
-    if not is_ringing(queue):
-        for job in jobs.filter(state=JobState.QUEUED, queued_at__lt=timezone.now() - _UNANSWERED):
-            ring(job, queue)
+    now = timezone.now()
+    lapsed = _running().filter(session__queue=queue, lease_until__lt=now)
+    for job_id in lapsed.values_list("pk", flat=True):
+        _reclaim(lapsed.filter(pk=job_id), "It stopped answering: killed, frozen or cut off.")
+    # A message dies with a worker that had taken it but not yet claimed a job.
+    if not messages_of(queue).filter(lock__lte=now).exists():
+        for _ in range(waiting_jobs(queue).filter(queued_at__lt=now - _UNANSWERED).count()):
+            ring(queue)
     pause_orphans()
+
+
+def bury(worker: str, cause: str) -> None:
+    """A worker that is known to be dead need not be waited for until its lease ends."""
+    _reclaim(_running().filter(worker=worker), cause)
 
 
 def pause_orphans() -> None:
@@ -76,27 +88,18 @@ def pause_orphans() -> None:
         pause_session(session_id, NO_RUNNER)
 
 
-def is_stalled(queue: str, patience: timedelta) -> bool:
-    """Whether work has waited that long with no worker busy."""
-    jobs = _jobs(queue)
-    since = timezone.now() - patience
-    return (
-        jobs.filter(state=JobState.QUEUED, queued_at__lt=since).exists()
-        and not jobs.filter(lease_until__gt=since).exists()
-    )
+def _running() -> QuerySet[Job]:
+    return Job.objects.filter(state=JobState.RUNNING)
 
 
-def _jobs(queue: str) -> QuerySet[Job]:
-    return Job.objects.filter(session__queue=queue, session__status__in=ACTIVE)
-
-
-@transaction.atomic
-def _reclaim(job: Job, queue: str) -> None:
-    lapsed = Job.objects.filter(pk=job.pk, state=JobState.RUNNING, lease_until__lt=timezone.now())
-    if not lapsed.update(deaths=job.deaths + 1):
+def _reclaim(jobs: QuerySet[Job], cause: str) -> None:
+    """What a frozen worker has locked is left to a later sweep, which must not stand still."""
+    if not jobs.exists():
         return
-    if job.deaths + 1 >= _MAX_DEATHS:
-        leases.fail(job, f"Its worker died {_MAX_DEATHS} times at the same point of {job.kind}.")
-    else:
-        leases.put_back(job)
-        ring(job, queue)
+    with transaction.atomic():
+        sessions = Session.objects.filter(pk__in=jobs.values("session"))
+        ours = sessions.select_for_update(no_key=True, skip_locked=True).values_list("pk")
+        jobs = jobs.filter(session__in=[pk for (pk,) in ours])
+        for job in jobs.select_for_update(no_key=True, skip_locked=True, of=["self"]):
+            logger.info("%s lost its worker. %s", job, cause, extra={"session": job.session_id})
+            leases.abandon(job, cause)

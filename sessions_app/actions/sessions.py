@@ -142,15 +142,18 @@ def resume_session(
     if session.report and session.reworks.filter(finished=False).exists():
         retry_failed, session.at_cap = False, ""  # the report stands, and only that is left to do
         forgive(session.jobs.filter(kind=Work.REWORK), session.tasks.none())
+    # After a short pause, a job's worker may still be waiting for calls that are paid for.
+    unbroken = session.queue == queue and not session.at_cap
     if session.at_cap or (retry_failed and session.tasks.exclude(error="").exists()):
         reopen(session)
     if retry_failed:
         forgive(session.jobs.all(), session.tasks.all())
     # A worker that still holds one of these loses it: its token no longer matches a running job.
-    for job in session.jobs.filter(state__in=(JobState.QUEUED, JobState.RUNNING)):
-        job.state, job.deaths, job.queued_at = JobState.QUEUED, 0, timezone.now()
-        job.save()
-        ring(job, queue)
+    jobs = session.jobs.filter(state__in=(JobState.QUEUED, JobState.RUNNING))
+    if unbroken:
+        jobs = jobs.exclude(state=JobState.RUNNING, lease_until__gt=timezone.now())
+    for _job in range(jobs.update(state=JobState.QUEUED, deaths=0, queued_at=timezone.now())):
+        ring(queue)
     session.queue, session.auto, session.archived = queue, session.auto or auto, False
     session.save(update_fields=["queue", "auto", "at_cap", "archived"])
     if session.status not in ACTIVE:

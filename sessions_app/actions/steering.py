@@ -107,8 +107,8 @@ def retry_thread(session: Session, user: User, pk: int, queue: str = "") -> None
             _("Nothing has failed in thread %(id)s, so there is nothing to retry.") % {"id": pk}
         )
     jobs = session.jobs.filter(Q(thread=thread) | Q(task__thread=thread))
-    for job in jobs.filter(state=JobState.FAILED):
-        ring(job, session.queue)
+    for _job in jobs.filter(state=JobState.FAILED):
+        ring(session.queue)
     forgive(jobs, thread.tasks.all())
     announce(session.pk, EventKind.NOTICE, f"{user} is trying the thread “{thread}” again.")
     _go_on(session, queue)

@@ -119,7 +119,7 @@ show(m.Passage, "excerpt heading", search="heading")
 # Work
 show(
     m.Job,
-    "id session kind state deaths queued_at error",
+    "id session kind state worker deaths queued_at error",
     "state kind",
     "session__id error",
     inlines=[inline(m.LLMCall, "position llm prompt_tokens completion_tokens seconds")],
@@ -133,7 +133,8 @@ show(
 show(m.SearchCall, "query job created_at", "created_at", "query job__session__id")
 show(m.Event, "excerpt session number kind created_at", "kind", "text session__id")
 show(m.Reservation, "id job tokens dollars")
-show(m.Runner, "queue alive_until")
+show(m.Turn, "id job granted until")
+show(m.Runner, "name queue alive_until")
 show(m.Visit, "name until", search="name")
 show(m.Trouble, "name failures cause", search="name cause")
 show(m.Cached, "digest owner until", search="owner__username")

@@ -11,6 +11,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from engine.errors import BadInput, BadPlan, Outage, Problem
 from sessions_app.errors import status_of
+from sessions_app.storage import for_visitors
 
 logger = logging.getLogger(__name__)
 
@@ -55,8 +56,9 @@ def _answer(request: HttpRequest, error: Exception | type[Exception]) -> JsonRes
             return refusal(400, f"The upload cannot be read. {error}")
         case Outage():
             return refusal(503, str(error))
-    logger.exception("%s %s failed", request.method, request.path)
-    return refusal(500, "The server could not answer, and its log says why.")
+    logger.exception("%s %s failed", request.method, request.path, extra={"request": request})
+    status, cause = for_visitors(error)
+    return refusal(status, cause or "The server could not answer, and its log says why.")
 
 
 def _field(place: tuple[str | int, ...]) -> str:

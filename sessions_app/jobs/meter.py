@@ -14,17 +14,24 @@ from engine.errors import CapReached
 from engine.language import estimate_tokens
 from engine.pipeline import Work
 from engine.ports import Request
-from engine.rules.caps import SHORTEST_REPLY, Room, Spending, room, spending
+from engine.rules.caps import SHORTEST_REPLY, Caps, Room, Spending, room, spending
 from sessions_app.actions.caps import reach_cap
 from sessions_app.actions.events import locked
 from sessions_app.actions.leases import check_held
+from sessions_app.database import by_clerk, sql
 from sessions_app.models import Job, JobState, LLMCall, Reservation, Session
 from sessions_app.selectors.allowances import check_can_spend
+from sessions_app.storage import steadily
 
 _WAIT_SECONDS = 0.1
 # For each token of passages that an LLM drafts from, an LLM that judges the claims reads this many.
 _JUDGING_PER_DRAFTED = 3
 _DRAFTING, _JUDGING = ("draft/", "note/"), "judge/"
+_LIMITS = """
+    SELECT max_tokens, max_dollars, max_minutes, monthly_tokens
+    FROM sessions_app_session session LEFT JOIN sessions_app_account ON user_id = owner_id
+    WHERE session.id = %s
+"""
 
 
 @dataclass
@@ -37,12 +44,11 @@ class Meter:
     @contextmanager
     def allowance(self, request: Request) -> Iterator[tuple[Request, str]]:
         """The request as it may be made, and the cap that has shortened its reply, if one has."""
-        check_can_spend(self.job.session.owner_id)
-        if not Session.objects.defer("report").get(pk=self.job.session_id).caps:
+        if not self._caps():
             yield request, ""
             return
         while not (granted := self._reserve(request)):
-            check_held(self.job)
+            steadily(check_held)(self.job)
             time.sleep(_WAIT_SECONDS)  # for calls in flight, which seldom use all that they hold
         reservation, left = granted
         if reservation is None:
@@ -53,13 +59,24 @@ class Meter:
             else:
                 yield replace(request, max_tokens=int(left.reply_tokens)), left.cap
         finally:
-            reservation.delete()
+            steadily(reservation.delete)()
 
     def refuse(self, cap: str) -> NoReturn:
         self.refused = True
-        reach_cap(self.job.session_id, cap)
+        steadily(reach_cap)(self.job.session_id, cap)
         raise CapReached(f"the cap on {cap} was reached before it could be checked")
 
+    @steadily
+    def _caps(self) -> Caps:
+        """As they are now. It raises where the user's own allowance is used up."""
+        if not (limits := sql(_LIMITS, self.job.session_id)):
+            raise Session.DoesNotExist
+        *caps, monthly_tokens = limits[0]
+        if monthly_tokens is not None:
+            check_can_spend(self.job.session.owner_id)
+        return Caps(*caps)
+
+    @by_clerk
     @transaction.atomic
     def _reserve(self, request: Request) -> tuple[Reservation | None, Room] | None:
         """None asks the caller to wait, and no reservation is a refusal."""

@@ -5,11 +5,11 @@ import json
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
+from itertools import starmap
 from threading import Semaphore
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from engine.backends.llm.patience import patiently
 from engine.language import estimate_tokens
@@ -19,11 +19,13 @@ from engine.ports import LLM, Catalogue, Reply, Request, Search
 from engine.values import Passage, StepKind
 from engine.works.values import Finding, Lookup, Mention
 from sessions_app.actions.events import announce
-from sessions_app.actions.leases import check_held
+from sessions_app.actions.leases import check_held, hold
 from sessions_app.actions.parking import park
 from sessions_app.database import borrowed_connection
 from sessions_app.jobs.meter import Meter
+from sessions_app.jobs.turns import turn
 from sessions_app.models import EventKind, Gap, Job, LLMCall, SearchCall, Step
+from sessions_app.storage import steadily
 
 
 @dataclass(frozen=True)
@@ -35,50 +37,54 @@ class RecordingLLM:
     slots: Semaphore
     """Bounds the job's calls in flight, however its phases nest their overlapping."""
 
-    @borrowed_connection()
     def complete(self, request: Request) -> Reply:
         key = _key(self.job, request.position, request.prompt, request.schema)
-        if call := self._answered().filter(position=key["position"], digest=key["digest"]).first():
-            return call.value
+        if stored := self._stored(key):
+            return stored
         with self.slots, self.meter.allowance(request) as (allowed, shortened_by):
-            reply, seconds = patiently(lambda: self._timed(allowed))
-            is_cut = bool(shortened_by) and reply.finish_reason == "length"
-            self._store(key | {"replayable": not is_cut, "seconds": seconds}, request, reply)
-        if is_cut:
+            call = patiently(lambda: self._call(key, allowed, bool(shortened_by)))
+        if not call.replayable:
             self.meter.refuse(shortened_by)
-        return reply
+        return call.value
 
-    def _answered(self) -> QuerySet[LLMCall]:
+    @steadily
+    def _stored(self, key: dict[str, Any]) -> Reply | None:
         calls = LLMCall.objects.filter(replayable=True)
         if self.job.kind == Work.REPORT:  # one that met a cap gives way to a new job
-            return calls.filter(job__session=self.job.session_id, job__kind=Work.REPORT)
-        return calls.filter(job=self.job)
+            calls = calls.filter(job__session=self.job.session_id, job__kind=Work.REPORT)
+        else:
+            calls = calls.filter(job=self.job)
+        calls = calls.filter(position=key["position"], digest=key["digest"])
+        return call.value if (call := calls.first()) else None
 
-    def _timed(self, request: Request) -> tuple[Reply, float]:
-        check_held(self.job)
-        started = time.monotonic()
-        reply = self.llm.complete(request)
-        return reply, time.monotonic() - started - reply.waited
+    def _call(self, key: dict[str, Any], request: Request, is_shortened: bool) -> LLMCall:
+        with turn(self.job):
+            steadily(check_held)(self.job)
+            started = time.monotonic()
+            reply = self.llm.complete(request)
+            seconds = time.monotonic() - started - reply.waited
+            is_cut = is_shortened and reply.finish_reason == "length"
+            return self._store(key | {"replayable": not is_cut, "seconds": seconds}, request, reply)
 
-    @transaction.atomic
-    def _store(self, columns: dict[str, Any], request: Request, reply: Reply) -> None:
+    @steadily
+    def _store(self, columns: dict[str, Any], request: Request, reply: Reply) -> LLMCall:
         """Even if the lease has been lost meanwhile: it is paid for."""
         # Some servers report no usage, and a cap must hold there too.
         read = reply.prompt_tokens or estimate_tokens(request.prompt)
         written = reply.completion_tokens or estimate_tokens(reply.text)
         price = self.job.session.price
-        LLMCall.objects.create(
-            **columns,
-            llm=self.name,
-            prompt=request.prompt,
-            reply=reply.text,
-            finish_reason=reply.finish_reason,
-            prompt_tokens=read,
-            completion_tokens=written,
-            reasoning_tokens=min(reply.reasoning_tokens, written),
-            dollars=price.of(read, written) if price else None,
-        )
-        Job.objects.filter(pk=self.job.pk).update(deaths=0)
+        rest = {
+            "llm": self.name,
+            "prompt": request.prompt,
+            "reply": reply.text,
+            "finish_reason": reply.finish_reason,
+            "prompt_tokens": read,
+            "completion_tokens": written,
+            "reasoning_tokens": min(reply.reasoning_tokens, written),
+            "dollars": price.of(read, written) if price else None,
+        }
+        # It is there already if the database went down between its commit and saying so.
+        return LLMCall.objects.get_or_create(**columns, defaults=rest)[0]
 
 
 @dataclass(frozen=True)
@@ -158,10 +164,10 @@ class RecordingNotebook:
     def on_branch(self, name: str) -> "RecordingNotebook":
         return replace(self, branch=name)
 
-    @borrowed_connection()
+    @steadily
     @transaction.atomic
     def think(self, kind: StepKind, text: str, confidence: float | None = None) -> int:
-        check_held(self.job)
+        hold(self.job)
         key = _key(self.job, kind, text, self.task_id, self.branch)
         place = {"task_id": self.task_id, "cycle": self.cycle, "branch": self.branch}
         columns = {
@@ -183,20 +189,26 @@ class RecordingNotebook:
             Gap(session=job.session, job=job, task_id=task, location=location, text=text)
         )
 
-    @borrowed_connection()
+    @steadily
     @transaction.atomic
     def park(self, question: str) -> None:
-        check_held(self.job)
+        hold(self.job)
         park(self.job.session, question)
 
     @borrowed_connection()
     def progress(self, text: str, fraction: float | None) -> None:
-        """Shown once for every fiftieth of the way."""
-        mark = (text, int((fraction or 0) * 50))
+        """Shown once for every fiftieth of the way, however often the job is run."""
         check_held(self.job)
-        if mark not in self._shown:
+        if not self._shown and self.job.token > 1:
+            told = self.job.session.events.filter(kind=EventKind.PROGRESS)
+            self._shown.update(starmap(_mark, told.values_list("text", "fraction")))
+        if (mark := _mark(text, fraction)) not in self._shown:
             self._shown.add(mark)
             announce(self.job.session_id, EventKind.PROGRESS, text, fraction=fraction)
+
+
+def _mark(text: str, fraction: float | None) -> tuple[str, int]:
+    return text, int((fraction or 0) * 50)
 
 
 def _key(job: Job, position: str, *inputs: object) -> dict[str, Any]:

@@ -137,11 +137,23 @@ class Migration(migrations.Migration):
                         default=0, help_text="Rises with each worker's claim."
                     ),
                 ),
+                (
+                    "worker",
+                    models.CharField(
+                        blank=True, help_text="Its runner and process.", max_length=100
+                    ),
+                ),
                 ("lease_until", models.DateTimeField(blank=True, null=True)),
                 (
                     "deaths",
                     models.PositiveSmallIntegerField(
-                        default=0, help_text="Workers lost since it last stored anything."
+                        default=0, help_text="Workers lost in a row that stored nothing new."
+                    ),
+                ),
+                (
+                    "stored",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Its records at the last such loss."
                     ),
                 ),
                 ("error", models.TextField(blank=True)),
@@ -248,7 +260,8 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("queue", models.CharField(max_length=50, unique=True)),
+                ("name", models.CharField(max_length=80, unique=True)),
+                ("queue", models.CharField(max_length=50)),
                 ("alive_until", models.DateTimeField()),
             ],
         ),
@@ -2278,6 +2291,28 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="translations",
                         to="sessions_app.session",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Turn",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("token", models.PositiveIntegerField()),
+                ("granted", models.BooleanField(default=False)),
+                ("until", models.DateTimeField()),
+                (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="turns",
+                        to="sessions_app.job",
                     ),
                 ),
             ],

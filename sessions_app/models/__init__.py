@@ -36,6 +36,7 @@ from sessions_app.models.work import (
     Runner,
     SearchCall,
     Step,
+    Turn,
 )
 
 __all__ = [
@@ -100,6 +101,7 @@ __all__ = [
     "Token",
     "Translation",
     "Trouble",
+    "Turn",
     "Upload",
     "Version",
     "Visit",

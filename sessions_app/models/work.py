@@ -13,11 +13,12 @@ from sessions_app.models.threads import Task, Thread
 class Runner(models.Model):
     """A supervisor's sign of life. The workers of `queue` run while it is renewed."""
 
-    queue = models.CharField(max_length=50, unique=True)
+    name = models.CharField(max_length=80, unique=True)
+    queue = models.CharField(max_length=50)
     alive_until = models.DateTimeField()
 
     def __str__(self) -> str:
-        return self.queue
+        return self.name
 
 
 class JobState(models.TextChoices):
@@ -36,10 +37,12 @@ class Job(models.Model):
     turn = models.PositiveSmallIntegerField(default=0)
     state = models.CharField(max_length=20, choices=JobState, default=JobState.QUEUED)
     token = models.PositiveIntegerField(default=0, help_text="Rises with each worker's claim.")
+    worker = models.CharField(max_length=100, blank=True, help_text="Its runner and process.")
     lease_until = models.DateTimeField(null=True, blank=True)
     deaths = models.PositiveSmallIntegerField(
-        default=0, help_text="Workers lost since it last stored anything."
+        default=0, help_text="Workers lost in a row that stored nothing new."
     )
+    stored = models.PositiveIntegerField(default=0, help_text="Its records at the last such loss.")
     error = models.TextField(blank=True)
     queued_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True, blank=True)
@@ -94,6 +97,18 @@ class Reservation(models.Model):
 
     def __str__(self) -> str:
         return f"{self.tokens} tokens"
+
+
+class Turn(models.Model):
+    """A call's place under the limit on calls in flight. It lapses with its worker."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="turns")
+    token = models.PositiveIntegerField()
+    granted = models.BooleanField(default=False)
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"turn {self.pk}"
 
 
 class SearchCall(Record):

@@ -4,8 +4,6 @@ import re
 import pytest
 from django.test import Client
 from django.utils.module_loading import import_string
-from django_q.models import OrmQ
-from django_q.signing import SignedPackage
 
 from engine.backends.llm import patience
 from engine.values import Depth
@@ -14,7 +12,7 @@ from sessions_app.actions.checkpoints import Decision, decide
 from sessions_app.actions.collections import add_folder
 from sessions_app.actions.sessions import start_session
 from sessions_app.actions.tokens import issue_token
-from sessions_app.queue import SERVER_QUEUE
+from sessions_app.queue import SERVER_QUEUE, take_message
 from tests.fakes import Script, careful_reader, thread
 from tests.samples import GOAL
 
@@ -73,10 +71,8 @@ def work():
     """Does what a worker would, until the queue is empty, and returns the session as it then is."""
 
     def drain(session, jobs=1000):
-        while jobs and (message := OrmQ.objects.filter(key=SERVER_QUEUE).order_by("pk").first()):
-            message.delete()
-            package = SignedPackage.loads(message.payload)
-            import_string(package["func"])(*package["args"])
+        while jobs and (task := take_message(SERVER_QUEUE)):
+            import_string(task["func"])(*task["args"])
             jobs -= 1
         session.refresh_from_db()
         return session

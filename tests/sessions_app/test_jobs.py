@@ -58,15 +58,16 @@ def test_a_rerun_replays_its_searches_even_if_the_documents_have_changed(start, 
 
 def test_a_second_delivery_of_finished_work_does_nothing(start, work, llm):
     session, calls = work(start()), len(llm.prompts)
-    for job in session.jobs.all():
-        runner.run(job.pk)
+    for _ in session.jobs.all():
+        runner.run_next()
     assert (len(llm.prompts), Claim.objects.count()) == (calls, 3)
 
 
 def test_a_worker_that_lost_its_lease_cannot_save(start):
-    slow = leases.claim_job(start().jobs.get().pk, SERVER_QUEUE)
+    start()
+    slow = leases.claim_next(SERVER_QUEUE)
     reclaim()
-    fast = leases.claim_job(slow.pk, SERVER_QUEUE)
+    fast = leases.claim_next(SERVER_QUEUE)
     saved = []
     leases.finish(slow, lambda: saved.append("slow"))
     leases.finish(fast, lambda: saved.append("fast"))
@@ -77,7 +78,6 @@ def test_a_lost_message_is_sent_again(start, work):
     session = start()
     OrmQ.objects.all().delete()
     Job.objects.update(queued_at=LONG_AGO)
-    assert recovery.is_stalled(SERVER_QUEUE, timedelta(seconds=20))
     recovery.sweep(SERVER_QUEUE)
     assert work(session).status == "completed"
 
@@ -98,16 +98,16 @@ def test_a_session_whose_terminal_was_killed_shows_as_paused(start):
 
 def test_the_server_takes_up_what_it_was_stopped_in(start, work):
     session = start()
-    recovery.sign_off(SERVER_QUEUE, recovery.SERVER_STOPPED)
+    recovery.sign_off(SERVER_QUEUE, "first", recovery.SERVER_STOPPED)
     assert work(session).status == "paused"
-    recovery.sign_on(SERVER_QUEUE)
+    recovery.sign_on(SERVER_QUEUE, "second")
     assert work(session).status == "completed"
 
 
 def test_a_job_that_always_kills_its_worker_fails_alone(start, work, llm, apart):
     llm.lines["draft"] = lambda prompt: Killed() if "how fast" in prompt else None
     session = start()
-    for _ in range(3):
+    for _ in range(4):  # the first stores its searches
         with pytest.raises(Killed):
             work(session)
         reclaim()

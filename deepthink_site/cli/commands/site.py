@@ -6,17 +6,34 @@ import click
 
 from deepthink_site.cli.commands import boot, json_option
 
+_workers_option = click.option(
+    "--workers", type=click.IntRange(1, 64), help="Jobs at once.  [default: 6]"
+)
+
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
-@click.option("--workers", type=click.IntRange(1, 64), help="Jobs at once.  [default: 6]")
-def serve(**options: Any) -> int:
+@_workers_option
+@click.option("--no-workers", is_flag=True, help="Leave the jobs to `deepthink worker`.")
+def serve(host: str, port: int, workers: int | None, no_workers: bool) -> int:
     """Run the web app, its workers and the local models until Ctrl-C."""
+    if workers and no_workers:
+        raise click.UsageError("Give --workers or --no-workers, not both.")
     boot()
     from deepthink_site.cli import serving
 
-    return serving.serve(**options)
+    return serving.serve(host, port, 0 if no_workers else workers)
+
+
+@click.command()
+@_workers_option
+def worker(workers: int | None) -> int:
+    """Run the server's jobs until Ctrl-C, beside any other workers on the same database."""
+    boot()
+    from deepthink_site.cli import serving
+
+    return serving.work(workers)
 
 
 @click.command()
@@ -113,4 +130,4 @@ def reset(name: str) -> int:
     return 0
 
 
-COMMANDS = [serve, setup, doctor, domains, users]
+COMMANDS = [serve, worker, setup, doctor, domains, users]

@@ -8,7 +8,7 @@ from typing import TypeVar
 from engine.errors import Hiccup
 from engine.ports import LLM, Reply, Request
 
-RETRY_SECONDS = (1.0, 3.0, 8.0)
+RETRY_SECONDS = (0.5, 1.0, 3.0, 8.0)
 _LONGEST_WAIT = 60.0
 
 Result = TypeVar("Result")

@@ -9,6 +9,7 @@ from typing import Any
 import httpx
 
 from engine.backends.llm.openai_compatible import OpenAICompatible
+from engine.backends.llm.patience import patiently
 from engine.errors import Hiccup, Outage
 from engine.ports import Entailment, Reply, Request
 
@@ -32,8 +33,12 @@ class ModelProcess:
     def logits(self, name: str, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
         if not pairs:
             return []
-        self.wait_for(name, is_llm=False)
-        return list(self._post("classify", model=name, pairs=pairs))
+
+        def classify() -> Any:
+            self.wait_for(name, is_llm=False)
+            return self._post("classify", model=name, pairs=pairs)
+
+        return list(patiently(classify))  # a supervisor restarts the process if it dies
 
     def _post(self, path: str, **request: object) -> Any:
         # No timeout: requests queue there behind other work, which is no fault.

@@ -2,9 +2,12 @@
 
 import json
 import secrets
+import select
 import socket
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import asdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
@@ -23,7 +26,9 @@ class ModelServer(ThreadingHTTPServer):
         # One lasting thread also spares each request its own memory arena and OpenMP team.
         self._cores = ThreadPoolExecutor(1)
 
-    def answer(self, path: str, request: dict[str, Any]) -> tuple[int, object]:
+    def answer(
+        self, path: str, request: dict[str, Any], is_awaited: Callable[[], bool]
+    ) -> tuple[int, object]:
         name = request["model"]
         state = self._shelf.prepare(name, is_llm=request.get("is_llm", path != "/classify"))
         if path == "/prepare":
@@ -35,6 +40,8 @@ class ModelServer(ThreadingHTTPServer):
         queued = time.monotonic()
 
         def chat() -> dict[str, Any]:
+            if not is_awaited():  # as when its session has been cancelled
+                return {}
             return {"queued_seconds": time.monotonic() - queued, **self._shelf[name].chat(request)}
 
         reply = self._cores.submit(chat).result()
@@ -52,13 +59,18 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(401)
             return
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        status, reply = self.server.answer(self.path, request)
+        status, reply = self.server.answer(self.path, request, self._is_awaited)
         body = json.dumps(reply).encode()
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
+        with suppress(ConnectionError):
+            self.send_response(status)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+    def _is_awaited(self) -> bool:
+        """After its request, all that a client can send is the end of the connection."""
+        return not select.select([self.connection], [], [], 0)[0]
 
     def log_message(self, format: str, *args: object) -> None:
         """Requests are recorded in the database; a line for each here would only be noise."""
