@@ -1,7 +1,7 @@
 """What Django leaves to us: connections in threads of our own, locks and plain SQL."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache, wraps
@@ -60,6 +60,11 @@ def sql(statement: str, *values: str | float) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
         return cursor.fetchall() if cursor.description else []
+
+
+def sql_for_each(statement: str, rows: Sequence[Sequence[str | float]]) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, rows)
 
 
 @cache

@@ -33,11 +33,9 @@ def add_folder(owner: User, named: str | Path, primary: bool | None = None) -> C
             _("There is no folder or file '%(path)s'. Check the path.") % {"path": named}
         )
     place, said = Path(path).resolve(), {} if primary is None else {"primary": primary}
-    collection, created = Collection.objects.update_or_create(
+    collection, _created = Collection.objects.update_or_create(
         owner=owner, path=str(place), defaults={"name": place.name[:_MAX_NAME_CHARACTERS], **said}
     )
-    if created:
-        index.create(collection)
     return collection
 
 
@@ -70,11 +68,9 @@ def upload_more(collection: Collection, uploads: Uploads) -> Collection:
 
 
 def new_collection(owner: User, name: str, primary: bool, from_web: bool = False) -> Collection:
-    collection = Collection.objects.create(
+    return Collection.objects.create(
         owner=owner, name=name[:_MAX_NAME_CHARACTERS], primary=primary, from_web=from_web
     )
-    index.create(collection)
-    return collection
 
 
 @transaction.atomic

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from engine.errors import Unreadable
 from engine.evidence.documents import read_document
@@ -14,6 +15,7 @@ from engine.evidence.documents.document import Document
 from engine.evidence.passages import cut_passages
 from engine.language import is_chinese
 from engine.rules.independence import is_somebody, publisher_of_document
+from sessions_app.errors import NotFound
 from sessions_app.library import index
 from sessions_app.library.files import File, files_of
 from sessions_app.models import Collection, LibraryFile, SearchCall, Source, Status
@@ -29,6 +31,7 @@ class _Read:
     document: Document | None = None
     digest: str = ""
     problem: str = ""
+    entry: index.Entry | None = None
 
 
 def refresh(collection: Collection, progress: Callable[[float], None] = lambda _: None) -> int:
@@ -41,11 +44,19 @@ def refresh(collection: Collection, progress: Callable[[float], None] = lambda _
         _save(collection, batch)
         done += len(batch)
         progress(done / len(changed))
+    gone = sorted(stamps.keys() - {file.location for file in files})
     with transaction.atomic():
-        for location in stamps.keys() - {file.location for file in files}:
-            _forget(collection, [location])
+        lock_collection(collection)
+        for start in range(0, len(gone), _BATCH_FILES):
+            _forget(collection, gone[start : start + _BATCH_FILES])
         _drop_old_copies(collection)
     return len(changed)
+
+
+def lock_collection(collection: Collection) -> None:
+    """Until the transaction ends. Where a session is locked too, that comes first."""
+    if not Collection.objects.select_for_update(no_key=True).filter(pk=collection.pk).exists():
+        raise NotFound(_("You have no collection %(id)s.") % {"id": collection.pk})
 
 
 def _read(file: File) -> _Read:
@@ -56,7 +67,7 @@ def _read(file: File) -> _Read:
     # Parsers raise anything at odd files, and one file must not stop its folder.
     except Exception as error:  # noqa: BLE001
         return _Read(file, problem=f"it is corrupt ({error!r:.120})")
-    return _Read(file, document, _digest(document))
+    return _Read(file, document, _digest(document), entry=index.entry(cut_passages(document, 0)))
 
 
 def _batches(reads: Iterable[_Read]) -> Iterator[list[_Read]]:
@@ -73,6 +84,7 @@ def _batches(reads: Iterable[_Read]) -> Iterator[list[_Read]]:
 
 @transaction.atomic
 def _save(collection: Collection, batch: list[_Read]) -> None:
+    lock_collection(collection)
     # A file that was only touched, or that another session has just read, keeps its source.
     known = collection.files.filter(location__in=[read.file.location for read in batch])
     digests = dict(known.values_list("location", "source__digest"))
@@ -106,7 +118,7 @@ def _store_sources(collection: Collection, reads: list[_Read]) -> dict[str, int]
         for read, document in readable
     )
     pairs = zip(readable, sources, strict=True)
-    index.add(collection, [p for (_, doc), source in pairs for p in cut_passages(doc, source.pk)])
+    index.add(collection, {source.pk: read.entry for (read, _doc), source in pairs if read.entry})
     return {source.location: source.pk for source in sources}
 
 
@@ -134,7 +146,7 @@ def _digest(document: Document) -> str:
 
 def _forget(collection: Collection, locations: list[str]) -> None:
     files = collection.files.filter(location__in=locations)
-    index.remove(collection, files.filter(source__isnull=False).values_list("source", flat=True))
+    index.remove(collection, [pk for pk in files.values_list("source", flat=True) if pk])
     files.delete()
 
 

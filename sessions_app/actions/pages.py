@@ -1,7 +1,5 @@
 """Stores each web page that a session reads, or why it could not, as soon as that is known."""
 
-from dataclasses import replace
-
 from django.db import transaction
 
 from engine.evidence.passages import cut_passages
@@ -13,7 +11,7 @@ from engine.web.urls import canonical
 from engine.web.values import Page, SourceKind
 from sessions_app.actions.collections import new_collection
 from sessions_app.actions.events import announce
-from sessions_app.actions.library import new_source
+from sessions_app.actions.library import lock_collection, new_source
 from sessions_app.database import borrowed_connection
 from sessions_app.library import index
 from sessions_app.models import EventKind, Job, Session, Source
@@ -36,13 +34,14 @@ def save_page(session: Session, asked_for: str, page: Page) -> int | None:
     source.kind = kind_of_page(page.url, document) or ""
     source.form, source.read_at = page.form, page.read_at
     mark = fingerprint(document.text)
-    passages = cut_passages(document, 0)
+    entry = index.entry(cut_passages(document, 0))
     with transaction.atomic():
+        lock_collection(pages)
         file, is_new = pages.files.get_or_create(location=canonical(asked_for))
         alike = pages.sources.filter(file__stamp=mark)
         if is_new and (session.is_audit or not any(_repeats(source, other) for other in alike)):
             source.save()
-            index.add(pages, [replace(passage, source=source.pk) for passage in passages])
+            index.add(pages, {source.pk: entry})
             file.source, file.stamp = source, mark
             file.save()
     return file.source_id

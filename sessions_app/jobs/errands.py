@@ -9,6 +9,7 @@ from django.contrib.auth.models import User
 from engine.errors import Outage
 from sessions_app.actions import leases, mail
 from sessions_app.actions.library import refresh
+from sessions_app.errors import NotFound
 from sessions_app.jobs.heartbeat import heartbeat
 from sessions_app.models import Collection, Session
 from sessions_app.queue import postpone_errand
@@ -36,7 +37,7 @@ def index(pk: int) -> None:
     try:
         for collection in chosen:
             refresh(collection)
-    except Outage as problem:
+    except (NotFound, Outage) as problem:
         logger.warning("Collection %s could not be read: %s", pk, problem)
     chosen.update(is_indexing=False)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine import values
-from sessions_app.library import index
+from sessions_app.library import ranking
 from sessions_app.models import Collection, Passage
 
 
@@ -36,5 +36,5 @@ class LibrarySearch:
     def _ranked(self, query: str, runs: int, within: int | None = None) -> list[int]:
         scores: dict[int, float] = {}
         for collection in self.collections:
-            scores |= index.match(collection, query, runs, within)
+            scores |= ranking.match(collection.pk, query, runs, within)
         return sorted(scores, key=lambda pk: -scores[pk])
