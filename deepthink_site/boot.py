@@ -1,45 +1,47 @@
 """Gets Django and the database ready, for anything that starts outside `manage.py`."""
 
-import fcntl
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import sys
+from contextlib import nullcontext
 
 import django
-from django.conf import settings
-from django.core.management import call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.apps import apps
+from django.db import connection
 
-from deepthink_site import use_settings
-from deepthink_site.databases import unusable
+from deepthink_site import schema, use_settings
+from deepthink_site.backups.failures import explained
+from engine.errors import Outage
 
 
 def boot() -> None:
     use_settings()
     django.setup()
-    with _alone_on_sqlite() if connection.vendor == "sqlite" else _alone_on_postgresql():
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+    with explained("Cannot use the database"), schema.alone():
+        history = schema.History()
+        if unknown := history.applied - history.known:
+            raise Outage(
+                f"The database is from a newer release (it has had {'.'.join(min(unknown))}). "
+                "Upgrade Deepthink, or restore a backup into an empty database."
+            )
+        if not history.applied:
+            _create(history)
+        elif history.is_behind:
+            _upgrade()
 
 
-@contextmanager
-def _alone_on_sqlite() -> Iterator[None]:
-    """A server and a terminal run may start on a new state folder at the same moment."""
-    with (settings.HOME / "migrate.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA journal_mode=WAL")
-        yield
+def _create(history: schema.History) -> None:
+    """Straight from the models: replaying the migrations takes ten times as long."""
+    with schema.all_or_nothing():
+        with schema.creating(apps):
+            schema.record(history.known)
+        schema.migrate()
 
 
-@contextmanager
-def _alone_on_postgresql() -> Iterator[None]:
-    try:
-        connection.ensure_connection()
-    except OperationalError as error:
-        raise unusable(error) from error
-    with closing(connection), connection.cursor() as cursor:  # closing it frees the lock
-        cursor.execute("SET idle_in_transaction_session_timeout = 0")
-        cursor.execute("SELECT pg_advisory_lock(hashtextextended('migrate', 0))")
-        yield
+def _upgrade() -> None:
+    from deepthink_site.backups.saving import precaution
+
+    on_sqlite = connection.vendor == "sqlite"
+    print("Upgrading the database.", file=sys.stderr)
+    with precaution("upgrade") if on_sqlite else nullcontext() as kept, schema.all_or_nothing():
+        schema.migrate()
+    if kept:
+        print(f"It is backed up as it was in {kept}", file=sys.stderr)

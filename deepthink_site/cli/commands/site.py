@@ -1,5 +1,6 @@
 """Commands for whoever runs the installation."""
 
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
@@ -63,6 +64,31 @@ def doctor(as_json: bool) -> int:
     from deepthink_site.cli import diagnosing
 
     return diagnosing.doctor(as_json)
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.option("--replace", is_flag=True, help="Write over an earlier backup of that name.")
+def backup(**options: Any) -> int:
+    """Save the whole database to FILE, or in a folder, while sessions go on. Prints its path.
+
+    Without FILE, it goes into backups/ in the state folder.
+    """
+    boot()
+    from deepthink_site.cli import backing_up
+
+    return backing_up.backup(**options)
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--replace", is_flag=True, help="Back up the data that is here, and replace it.")
+def restore(**options: Any) -> int:
+    """Restore the backup in FILE, whichever database and earlier release it is from."""
+    boot()
+    from deepthink_site.cli import backing_up
+
+    return backing_up.restore(**options)
 
 
 @click.group(name="domain")
@@ -130,4 +156,4 @@ def reset(name: str) -> int:
     return 0
 
 
-COMMANDS = [serve, worker, setup, doctor, domains, users]
+COMMANDS = [serve, worker, setup, doctor, backup, restore, domains, users]

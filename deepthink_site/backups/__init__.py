@@ -1,0 +1,1 @@
+"""One file that holds an installation, on either database and for any later release."""
