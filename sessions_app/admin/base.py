@@ -10,6 +10,8 @@ from django.utils.text import Truncator
 
 from engine.errors import BadInput
 
+_RECENT_ROWS = 1000
+
 
 class _Unchanging:
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -19,7 +21,26 @@ class _Unchanging:
         return False
 
 
+class RecentValues(admin.AllValuesFieldListFilter):
+    """Offers those of the newest rows, since finding every value reads the whole table."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        newest = self.field.model._default_manager.order_by("-pk")[:_RECENT_ROWS]
+        self.lookup_choices = sorted(set(newest.values_list(self.field.name, flat=True)))
+
+
 class ReadOnly(_Unchanging, admin.ModelAdmin):  # type: ignore[type-arg]
+    show_full_result_count = False
+
+    def get_list_filter(self, request: HttpRequest) -> list[Any]:
+        free_text = {
+            field.name
+            for field in self.opts.fields
+            if isinstance(field, models.CharField) and not field.choices
+        }
+        return [(one, RecentValues) if one in free_text else one for one in self.list_filter]
+
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """Only along with their owner's account."""
         page = request.resolver_match.url_name if request.resolver_match else ""

@@ -131,7 +131,9 @@ show(
     "position job__session__id",
 )
 show(m.SearchCall, "query job created_at", "created_at", "query job__session__id")
-show(m.Event, "excerpt session number kind created_at", "kind", "text session__id")
+show(
+    m.Event, "excerpt session number kind created_at", "kind", "text session__id", ordering=["-id"]
+)
 show(m.Reservation, "id job tokens dollars")
 show(m.Turn, "id job granted until")
 show(m.Runner, "name queue alive_until")

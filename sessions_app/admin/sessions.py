@@ -19,9 +19,17 @@ Checkpoints = QuerySet[Checkpoint]
 @admin.register(Session)
 class SessionAdmin(ReadOnly):
     list_display = ["id", "owner", "status", "domain", "depth", "created_at"]
-    list_filter = ["status", "domain", "depth", "auto", "is_audit", "archived", "owner"]
+    list_filter = [
+        "status",
+        "domain",
+        "depth",
+        "auto",
+        "is_audit",
+        "archived",
+        "owner",
+        "created_at",
+    ]
     search_fields = ["id", "goal", "owner__username"]
-    date_hierarchy = "created_at"
     view_on_site = False  # its page is its owner's
     actions = ["pause", "retry", "cancel", "automate"]
     inlines = [

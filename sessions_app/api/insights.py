@@ -14,10 +14,9 @@ from sessions_app.api.common import (
     paged,
     user_of,
 )
-from sessions_app.models import Evidence, Source
+from sessions_app.models import Evidence, Memory, Source
 from sessions_app.selectors.library import quotes_from, registry_of
 from sessions_app.selectors.metrics import metrics_for
-from sessions_app.selectors.published import memories_as_json
 
 router = Router()
 
@@ -42,6 +41,14 @@ class Quote(Schema):
     stance: str
 
 
+class Remembered(Schema):
+    id: int
+    kind: str
+    text: str
+    source: str
+    date: Annotated[date, Field(alias="value.day")]
+
+
 @router.get("/sources", response=list[Registered])
 @paged
 def sources(request: HttpRequest, q: str = "") -> QuerySet[Source]:
@@ -54,10 +61,10 @@ def quotes(request: HttpRequest, pk: int) -> QuerySet[Evidence]:
     return quotes_from(get_object_or_404(registry_of(user_of(request)), pk=pk))
 
 
-@router.get("/memory", response=list[Json])
+@router.get("/memory", response=list[Remembered])
 @paged
-def memories(request: HttpRequest) -> list[Json]:
-    return memories_as_json(user_of(request))
+def memories(request: HttpRequest) -> QuerySet[Memory]:
+    return user_of(request).memories.all()
 
 
 @router.delete("/memory")

@@ -2,6 +2,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import sessions_app.models.indexes
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -2577,7 +2579,15 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="session",
             index=models.Index(
-                fields=["owner", "-created_at"], name="sessions_ap_owner_i_8c5e9e_idx"
+                fields=["owner", "-created_at", "completed_at", "id"],
+                name="sessions_ap_owner_i_727750_idx",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="session",
+            index=sessions_app.models.indexes.SearchedTextIndex(
+                fields=["-created_at", "-id", "owner", "archived", "status", "goal"],
+                name="sessions_ap_created_f668cf_idx",
             ),
         ),
         migrations.AddConstraint(
@@ -2611,7 +2621,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="claim",
-            index=models.Index(fields=["judged_at"], name="sessions_ap_judged__3af907_idx"),
+            index=sessions_app.models.indexes.EqualTextIndex(
+                fields=["text"], name="sessions_ap_text_1c6083_idx"
+            ),
         ),
         migrations.AddIndex(
             model_name="job",

@@ -9,6 +9,7 @@ from engine import values
 from engine.thinking.values import Remark
 from engine.values import ClaimKind, ConflictState, Level, Ruling, Stage, Stance, Verdict
 from sessions_app.models.fields import choices
+from sessions_app.models.indexes import EqualTextIndex
 from sessions_app.models.library import Span
 from sessions_app.models.session import Session
 from sessions_app.models.threads import Round, Task
@@ -56,7 +57,7 @@ class Claim(models.Model):
 
     class Meta:
         ordering = ["id"]
-        indexes = [models.Index(fields=["judged_at"])]
+        indexes = [EqualTextIndex(fields=["text"])]
 
     def __str__(self) -> str:
         return self.text

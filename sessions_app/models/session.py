@@ -13,6 +13,7 @@ from engine.rules.caps import Caps, Price
 from engine.values import Depth
 from engine.web.bounds import Bounds, Reach
 from sessions_app.models.fields import choices
+from sessions_app.models.indexes import SearchedTextIndex
 from sessions_app.models.library import Collection
 
 
@@ -78,7 +79,11 @@ class Session(models.Model):
 
     class Meta:
         ordering = ["-created_at"]
-        indexes = [models.Index(fields=["status"]), models.Index(fields=["owner", "-created_at"])]
+        indexes = [
+            models.Index(fields=["status"]),
+            models.Index(fields=["owner", "-created_at", "completed_at", "id"]),
+            SearchedTextIndex(fields=["-created_at", "-id", "owner", "archived", "status", "goal"]),
+        ]
 
     def __str__(self) -> str:
         return self.id

@@ -20,7 +20,8 @@ def sessions_of(user: User) -> QuerySet[Session]:
 def open_to(user: User, role: Role = Role.VIEWER) -> QuerySet[Session]:
     """Those in which they have that role, or a higher one."""
     shared = _shares_with(user).filter(role__in=[one for one in Role if one.covers(role)])
-    return Session.objects.filter(Q(owner=user) | Q(pk__in=shared.values("session")))
+    # For an OR, SQLite would fetch and sort every row. This it reads from an index, in order.
+    return Session.objects.exclude(~Q(owner=user), ~Q(pk__in=shared.values("session")))
 
 
 def role_in(session: Session, user: User) -> Role | None:

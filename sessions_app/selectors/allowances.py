@@ -41,7 +41,8 @@ def check_can_spend(user_id: int) -> None:
 
 def people(name: str = "") -> QuerySet[User]:
     """Each with the tokens that they have `spent` this month."""
-    calls = LLMCall.objects.filter(job__session__owner=OuterRef("pk"))
+    own = Session.objects.filter(owner=OuterRef(OuterRef("pk")))
+    calls = LLMCall.objects.filter(job__session__in=own.exclude(completed_at__lt=_month_start()))
     loose = LooseTokens.objects.filter(user=OuterRef("pk"))
     spent = _sum(calls, F("prompt_tokens") + F("completion_tokens")) + _sum(loose, F("tokens"))
     named = User.objects.filter(username__icontains=name.strip()[:150])

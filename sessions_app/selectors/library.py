@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from django.contrib.auth.models import User
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from engine.values import Stance, Verdict
 from sessions_app.library.search import LibrarySearch
@@ -34,18 +35,23 @@ def registry_of(user: User, words: str = "") -> QuerySet[Source]:
     """Each with the number of claims that it has `confirmed` and `contradicted`."""
     own = Source.objects.filter(collection__owner=user).defer("text")
     read, quoted = (one.objects.filter(source=OuterRef("pk")) for one in (Reading, Evidence))
-    words = words.strip()[:_MAX_QUERY_CHARACTERS]
-    named = Q(title__icontains=words) | Q(location__icontains=words) | Q(author__icontains=words)
-    upheld = Q(evidence__stance=Stance.SUPPORTS, evidence__claim__verdict=Verdict.CONFIRMED)
-    against = Q(evidence__stance=Stance.CONTRADICTS)
-    return (
-        own.filter(named, Exists(read) | Exists(quoted))
-        .annotate(
-            confirmed=Count("evidence__claim", filter=upheld, distinct=True),
-            contradicted=Count("evidence__claim", filter=against, distinct=True),
+    if words := words.strip()[:_MAX_QUERY_CHARACTERS]:
+        own = own.filter(
+            Q(title__icontains=words) | Q(location__icontains=words) | Q(author__icontains=words)
         )
+    upheld = quoted.filter(stance=Stance.SUPPORTS, claim__verdict=Verdict.CONFIRMED)
+    against = quoted.filter(stance=Stance.CONTRADICTS)
+    return (
+        own.filter(Exists(read) | Exists(quoted))
+        .annotate(confirmed=_claims_in(upheld), contradicted=_claims_in(against))
         .order_by("-read_at", "-pk")
     )
+
+
+def _claims_in(quotes: QuerySet[Evidence]) -> Coalesce:
+    """A subquery, so that only the sources of the page that is shown are counted."""
+    counted = quotes.order_by().values("source").annotate(claims=Count("claim", distinct=True))
+    return Coalesce(Subquery(counted.values("claims")), 0)
 
 
 def quotes_from(source: Source) -> QuerySet[Evidence]:

@@ -2,12 +2,11 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Count, F, Q, QuerySet, Sum
-from django.db.models.functions import TruncDate
 from django.utils import timezone
 
 from engine.rules.stopping import Reason
@@ -30,11 +29,16 @@ def metrics_for(user: User, days: int, everyone: bool) -> Metrics:
         require_staff(user)
     period = [timezone.localdate() - timedelta(days=back) for back in reversed(range(days))]
     sessions = Session.objects.all() if everyone else sessions_of(user)
-    sums = _sums(sessions.filter(created_at__date__range=(period[0], period[-1])))
+    start, end = (_midnight(day) for day in (period[0], period[-1] + timedelta(days=1)))
+    sums = _sums(sessions.filter(created_at__gte=start, created_at__lt=end))
     total: Counter[str] = Counter()
     for day in sums.values():
         total.update(day)
     return Metrics(_figures(total), {day: _figures(sums[day]) for day in period})
+
+
+def _midnight(day: date) -> datetime:
+    return timezone.make_aware(datetime.combine(day, time.min))
 
 
 def _sums(sessions: QuerySet[Session]) -> dict[date, Counter[str]]:
@@ -42,8 +46,10 @@ def _sums(sessions: QuerySet[Session]) -> dict[date, Counter[str]]:
 
     def add(rows: QuerySet[Any], to_session: str, **columns: Any) -> None:
         own = rows.filter(**{f"{to_session}pk__in": sessions}).order_by()
-        for row in own.values(day=TruncDate(f"{to_session}created_at")).annotate(**columns):
-            sums[row.pop("day")].update({name: n for name, n in row.items() if n is not None})
+        # Not by day in SQL, for which SQLite would call Python on every row.
+        for row in own.values(began=F(f"{to_session}created_at")).annotate(**columns):
+            day = timezone.localdate(row.pop("began"))
+            sums[day].update({name: n for name, n in row.items() if n is not None})
 
     add(Session.objects.all(), "", sessions=Count("pk"))
     add(

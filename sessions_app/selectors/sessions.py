@@ -40,7 +40,7 @@ def listed_for(
     for word in words[:1000].split()[:_MOST_WORDS]:
         found = found.filter(Q(goal__icontains=word) | Q(pk__icontains=word))
     owners = {"mine": Q(owner=user), "shared": ~Q(owner=user)}
-    found = found.filter(owners.get(whose, Q())).select_related("owner")
+    found = found.filter(owners.get(whose, Q())).prefetch_related("owner")
     return found.filter(status=status) if status else found
 
 

@@ -30,6 +30,8 @@ from sessions_app.views.report import report_pages
 from sessions_app.views.security import session_for, user_of
 from sessions_app.views.timeline import lines_of
 
+_TIMELINE_LINES = 2000
+
 
 def page(request: HttpRequest, session_id: str) -> HttpResponse:
     return render_page(request, session_for(request, session_id, Role.VIEWER))
@@ -49,10 +51,12 @@ def render_page(
     )
     replies = [one.version for one in reworks if one.version and not one.version.number]
     pages = report_pages([version, *replies] if version else replies)
+    earlier = 0 if "earlier" in request.GET else max(0, session.last_event - _TIMELINE_LINES)
     # Up to the number that the page will ask its socket to go on from.
-    events = events_after(session.pk, 0).filter(number__lte=session.last_event)
+    events = events_after(session.pk, earlier).filter(number__lte=session.last_event)
     context: dict[str, Any] = _state(request, session, refused) | {
         "timeline": lines_of(as_shown(events, session.owner_id == request.user.pk))[1],
+        "has_earlier": bool(earlier),
         "version": version,
         "report": pages.pop(version.pk) if version else None,
         "picture": picture_of(session) if version else None,
