@@ -7,6 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from engine.evidence.guards.scope import without_marks
 from engine.text import numbers, units
+from engine.text.currencies import CODES, SIGNS
 from engine.text.numerals import in_digits
 from engine.text.terms import keywords, terms
 
@@ -18,8 +19,7 @@ _AFTER = re.compile(
     r"(?:(?P<many>\d[\d,]*(?: ?[kKM]| thousand| [mb]illion)?|thousand|[mb]illion) )?"
     r"(?P<per>[A-Za-z]+|小时|分钟|[秒天周月年]))?"
 )
-_CODES = ("AUD", "CAD", "CHF", "CNY", "EUR", "GBP", "HKD", "JPY", "NZD", "RMB", "SGD", "USD")
-_CODE_BEFORE = re.compile(rf"\b({'|'.join(_CODES)}) $")
+_CODE_BEFORE = re.compile(rf"\b({'|'.join(CODES)}) $")
 _SHORT_TIMES = {"s": "second", "h": "hour"}
 _POWERS = {" thousand": 3, "万": 4, " million": 6, "亿": 8, " billion": 9, " trillion": 12}
 
@@ -48,7 +48,7 @@ def unit(spelling: str) -> Unit:
 
 
 PERCENT, POINTS = unit("%"), unit("percentage points")
-MONEY = frozenset(map(unit, ("$", "€", "£", "¥", *_CODES)))  # a sign is kept over its code
+MONEY = frozenset(map(unit, (*SIGNS, *CODES)))  # a sign is kept over its code
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Amount:
         shown = shown.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
         digits = f"{abs(shown if is_share else shown.normalize()):,f}{self.scale}"
         name = self.unit.spelling
-        if name in ("$", "€", "£", "¥"):
+        if name in SIGNS:
             digits, name = f"{name}{digits}", ""
         per = f"/{self.per.spelling}" if self.per else ""
         return f"{'-' * (shown < 0)}{digits}{' ' * (name not in ('', '%'))}{name}{per}"

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from engine.evidence.tables.notes import FOOTNOTE_MARK
+from engine.text.headings import put_day_first, with_whole_dates
 from engine.text.names import MONTHS
 from engine.text.periods import Period, periods_in
+from engine.text.polarity import CHANGE
 
 _YEAR_LONG = 12  # months
 _WHOLE_YEAR = re.compile(
@@ -12,11 +15,7 @@ _WHOLE_YEAR = re.compile(
     r"(\d{4}) ?(?:年度?)?(?: ?\(?(?:as )?restated\)?)?",
     re.IGNORECASE,
 )
-_FOOTNOTE = re.compile(r"(?: ?(?:\^\d+|[*†‡]|\([a-z1-9]\)))+$")
-_MONTH = "|".join(month[:3] for month in MONTHS)
-_SHORT_YEAR = re.compile(rf"\b([QH]\d[ '’-]+|(?:{_MONTH})[a-z]*(?:-| ?['’]))(\d\d)$")
-_YEAR_FIRST = re.compile(r"\b(\d{4})[-/.](0?[1-9]|1[0-2])(?:[-/.](\d\d?))?(?!\d)")
-_YEAR_LAST = re.compile(r"\b(\d\d?)([-/.])(?:(\d\d?)\2)?(\d{4})\b")
+_FOOTNOTE = re.compile(rf"(?: ?(?:{FOOTNOTE_MARK}))+$")
 _SPANS = {
     r"years? (?:end|to (?!date))|(?:twelve|12)[ -]months|5[23][ -]weeks|\b[LT]TM\b": _YEAR_LONG,
     r"(?:three|\b3)[ -]months|1[34][ -]weeks|quarters? (?:end|to )": 3,
@@ -25,12 +24,10 @@ _SPANS = {
     r"\bYTD\b|year[ -]to[ -]date": 0,  # of no set length
 }
 _MONTHS_IN = {"Q": 3, "H": 6, "M": 1}
+# These mean a change only beside a period: elsewhere V is for volts.
+_SHORT_FOR_CHANGE = re.compile(r"\b(?:diff\w*|var|v)\b|[Δ∆]|\+/-", re.IGNORECASE)
 _PROJECTED = re.compile(
     r"\d[BEFP]\b|(?i:\b(?:budget|est|forecast|guidance|outlook|plan|proj|target))|预[算测计]|计划"
-)
-_AGAINST = re.compile(
-    r"\b(?:change|diff\w*|growth|var(?:iance)?|v|vs|versus|yoy)\b|[Δ∆]|\+/-|同比|环比|变动|增减",
-    re.I,
 )
 
 
@@ -66,8 +63,7 @@ def in_time(period: str, day_first: bool = False) -> tuple[int, int, int]:
 def in_order(periods: Iterable[str]) -> list[str]:
     """The longer ones first, and each length by time."""
     given = list(dict.fromkeys(periods))
-    dates = filter(None, map(_YEAR_LAST.search, given))
-    day_first = any(int(date[1]) > _YEAR_LONG for date in dates)
+    day_first = put_day_first(given)
     timed = sorted(given, key=lambda period: in_time(period, day_first))
     # Without their years, only the table knows that November came before January.
     if not any(in_time(period)[0] for period in given) and timed != given[::-1]:
@@ -94,7 +90,7 @@ def is_projected(period: str) -> bool:
 def is_comparison(period: str) -> bool:
     """Whether a column such as "2025 vs 2024" gives a change, and no period's own figure."""
     years = [one.year for one in periods_in(period).values() if one.year]
-    return bool(_AGAINST.search(period)) or years != sorted(years)
+    return bool(CHANGE.search(period) or _SHORT_FOR_CHANGE.search(period)) or years != sorted(years)
 
 
 def _span_in(text: str) -> tuple[str, int]:
@@ -103,16 +99,7 @@ def _span_in(text: str) -> tuple[str, int]:
 
 
 def _parsed(heading: str, day_first: bool) -> Period:
-    """A column's heading is written more tersely than prose: Nov-24, Q3'24 or 9/30/2024."""
-    if date := _YEAR_LAST.search(heading):
-        month, day = int(date[1]), int(date[3] or 0)
-        if day and (month > _YEAR_LONG or (day <= _YEAR_LONG and (day_first or date[2] == "."))):
-            month, day = day, month
-        return Period(int(date[4]), f"M{month:02}", day)
-    date = _YEAR_FIRST.search(heading)
-    if date and (date[3] or int(date[2]) != int(date[1]) % 100 + 1):  # 2010-11 is a fiscal year
-        return Period(int(date[1]), f"M{int(date[2]):02}", int(date[3] or 0))
     whole = Period()
-    for period in periods_in(_SHORT_YEAR.sub(r"\1 20\2", heading)).values():
+    for period in periods_in(with_whole_dates(heading, day_first)).values():
         whole = period.within(whole)
     return whole

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from engine.evidence.tables.notes import FOOTNOTE_MARK
 from engine.evidence.tables.rows import Cell
 from engine.values import Question
 
 _TABLE = tomllib.loads(Path(__file__).with_name("ratios.toml").read_text("utf-8"))
 REVENUE = "revenue"
-_FOOTNOTE = re.compile(r" ?(?:\((?:note )?\d+\)|\^\d+|[*:：])+$", re.IGNORECASE)
+_FOOTNOTE = re.compile(rf"(?: ?(?:{FOOTNOTE_MARK}|\(\d\d\)|[:：]))+$")
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,9 @@ NEGATION = re.compile(
 )
 LOSS = re.compile(r"\b(?:deficits?|loss(?:es)?|lost|outflows?)\b|亏|赤字|流出", re.IGNORECASE)
 
+CHANGE = re.compile(
+    r"\b(?:change|(?:de|in)crease|growth|variance|versus|vs|yoy)\b|同比|环比|变动|增", re.IGNORECASE
+)
 _UP = """
 boost boosted boosts climbed faster gained grew grow growing grows growth higher increase increased
 increases increasing jumped larger raised raises rise risen rises rising rose soared surged

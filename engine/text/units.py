@@ -5,6 +5,7 @@ import unicodedata
 from decimal import Decimal
 
 from engine.text import numbers
+from engine.text.currencies import CURRENCIES
 from engine.text.numerals import in_digits
 
 # Each row is one unit, in its spellings. Case matters: Mb is not MB.
@@ -55,21 +56,11 @@ MW|megawatts?|兆瓦
 GW|gigawatts?|吉瓦
 MHz
 GHz
-\$|USD|(?:US )?dollars?|美元
-€|EUR|euros?|欧元
-£|GBP|英镑
-JPY|yen|日元
-HKD|港[元币]
-AUD|Australian dollars?|澳元
-CAD|Canadian dollars?|加元
-NZD|New Zealand dollars?
-SGD|Singapore dollars?
-CHF|Swiss francs?|瑞士法郎
 crores?
 lakhs?
-¥|CNY|RMB|yuan|元|人民币
 """
 _UNITS = _SPELLINGS.strip().splitlines()
+_UNITS += ["|".join([*map(re.escape, one.sign), *one.codes, one.words]) for one in CURRENCIES]
 _ANY = "|".join(f"({spellings})" for spellings in _UNITS)
 _AFTER = re.compile(rf"[ -]?(?:{_ANY})(?![A-Za-z])")
 _SIGN = re.compile(_ANY)

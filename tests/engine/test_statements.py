@@ -45,6 +45,8 @@ def sections(**tables):
         "$m,2025,2024 / Net sales,900,800 / Total revenues,1000,900 / Gross profit,450,360",
         f"$m,2025,2024 / {WHOLE} / Per share data:,, / Net income,2.10,1.90",
         "$m,2025,2024,2025 vs 2024 / Revenue,1000,900,100 / Gross profit,450,360,90",
+        "$m,2025,2024,2025 increase / Revenue,1000,900,100 / Gross profit,450,360,90",
+        "$m,2025¹,2024[a] / Revenue¹,1000,900 / Gross profit (a),450,360",
         "$m,2024,2025,2026E / Revenue,900,1000,1200 / Gross profit,360,450,900",
         "$m,2025,2024^1 / Revenue,1000^2,900 / Gross profit,450,360",
         '$m,2025,2024 / Revenue,"1,00,000","90,000" / Gross profit,"45,000","36,000"',

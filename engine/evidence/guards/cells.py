@@ -9,7 +9,8 @@ from itertools import combinations, pairwise
 from engine.evidence.tables.amounts import difference, has_size, is_change, is_loss, is_outlay
 from engine.evidence.tables.lookup import Lookup
 from engine.evidence.tables.meaning import NO, YES, period_of
-from engine.evidence.tables.rows import Cell, bare, rows_of
+from engine.evidence.tables.notes import bare
+from engine.evidence.tables.rows import Cell, rows_of
 from engine.text import numbers
 from engine.text.polarity import is_negated
 from engine.text.sentences import Span

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.evidence.tables.rows import Cell
 from engine.text import numbers, units
-from engine.text.polarity import BY_SO_MUCH, LOSS, direction
+from engine.text.polarity import BY_SO_MUCH, CHANGE, LOSS, direction
 
 _GAIN = re.compile(r"\b(?:earnings|gains?|income|inflows?|profits?|surplus)\b|利润|收益|盈", re.I)
 _MINUS = re.compile(r"(?:\b(?:minus|negative) |负|[-−–](?=[$€£¥]))$")
@@ -14,9 +14,6 @@ _OUTLAY = re.compile(
     r"\b(?:amorti[sz]ation|capex|charges?|costs?|depreciation|dividends|expenditures?|expenses?"
     r"|paid|payments?|purchases?|repayments?|repurchases?|tax(?:es)?|(?<!\()used)\b|成本|费用|支出",
     re.IGNORECASE,
-)
-_CHANGE = re.compile(
-    r"\b(?:change|(?:de|in)crease|growth|variance|yoy|vs)\b|同比|环比|变动|增", re.IGNORECASE
 )
 _DENIED = re.compile(r"(?:\b(?:never|not)|n['’]t) (?:\w+ )?$|(?:不是|并非|[没未]有?达到)$")
 _SYMBOL = re.compile(r" ?([a-z]?[A-Z][A-Za-z]{0,2})(?![A-Za-z])")
@@ -57,7 +54,7 @@ def has_size(amount: Amount, cell: Cell) -> bool:
 
 def difference(amount: Amount, cell: Cell) -> str:
     """What else sets it apart from a cell of its size."""
-    is_rate = _CHANGE.search(f"{cell.row.group} {cell.row.caption} {cell.row.quote.heading}")
+    is_rate = CHANGE.search(f"{cell.row.group} {cell.row.caption} {cell.row.quote.heading}")
     if re.search(f"{BY_SO_MUCH}$", amount.before) and not (is_change(cell) or is_rate):
         return "as a level, and not as a change"
     if _DENIED.search(amount.before):
@@ -78,7 +75,7 @@ def unit_of(cell: Cell) -> units.Unit:
 
 
 def is_change(cell: Cell) -> bool:
-    return bool(_CHANGE.search(f"{cell.row.label} {cell.header}"))
+    return bool(CHANGE.search(f"{cell.row.label} {cell.header}"))
 
 
 def is_loss(cell: Cell) -> bool:

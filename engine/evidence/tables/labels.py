@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.evidence.tables.rows import bare
+from engine.evidence.tables.notes import bare
 from engine.text.clauses import overlap
 from engine.text.glossary import Word, glossed, senses
 from engine.text.periods import without_periods

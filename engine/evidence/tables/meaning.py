@@ -5,6 +5,7 @@ import re
 from engine.evidence.tables.amounts import is_change
 from engine.evidence.tables.rows import Cell, Row
 from engine.text.glossary import LISTED, senses
+from engine.text.headings import put_day_first, with_whole_dates
 from engine.text.periods import Period, periods_in
 
 YES = re.compile(r"yes|y|true|[✓✔√是有]|支持|included|supported", re.IGNORECASE)
@@ -26,14 +27,15 @@ _RANK = re.compile(r"#?\d{1,3}\.?")
 def period_of(cell: Cell) -> Period:
     """Its own, completed by its table's. Its document's counts only if it has neither."""
     row, period = cell.row, Period()
-    notes = [cell.period, row.group, row.headers[0], row.caption, row.quote.heading]
+    own = with_whole_dates(cell.period, put_day_first(row.headers))
+    notes = [own, row.group, row.headers[0], row.caption, row.quote.heading]
     if not cell.period:
         dated = [other for other in row.cells if other.period]
         if dated and is_change(cell):
             return max(map(period_of, dated))
         notes += [row.label, row.quote.title]
     for note in notes:
-        if len(found := list(periods_in(note).values())) == 1 or (found and note == cell.period):
+        if len(found := list(periods_in(note).values())) == 1 or (found and note == own):
             period = period.within(found[0])
     return period
 

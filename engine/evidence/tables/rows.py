@@ -10,7 +10,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from engine.text import units
+from engine.evidence.tables.notes import (
+    FOOTNOTE_MARK,
+    bare,
+    currency_in,
+    has_plain_currency,
+    scale_in,
+    unit_in,
+)
 from engine.text.periods import periods_in
 from engine.text.sentences import ROW, one_line
 from engine.values import Passage
@@ -20,44 +27,18 @@ _FIGURE = re.compile(
     r"(?P<digits>(?:\d{1,3}(?:(?:,\d\d)*(?:,\d{3})+|(?: \d{3})+)|\d+)(?:\.\d+)?)(?P<after>-$)? ?"
     r"(?P<unit>[^\d\s()（）][^\d()（）]{0,19})? ?[)）]? ?(?P<percent>%)?"
 )
-_FOOTNOTE = re.compile(r"(?<=[\d%)])(?: ?(?:[*†‡]+|[¹²³⁴-⁹]|\[\w\]|\([a-z1-9]\)|(?<!\b10)\^\d))+$")
+_FOOTNOTE = re.compile(rf"(?<=[\d%)])(?: ?(?:{FOOTNOTE_MARK}))+$")
 _COMMA_NOTE = "(decimal comma)"
 _DECIMAL_COMMA = re.compile(
     r"\D{0,4}(?:\d+|\d{1,3}(?:[. ]\d{3})+)(?:,\d\d?|(?<=\.\d{3})\.\d{3})\D{0,4}"
 )
 _DECIMAL_POINT = re.compile(r"\D{0,4}(?:[\d,]+\.\d\d?|[1-9][\d,]*,\d{3})\D{0,4}")
 _RULE = re.compile(r"[-:| ]*-[-:| ]*")
-_SCALES = {
-    " trillion": r"\btrillions?\b|万亿",
-    " billion": r"\bbillions?\b|(?<=[$€£¥]) ?bn?\b|\bbn\b|十亿",
-    " million": r"\bmillions?\b|(?:(?<=[$€£¥])|(?<=USD|EUR|GBP|RMB|CHF)) ?mm?\b|\bmn\b|百万",
-    " thousand": r"\bthousands?\b|(?<![\d,])['’]?000s?\b|(?<=[$€£¥]) ?k\b|千[美港欧日]?元",
-    "亿": "亿",
-    "万": r"万(?=[美港欧日]?[元人吨股辆台户件个]|[)）]|$)",
-}
-_CURRENCIES = {
-    "HKD ": r"HK\$|\bHKD\b|Hong Kong dollars|港[元币]",
-    "AUD ": r"\bAU?\$|\bAUD|Australian dollars|澳元",
-    "CAD ": r"\bCA?\$|\bCAD\b|Canadian dollars|加元",
-    "NZD ": r"NZ\$|\bNZD|New Zealand dollars",
-    "SGD ": r"\bS\$|\bSGD|Singapore dollars",
-    "CHF ": r"\bCHF|Swiss francs|瑞士法郎",
-    "$": r"\$|\bUSD|\bdollars\b|美元",
-    "€": r"€|\bEURm?\b|\beuros?\b|欧元",
-    "£": r"£|\bGBP|\bsterling\b|英镑",
-    "JPY ": r"\bJPY\b|\byen\b|日元",
-    "¥": r"¥|\b(?:RMB|CNY|yuan\b)|人民币|(?<![单多])元(?![素件])",
-}
-_PERCENT = {"%": r"[%％]|\bper ?cent(?:ages?)?\b|百分比"}
-# An amount in a caption, as in "a 5 million loan", says nothing about the cells.
-_AMOUNT = re.compile(r"[$€£¥]?(?<![\d,])(?!(?:19|20)\d\d\b)[1-9][\d,.]*(?: ?(?:\w+illion|[%万亿]))")
 _PER_UNIT = re.compile(r"\bper[ -](?!cent|year|annum)\w+|\bEPS\b|\bprice\b|每股|人均|单价", re.I)
 _SHARES = re.compile(r"\bshares\b|股数", re.IGNORECASE)
 _NO_MONEY = re.compile(
     r"\b(?:employees|headcount|number of|ratio|staff)\b|^(?:customers|stores)\b|人数|数量", re.I
 )
-_BRACKETED = re.compile(r" ?[(（]([^()（）]*)[)）]")
-_SYMBOL = re.compile(r"(?:[a-z]{1,3}|[a-z]?[A-Z][A-Za-z]?[a-z]?|°[CF])[²³]?(?:/\w+)?")
 _YEAR = re.compile(r"(?:1[6-9]|20)\d\d")
 _TIME = re.compile(r"(?:fiscal )?(?:date|month|period|quarter|year)|年[份度]?|日期|季度", re.I)
 
@@ -130,7 +111,7 @@ class Cell:
         if money == "$" and self._currency.endswith("D ") and "US" not in text:
             money = self._currency
         if unit:
-            is_scale = _named(_SCALES, f"${unit}") and not _named(_CURRENCIES, unit)
+            is_scale = scale_in(f"${unit}") and not currency_in(unit)
             money = money or (self._currency if is_scale else "")
             return f"{sign}{money}{digits}{' ' * (len(unit) > 1)}{unit}"
         if not money and (unit := self._unit):
@@ -152,29 +133,29 @@ class Cell:
     def _unit(self) -> str:
         """Any other than money, with its scale."""
         for note in (*self._own, *self._shared):
-            if unit := _unit_in(note):
-                return unit if unit == "%" else f"{_named(_SCALES, note)} {unit}"
-            if _named(_CURRENCIES, note) or _named(_SCALES, note):
+            if unit := unit_in(note):
+                return unit if unit == "%" else f"{scale_in(note)} {unit}"
+            if currency_in(note) or scale_in(note):
                 break
         return ""
 
     @property
     def _currency(self) -> str:
         counts = any(_NO_MONEY.search(name) or _SHARES.search(name) for name in self._own)
-        return _named(_CURRENCIES, *self._own, *(() if counts else self._shared))
+        return currency_in(*self._own, *(() if counts else self._shared))
 
     @property
     def _scale(self) -> str:
         names = " ".join((*self._own, self.row.group))
-        if own := _named(_SCALES, *self._own):
+        if own := scale_in(*self._own):
             return own
         if _SHARES.search(names):
             on_shares = _SHARES.split(self.row.caption)[1:]
-            return _named(_SCALES, *on_shares, *self._shared)
-        counts = any(map(_NO_MONEY.search, self._own)) and _named(_CURRENCIES, *self._shared)
-        if counts or _PER_UNIT.search(names) or any(map(_has_plain_currency, self._own)):
+            return scale_in(*on_shares, *self._shared)
+        counts = any(map(_NO_MONEY.search, self._own)) and currency_in(*self._shared)
+        if counts or self.is_per_unit or any(map(has_plain_currency, self._own)):
             return ""
-        return _named(_SCALES, *self._shared)
+        return scale_in(*self._shared)
 
 
 def row_line(cells: Iterable[str]) -> str:
@@ -208,15 +189,6 @@ def rows_of(passage: Passage) -> Iterator[Row]:
             yield Row(passage.cut(*line.span()), caption, headers, group, texts)
 
 
-def bare(name: str) -> str:
-    """The name of a row or a column without its note on units."""
-
-    def is_unit(note: str) -> bool:
-        return bool(_named(_SCALES | _CURRENCIES, note) or _unit_in(f"({note})"))
-
-    return _BRACKETED.sub(lambda found: "" if is_unit(found[1]) else found[0], name).rstrip(":：")
-
-
 def _in_thousands(digits: str) -> str:
     """1,20,000 and 120 000 are 120,000."""
     whole, point, rest = digits.partition(".")
@@ -238,38 +210,3 @@ def _texts(line: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1000)
 def _is_dated(name: str) -> bool:
     return bool(periods_in(name))
-
-
-def _named(patterns: dict[str, str], *notes: str) -> str:
-    """The first that is named, by the first note that names any."""
-    return next(filter(None, (_first(tuple(patterns.items()), note) for note in notes)), "")
-
-
-@lru_cache(maxsize=1000)
-def _first(patterns: tuple[tuple[str, str], ...], note: str) -> str:
-    note = _AMOUNT.sub("", note)
-    found = {name: cue.start() for name, one in patterns if (cue := re.search(one, note, re.I))}
-    return min(found, key=found.__getitem__, default="")
-
-
-def _has_plain_currency(name: str) -> bool:
-    return any(note in ("$", "€", "£", "元") for note in _BRACKETED.findall(name))
-
-
-@lru_cache(maxsize=1000)
-def _unit_in(note: str) -> str:
-    """As in "Weight (kg)", "Time in seconds" and "Share, %"."""
-    if _named(_CURRENCIES, note):
-        return ""
-    if _named(_PERCENT, note):
-        return "%"
-    bracketed = [words.rpartition(" ")[2] for words in _BRACKETED.findall(note)]
-    symbols = (one for one in bracketed if _SYMBOL.fullmatch(one) and not _named(_SCALES, one))
-    spelled = [*bracketed, *re.findall(r"(?:\bin |, |单位[:：] ?)([^\s.,;)）]+)", note)]
-    return next(filter(units.is_unit, spelled), "") or next(filter(_is_symbol, symbols), "")
-
-
-def _is_symbol(word: str) -> bool:
-    """Not a footnote's letter, nor a remark such as "(net)" or "(UK)"."""
-    remarks = r"[a-fn]|all|avg|est|low|max|net|new|old|[A-Z][a-z]{2}|U[KS]|EU"
-    return not re.fullmatch(remarks, word)

@@ -2,7 +2,8 @@
 
 from engine.evidence.tables.amounts import is_loss, is_outlay
 from engine.evidence.tables.meaning import NO, YES, lists_measures
-from engine.evidence.tables.rows import Cell, bare
+from engine.evidence.tables.notes import bare
+from engine.evidence.tables.rows import Cell
 
 
 def sentence_of(cell: Cell) -> str:

@@ -202,6 +202,22 @@ def test_the_row_that_is_named_may_be_in_another_passage(judge, claim):
     assert judge.judge("test", [Case(claim, (row,))])[0].verdict is Verdict.UNVERIFIED
 
 
+@pytest.mark.parametrize(
+    ("headers", "right", "wrong"),
+    [
+        ("Q3'24 | Q4'24", "Q3 2024", "Q3 2023"),
+        ("Nov-24 | Dec-24", "November 2024", "November 2023"),
+        ("9/30/2024 | 12/31/2024", "September 2024", "December 2024"),
+        ("01/09/2024 | 31/12/2024", "September 2024", "January 2024"),
+    ],
+)
+def test_a_terse_date_in_a_header_counts_in_full(headers, right, wrong):
+    table = f"| $m | {headers} |\n|---|---|---|\n| Revenue | 800 | 900 |"
+    claims = (f"Revenue was $800 million in {period}." for period in (right, wrong))
+    verdicts = [checked(BELIEVERS[0], claim, table)["verdict"] for claim in claims]
+    assert verdicts == ["confirmed", "unverified"]
+
+
 def test_an_llm_must_pick_the_row_that_holds_the_figure():
     claim = "Revenue was $4,120 million in 2025."
     assert checked(picking("Cost of"), claim, INCOME)["verdict"] == "unverified"

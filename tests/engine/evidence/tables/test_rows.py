@@ -38,6 +38,11 @@ def cell(caption, header, label, text, group=""):
         ("", "Capacity (mAh)", "Wren", "2000", "2000 mAh"),
         ("", "Wren", "Weight (kg)", "1.5", "1.5 kg"),
         ("单位：万元", "2024年", "营业收入", "120", "¥120万"),
+        ("Audited, in millions", "2025", "Revenue", "7", "7 million"),
+        ("", "2025", "Audit fees", "7", "7"),
+        ("AUDm", "2025", "Revenue", "7 million", "AUD 7 million"),
+        ("RMB'000", "2025", "Revenue", "7", "¥7 thousand"),
+        (MILLIONS, "2025", "Revenue", "4,120 (Note 12)", "$4,120 million"),
         ("", "Founded", "Acme", "1995", ""),
         ("", "Opened", "Acme", "5 March", ""),
         ("", "Camera", "Wren", "Thermal", ""),
@@ -60,6 +65,14 @@ def test_a_cell_s_figure_has_its_sign_scale_and_unit(caption, header, label, tex
 def test_a_cell_knows_its_period_and_measure(header, label, group, period, measure):
     found = cell("", header, label, "12", group)
     assert (found.period, found.measure) == (period, measure)
+
+
+def test_a_group_that_excepts_amounts_per_share_scales_the_rest():
+    labels = ("Revenue", "Earnings per share")
+    assert [cell("", "2025", label, "7", MILLIONS).figure for label in labels] == [
+        "$7 million",
+        "$7",
+    ]
 
 
 def test_rows_are_cut_by_offset_without_the_headers_or_the_rule():
