@@ -4,8 +4,6 @@ import json
 import unicodedata
 from io import BytesIO, TextIOWrapper
 
-import chardet
-
 from engine.errors import Unreadable
 from engine.text.characters import tidy
 
@@ -17,6 +15,8 @@ _ENCODINGS = (
 
 
 def decode(data: bytes) -> str:
+    import chardet  # slow to import, and every command imports this module
+
     encoding = chardet.detect(
         data.replace(b"\x1b", b""),  # colour codes would make a log look binary
         max_bytes=len(data) or 1,

@@ -5,15 +5,17 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from pathlib import PurePath
 
-from engine.audit.formats.markup import from_html, from_markdown
+from engine.audit.formats.limit import refuse_long
+from engine.audit.formats.markup import from_html, from_markdown, from_text
 from engine.audit.formats.pdf import from_pdf
 from engine.audit.formats.word import from_word
 from engine.errors import Unreadable
 from engine.evidence.documents.document import Paragraph
 
 _READERS: dict[str, Callable[[bytes], Iterable[Paragraph]]] = {
-    **dict.fromkeys((".md", ".markdown", ".txt"), from_markdown),
-    **dict.fromkeys((".html", ".htm"), from_html),
+    **dict.fromkeys((".md", ".markdown"), from_markdown),
+    ".txt": from_text,
+    **dict.fromkeys((".html", ".htm", ".xhtml"), from_html),
     ".docx": from_word,
     ".pdf": from_pdf,
 }
@@ -26,7 +28,9 @@ def read_report(name: str, data: bytes) -> list[Paragraph]:
         raise Unreadable("its format is not supported; save it as Markdown, HTML, DOCX or PDF")
     if not data.strip():
         raise Unreadable("it is empty")
-    return [p._replace(text=_RAISED.sub(_lowered, p.text)) for p in reader(data) if p.text]
+    paragraphs = [paragraph for paragraph in reader(data) if paragraph.text]
+    refuse_long(sum(len(paragraph.text) for paragraph in paragraphs))
+    return [p._replace(text=_RAISED.sub(_lowered, p.text)) for p in paragraphs]
 
 
 def _lowered(raised: re.Match[str]) -> str:

@@ -6,13 +6,17 @@ from collections.abc import Iterable
 from lxml import etree
 from markdown_it import MarkdownIt
 
+from engine.audit.formats.limit import refuse_long
 from engine.audit.formats.marks import IN_CODE, marked_link
 from engine.evidence.documents.document import Paragraph
 from engine.evidence.documents.html import html_paragraphs, parse_html
+from engine.evidence.documents.markdown_source import visible
 from engine.text.decoding import decode
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table").enable("strikethrough")
-_FRONT_MATTER = re.compile(r"\A---\n\w[\w-]*:.*?\n---\n", re.DOTALL)
+# Plain text may cite as Markdown does, but an indent is no code there and <b> no tag.
+_TEXT = MarkdownIt("commonmark", {"html": False}).enable("table").disable("code")
+_COPIED_FROM_CHAT = re.compile(r"\s*(`{3,})(?:markdown|md)? *\n(.*)\n\1\s*", re.DOTALL)
 # Left alone, Markdown would hide these lines and read "[1][2]" as one link.
 _DEFINITION = re.compile(r"^ {0,3}\[(\d+|\^[^\]\s]+)\]: *", re.MULTILINE)
 _BY_DEFINITION = re.compile(r"\[([^\]\d^][^\]]*)\]\[(\d+)\]")
@@ -24,9 +28,19 @@ def from_html(data: bytes) -> Iterable[Paragraph]:
 
 
 def from_markdown(data: bytes) -> Iterable[Paragraph]:
-    text = _BY_DEFINITION.sub(r"\1 \\[\2\\]", _FRONT_MATTER.sub("", decode(data)))
-    text = _DEFINITION.sub(r"\n\\[\1\\] ", text)
-    return _from_tree(parse_html(f"<body>{_MARKDOWN.render(text)}</body>"))
+    return _rendered(decode(data), _MARKDOWN)
+
+
+def from_text(data: bytes) -> Iterable[Paragraph]:
+    return _rendered(decode(data), _TEXT)
+
+
+def _rendered(written: str, markdown: MarkdownIt) -> Iterable[Paragraph]:
+    fenced = _COPIED_FROM_CHAT.fullmatch(written)
+    text = visible(fenced[2] if fenced else written)
+    refuse_long(len(text))
+    text = _DEFINITION.sub(r"\n\\[\1\\] ", _BY_DEFINITION.sub(r"\1 \\[\2\\]", text))
+    return _from_tree(parse_html(f"<body>{markdown.render(text)}</body>"))
 
 
 def _from_tree(root: etree._Element) -> Iterable[Paragraph]:

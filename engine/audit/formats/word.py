@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from docx.document import Document as WordDocument
-from docx.oxml import OxmlElement, parse_xml
+from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
-from lxml import etree
 
 from engine.audit.formats.marks import marked_link
 from engine.evidence.documents.document import Paragraph
-from engine.evidence.documents.word import open_word, word_paragraphs
-from engine.text.sentences import one_line
+from engine.evidence.documents.word import NoteKey, note_marks, notes_of, open_word, word_paragraphs
+from engine.evidence.documents.word_runs import text_of
 
 _FIELD_LINK = re.compile(r'HYPERLINK +"([^"]+)"')
 
@@ -20,29 +18,18 @@ _FIELD_LINK = re.compile(r'HYPERLINK +"([^"]+)"')
 def from_word(data: bytes) -> Iterator[Paragraph]:
     word = open_word(data)
     body = word.element.body
-    _spell_out_word_links(body, word.part)
-    labels: dict[tuple[str, str], str] = {}
-    for mark in body.iter(qn("w:footnoteReference"), qn("w:endnoteReference")):
-        kind = etree.QName(mark).localname.removesuffix("Reference")
-        label = labels.setdefault((kind, mark.get(qn("w:id"))), f"[^{len(labels) + 1}]")
-        mark.getparent().addnext(_run(label))
+    _spell_out_links(body, word.part)
+    labels: dict[NoteKey, str] = {}
+    for key, mark in note_marks(body):
+        mark.getparent().addnext(_run(labels.setdefault(key, f"[^{len(labels) + 1}]")))
     yield from word_paragraphs(word)
-    yield from _notes(word, labels)
+    for key, note, part in notes_of(word):
+        if key in labels:
+            _spell_out_links(note, part)
+            yield Paragraph(f"{labels[key]} {text_of(note)}".strip())
 
 
-def _notes(word: WordDocument, labels: dict[tuple[str, str], str]) -> Iterator[Paragraph]:
-    for relation in word.part.rels.values():
-        kind = relation.reltype.rpartition("/")[2].removesuffix("s")
-        if kind in ("footnote", "endnote"):
-            notes = parse_xml(relation.target_part.blob)
-            _spell_out_word_links(notes, relation.target_part)
-            for note in notes:
-                if label := labels.get((kind, note.get(qn("w:id"), ""))):
-                    text = "".join(part.text or "" for part in note.iter(qn("w:t")))
-                    yield Paragraph(one_line(f"{label} {text}"))
-
-
-def _spell_out_word_links(root: Any, part: Any) -> None:
+def _spell_out_links(root: Any, part: Any) -> None:
     for link in list(root.iter(qn("w:hyperlink"))):
         if relation := part.rels.get(link.get(qn("r:id"))):
             link.addnext(_run(marked_link(relation.target_ref)))

@@ -7,7 +7,8 @@ import httpx
 from lxml import etree
 
 from engine.backends.search.base import BATCH, Searcher
-from engine.evidence.documents.metadata import byline, loose_date
+from engine.evidence.documents.dates import loose_date
+from engine.evidence.documents.metadata import byline
 from engine.text.sentences import one_line
 from engine.web.values import Batch, Pace, Query, Result
 

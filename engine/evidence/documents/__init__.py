@@ -15,14 +15,15 @@ _READERS = {
     **dict.fromkeys((".xlsx", ".xlsm"), "sheets:read_workbook"),
     **dict.fromkeys((".csv", ".tsv"), "sheets:read_csv"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html:read_html"),
-    **dict.fromkeys((".md", ".markdown", ".mdx"), "plain:read_markdown"),
+    **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), "plain:read_markdown"),
     **dict.fromkeys((".txt", ".text", ".rst", ".adoc", ".tex", ".log"), "plain:read_text"),
     **dict.fromkeys(source_code.ENDINGS, "plain:read_code"),
 }
 _BARE_NAMES = {"readme", "changelog", "license", "makefile", "dockerfile", "notes"}
 _OTHER_DOCUMENTS = {
-    *(".doc", ".epub", ".mht", ".mhtml", ".ods", ".odt", ".pages"),
-    *(".ppt", ".pptx", ".rtf", ".xls"),
+    *(".doc", ".docm", ".odt", ".pages", ".rtf", ".wps", ".djvu", ".epub", ".mobi", ".xps"),
+    *(".et", ".numbers", ".ods", ".xls", ".xlsb", ".odp", ".ppt", ".pptx"),
+    *(".eml", ".msg", ".mht", ".mhtml", ".webarchive", ".ipynb", ".srt", ".vtt"),
 }
 
 

@@ -1,6 +1,5 @@
 """A file as plain text with its structure."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -97,12 +96,3 @@ def from_paragraphs(title: str, paragraphs: Iterable[Paragraph]) -> Document:
     outline = Outline()
     outline.write(paragraphs)
     return Document(title, outline.text, tuple(outline.blocks))
-
-
-def date_in(metadata: str) -> date | None:
-    """From 2024-03-05, 2024/3/5 or a PDF's D:20240305."""
-    found = re.search(r"(\d{4})(?:[-/](\d\d?)[-/](\d\d?)|(\d\d)(\d\d))", metadata)
-    try:
-        return date(*map(int, filter(None, found.groups()))) if found else None
-    except ValueError:
-        return None

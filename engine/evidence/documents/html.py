@@ -4,21 +4,28 @@ These are read whole. Article extractors guess at the main text, and on manuals 
 one paragraph in fifty, which would turn into "the documents do not say".
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from html import unescape
 from typing import Any
 
 from lxml import etree
 
 from engine.errors import Unreadable
 from engine.evidence.documents.captions import Part, with_rows
-from engine.evidence.documents.document import Document, Paragraph, date_in, from_paragraphs
+from engine.evidence.documents.document import Document, Paragraph, from_paragraphs
 from engine.evidence.documents.grid import Grid
 from engine.evidence.documents.html_tables import html_rows
+from engine.evidence.documents.metadata import metadata_of
+from engine.text.characters import tidy
 from engine.text.decoding import decode
 from engine.text.sentences import one_line
 
-_NOT_TEXT = ("head", "script", "style", "noscript", "template", "svg", "nav", "select", "button")
+_NOT_TEXT = (
+    *("head", "script", "style", "noscript", "template", "svg", "nav", "select", "button"),
+    "ix:header",  # a filing's data for machines
+)
 # Struck-out text is what the author no longer says.
 _WITHDRAWN = ("s", "del", "strike")
 _HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
@@ -32,7 +39,9 @@ _BLOCKS = {
 }
 _MENUS = {"breadcrumb", "breadcrumbs", "nav", "navbar", "navfooter", "navheader", "toc"}
 _MENU_LINK_SHARE = 0.9
-_DATES = ("article:published_time", "citation_publication_date", "dc.date", "date")
+# Browsers show what follows these tags, and libxml2 drops it.
+_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:#\w{1,8}|shy);")
 
 
 def read_html(data: bytes) -> Document:
@@ -41,13 +50,14 @@ def read_html(data: bytes) -> Document:
         (element.get("name") or element.get("property") or "").lower(): element.get("content", "")
         for element in root.iter("meta")
     }
-    canonical = root.find(".//link[@rel='canonical']")
+    about, canonical = metadata_of(root), root.find(".//link[@rel='canonical']")
     title = one_line(root.findtext(".//title") or "")
     return replace(
         from_paragraphs(title, with_rows(html_parts(root))),
         url=meta.get("og:url", "") if canonical is None else canonical.get("href", ""),
         author=meta.get("og:site_name") or meta.get("author", ""),
-        published=date_in(" ".join(meta.get(name, "") for name in _DATES)),
+        published=about.published,
+        doi=about.doi,
     )
 
 
@@ -55,7 +65,7 @@ def parse_html(text: str) -> etree._Element:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
-    root = etree.fromstring(text.encode(), parser)
+    root = etree.fromstring(_ENTITY.sub(_tidied, _END.sub("", text)).encode(), parser)
     if root is None:
         raise Unreadable("it holds no text")
     # Where <body> is left out, libxml2 puts the elements that it does not know into the head.
@@ -63,6 +73,11 @@ def parse_html(text: str) -> etree._Element:
         body = root.find("body")
         (etree.SubElement(root, "body") if body is None else body)[:0] = strays
     return root
+
+
+def _tidied(entity: re.Match[str]) -> str:
+    character = unescape(entity[0])
+    return entity[0] if character and character == tidy(character) else tidy(character)
 
 
 def html_paragraphs(root: etree._Element) -> Iterator[Paragraph]:

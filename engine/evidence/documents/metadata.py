@@ -5,13 +5,12 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
-import dateutil.parser
 from lxml import etree
 
-from engine.evidence.documents.document import date_in
+from engine.evidence.documents.dates import loose_date
 from engine.text.characters import tidy
 from engine.text.sentences import one_line
 
@@ -69,16 +68,6 @@ def metadata_of(root: etree._Element) -> Metadata:
 
 def byline(authors: list[str]) -> str:
     return "; ".join(authors[:_MOST_AUTHORS]) + " et al." * (len(authors) > _MOST_AUTHORS)
-
-
-def loose_date(text: str) -> date | None:
-    """A year or a month alone stands for its first day."""
-    if partial := re.fullmatch(r"(\d{4})(?:[-/](\d\d?))?", text):
-        text = f"{partial[1]}-{partial[2] or 1}-1"
-    elif re.search("[A-Za-z]{3}", text) and re.search(r"\b\d{4}\b", text) and not date_in(text):
-        with suppress(ValueError, OverflowError):
-            return dateutil.parser.parse(text, default=datetime(2000, 1, 1), ignoretz=True).date()
-    return date_in(re.sub("[年月]", "-", text))
 
 
 def _linked_data(root: etree._Element) -> dict[str, Any]:

@@ -9,7 +9,8 @@ import pypdfium2
 
 from engine.errors import Unreadable
 from engine.evidence.documents.captions import PAGE_MARK
-from engine.evidence.documents.document import Block, Document, Outline, Paragraph, date_in
+from engine.evidence.documents.dates import date_in
+from engine.evidence.documents.document import Block, Document, Outline, Paragraph
 from engine.evidence.documents.pdf_lines import Layout, layout_of
 from engine.evidence.documents.pdf_tables import PLACE, lift_tables, may_hold_table
 from engine.text.characters import tidy
@@ -20,6 +21,7 @@ _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 _JOINED_HYPHEN = re.compile("[\x02\ufffe]")
 _NO_TITLE = re.compile(r"\W*(?:untitled(?: document)?|anonymous|unspecified)?\W*", re.IGNORECASE)
 _LONGEST_TITLE = 80  # characters
+_LONGEST_STAMP = 60
 _NUMBER = re.compile(r"\d+")
 
 
@@ -35,11 +37,12 @@ def read_pdf(data: bytes, page_text: Callable[[pypdfium2.PdfPage], str] | None =
                 pages.append(page_text(page) if page_text else letters.get_text_bounded())
                 if not page_text and may_hold_table(letters.get_text_range()):
                     layouts[number] = layout_of(page, letters)
+            is_scanned = _is_scanned(pdf, pages)
     except pypdfium2.PdfiumError as error:
         if error.err_code in _LOCKED:
             raise Unreadable("it is encrypted; save a copy without the password") from error
         raise Unreadable("it is corrupt, or not a PDF") from error
-    if not any(page.strip() for page in pages):
+    if is_scanned:
         raise Unreadable("it is scanned and has no text layer; run OCR on it first")
     with_places, tables = lift_tables(layouts)
     pages = [with_places.get(n) or PLACE.sub("", page) for n, page in enumerate(pages)]
@@ -47,6 +50,20 @@ def read_pdf(data: bytes, page_text: Callable[[pypdfium2.PdfPage], str] | None =
     text, blocks, page_starts = _joined(pages, tables)
     title = _title(one_line(title), pages[0])
     return Document(title, text, blocks, page_starts, author=author, published=date_in(made))
+
+
+def _is_scanned(pdf: pypdfium2.PdfDocument, pages: list[str]) -> bool:
+    """A scanner may stamp its name or a number on each picture of a page."""
+    wording = {one_line(_NUMBER.sub("", page)) for page in pages}
+    if sum(map(len, wording)) > _LONGEST_STAMP:
+        return False
+    return not any(page.strip() for page in pages) or all(map(_is_picture, pdf))
+
+
+def _is_picture(page: pypdfium2.PdfPage) -> bool:
+    pictures = (one.get_bounds() for one in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
+    return bool(2 * area > page.get_width() * page.get_height())
 
 
 def _clean(text: str) -> str:

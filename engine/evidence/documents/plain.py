@@ -9,8 +9,10 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from engine.evidence.documents.captions import Part, captioned
-from engine.evidence.documents.document import Block, Document, Outline, Paragraph, date_in
+from engine.evidence.documents.dates import loose_date
+from engine.evidence.documents.document import Block, Document, Outline, Paragraph
 from engine.evidence.documents.grid import table_paragraphs
+from engine.evidence.documents.markdown_source import front_matter, visible
 from engine.evidence.documents.typed import barred_grid, typed_tables
 from engine.text.decoding import decode
 from engine.text.sentences import LIST_MARK, PARAGRAPH, one_line, trimmed
@@ -26,10 +28,7 @@ _MARKDOWN_BLOCKS = {
     "html_block",
     "table_open",
 }
-# Front matter and comments, which a reader of the page never sees.
-_UNSEEN = re.compile(r"\A---\n\w[\w-]*:.*?\n---\n|^<!--.*?-->", re.DOTALL | re.MULTILINE)
 _ENDS_LINE = re.compile(r"(?<!Inc|Ltd)[.。] *\n")
-_SETTING = re.compile(r"""^(\w+): *["']?(.*?)["']? *$""", re.MULTILINE)
 
 
 def read_markdown(data: bytes) -> Document:
@@ -37,17 +36,15 @@ def read_markdown(data: bytes) -> Document:
 
 
 def markdown_document(written: str) -> Document:
-    hidden = _UNSEEN.match(written)
-    meta = dict(_SETTING.findall(hidden[0] if hidden else ""))
-    text = _UNSEEN.sub("", written)
+    meta, text = front_matter(written), visible(written)
     tokens = _MARKDOWN.parse(text)
     titles = (inner.content for token, inner in pairwise(tokens) if token.tag == "h1")
     return replace(
         _document(text, list(_markdown_parts(text, tokens))),
-        title=one_line(next(titles, "")),
+        title=one_line(next(titles, meta.get("title", ""))),
         url=meta.get("url") or meta.get("source", ""),
         author=meta.get("publisher") or meta.get("author", ""),
-        published=date_in(meta.get("date", "")),
+        published=loose_date(meta.get("date", "")),
     )
 
 

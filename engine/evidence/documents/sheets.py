@@ -13,6 +13,7 @@ from typing import Any
 
 import openpyxl
 from openpyxl.utils.cell import coordinate_to_tuple
+from openpyxl.utils.escape import unescape
 
 from engine.errors import Unreadable
 from engine.evidence.documents.captions import Part, with_rows
@@ -20,16 +21,20 @@ from engine.evidence.documents.cells import is_amount
 from engine.evidence.documents.document import Document, Paragraph, from_paragraphs
 from engine.evidence.documents.grid import Grid, GridRow, Spanned, plain_rows
 from engine.evidence.documents.number_formats import shown
-from engine.evidence.documents.office import opening
+from engine.evidence.documents.office import opening, with_properties
 from engine.text.characters import tidy
 from engine.text.decoding import decode
 from engine.text.sentences import one_line
 
 _DELIMITERS = "\t;|,"  # a comma last, as it also stands in figures
-_NAMED_DELIMITER = re.compile(r'"?sep=(.)"?\n')
+_NAMED_DELIMITER = re.compile(r'"?sep=([^"\n])"?\n')
 _MOST_CELLS = 2_000_000
 _MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3}\d+):([A-Z]{1,3}\d+)""")
+# As scripts write them. One whose value is the empty text has the type "str".
+_NOT_CALCULATED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuil|hoja|工作表) ?\d*", re.IGNORECASE)
+
+csv.field_size_limit(2**31 - 1)  # a cell may hold a whole article
 
 
 def read_csv(data: bytes) -> Document:
@@ -39,11 +44,12 @@ def read_csv(data: bytes) -> Document:
 def csv_document(text: str) -> Document:
     named = _NAMED_DELIMITER.match(text)
     text = text[named.end() :] if named else text
-    try:
-        delimiter = named[1] if named else max(_DELIMITERS, key=lambda one: _fit(text, one))
-        records = list(_records(text, delimiter))
-    except (csv.Error, ValueError) as error:
-        raise Unreadable("it is not valid CSV; a quotation mark may be left open") from error
+    delimiter = named[1] if named else max(_DELIMITERS, key=lambda one: _fit(text, one))
+    *records, last = _records(f"{text}\n\n", delimiter)
+    if last:  # the blank line that was added has become part of a cell
+        raise Unreadable(
+            f"it is not valid CSV; a quotation mark is left open in row {len(records) + 1}"
+        )
     _refuse_over(len(records) * max(map(len, records), default=0))
     rows = [_row(record) for record in records]
     # In a row that is longer than the headers, an unquoted 4,120 has shifted the columns.
@@ -100,11 +106,7 @@ def read_workbook(data: bytes) -> Document:
         book = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True)
         with closing(book):
             parts = list(_sheets(book))
-    about = book.properties
-    return replace(
-        from_paragraphs(one_line(about.title or ""), with_rows(parts)),
-        published=about.modified.date() if about.modified else None,
-    )
+    return replace(with_properties(from_paragraphs("", with_rows(parts)), data), author="")
 
 
 def _sheets(book: openpyxl.Workbook) -> Iterator[Part]:
@@ -124,22 +126,24 @@ def _sheet_rows(sheet: Any, cells_before: int) -> list[GridRow]:
     rows: list[GridRow] = []
     width = 1
     for record in sheet.iter_rows():
-        texts = [tidy(shown(cell.value, cell.number_format or "General")) for cell in record]
+        texts = [tidy(unescape(shown(c.value, c.number_format or "General"))) for c in record]
         filled = [n for n, text in enumerate(texts) if text]
         indent = record[filled[0]].alignment.indent if filled else 0
         rows.append(_row(texts[: filled[-1] + 1] if filled else [], indent))
         width = max(width, len(rows[-1].cells))
         _refuse_over(cells_before + len(rows) * width)
-    return _unmerged(sheet, rows, width)
-
-
-def _unmerged(sheet: Any, rows: list[GridRow], width: int) -> list[GridRow]:
-    cells = [[*row.cells, *[""] * (width - len(row.cells))] for row in rows]
-    # openpyxl lists merged cells only when it holds the whole workbook in memory.
+    # openpyxl tells of formulas and merged cells only when it reads the workbook in other ways.
     with sheet._get_source() as source:
-        merged = _MERGED.findall(source.read())
+        xml = source.read()
+    if _NOT_CALCULATED.search(xml):
+        raise Unreadable("its formulas have no values yet; open it in Excel and save it")
+    return _unmerged(xml, rows, width)
+
+
+def _unmerged(xml: bytes, rows: list[GridRow], width: int) -> list[GridRow]:
+    cells = [[*row.cells, *[""] * (width - len(row.cells))] for row in rows]
     covered = 0
-    for corners in merged:
+    for corners in _MERGED.findall(xml):
         (top, left), (bottom, right) = (coordinate_to_tuple(one.decode()) for one in corners)
         down, across = range(top - 1, min(bottom, len(rows))), range(left - 1, min(right, width))
         _refuse_over(covered := covered + len(down) * len(across))

@@ -1,23 +1,24 @@
 """Word files."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 from io import BytesIO
 from typing import Any
 
 import docx
 from docx.document import Document as WordDocument
+from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from docx.text.paragraph import Paragraph as WordParagraph
-from docx.text.run import Run
 
 from engine.evidence.documents.captions import Part, with_rows
 from engine.evidence.documents.cells import is_amount
 from engine.evidence.documents.document import Document, Paragraph, from_paragraphs
 from engine.evidence.documents.grid import Grid, GridRow, Spanned, plain_rows
-from engine.evidence.documents.office import opening
-from engine.text.characters import tidy
-from engine.text.sentences import one_line
+from engine.evidence.documents.office import opening, with_properties
+from engine.evidence.documents.word_runs import text_of
+
+NoteKey = tuple[str, str]
+"""Its kind and its id."""
 
 _WIDEST = 63  # columns, in Word
 # python-docx's own iterators skip content controls, nested tables and tracked insertions.
@@ -27,19 +28,14 @@ _CELLS = ".//w:tc[not(ancestor::w:tc)]"
 _MERGED_UP = "w:tcPr/w:vMerge[not(@w:val='restart')]"
 _REPEATS = "w:trPr/w:tblHeader[not(@w:val='0' or @w:val='false')]"
 _NOT_BOLD = ".//w:r[normalize-space()][not(w:rPr/w:b[not(@w:val='0' or @w:val='false')])]"
-_RUNS = (
-    ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback'])]"
-)
+_NOTE_MARKS = (qn("w:footnoteReference"), qn("w:endnoteReference"))
+_OUTLINED = "w:pPr/w:outlineLvl[@w:val < 9]"
 
 
 def read_word(data: bytes) -> Document:
     word = open_word(data)
-    about = word.core_properties
-    return replace(
-        from_paragraphs(one_line(about.title or ""), with_rows(_parts(word))),
-        author=about.author or "",
-        published=about.modified.date() if about.modified else None,
-    )
+    notes = {key: text_of(note) for key, note, _ in notes_of(word)}
+    return with_properties(from_paragraphs("", with_rows(_parts(word, notes))), data)
 
 
 def open_word(data: bytes) -> WordDocument:
@@ -49,28 +45,46 @@ def open_word(data: bytes) -> WordDocument:
 
 def word_paragraphs(word: WordDocument) -> Iterator[Paragraph]:
     """With each row of a table as a paragraph like any other."""
-    for part in _parts(word):
+    for part in _parts(word, {}):
         yield from part.plain if isinstance(part, Grid) else [part]
 
 
-def _parts(word: WordDocument) -> Iterator[Part]:
+def notes_of(word: WordDocument) -> Iterator[tuple[NoteKey, Any, Any]]:
+    """Each footnote and endnote: its key, its element, and the part of the file that holds it."""
+    for relation in word.part.rels.values():
+        if relation.reltype.endswith(("/footnotes", "/endnotes")):
+            for note in parse_xml(relation.target_part.blob):
+                yield _key(note), note, relation.target_part
+
+
+def note_marks(element: Any) -> Iterator[tuple[NoteKey, Any]]:
+    return ((_key(mark), mark) for mark in element.iter(*_NOTE_MARKS))
+
+
+def _key(note_or_mark: Any) -> NoteKey:
+    return note_or_mark.tag.removesuffix("Reference"), note_or_mark.get(qn("w:id"))
+
+
+def _parts(word: WordDocument, notes: Mapping[NoteKey, str]) -> Iterator[Part]:
+    """A note follows its paragraph, since it often holds the caveat."""
     for block in word.element.body.xpath(_BLOCKS):
         if block.tag == qn("w:tbl"):
-            rows = list(_rows(block, word))
+            rows = list(_rows(block))
             yield Grid([] if block.xpath(".//w:tbl") else rows, plain_rows(rows))
         else:
             style = WordParagraph(block, word).style
             name = (style.name if style else "") or ""
-            is_heading = name.startswith(("Heading", "Title"))
-            yield Paragraph(_text(block, word), is_heading, in_list=name.startswith("List"))
+            is_heading = name.startswith(("Heading", "Title")) or bool(block.xpath(_OUTLINED))
+            yield Paragraph(text_of(block), is_heading, in_list=name.startswith("List"))
+        yield from (Paragraph(notes[key]) for key, _ in note_marks(block) if key in notes)
 
 
-def _rows(table: Any, word: WordDocument) -> Iterator[GridRow]:
+def _rows(table: Any) -> Iterator[GridRow]:
     above: list[str] = []
     for number, row in enumerate(table.xpath(_ROWS)):
         cells = [""] * min(_number(row, "w:trPr/w:gridBefore/@w:val"), _WIDEST)
         for cell in row.xpath(_CELLS):
-            text = one_line(" ".join(_text(p, word) for p in cell.xpath(".//w:p")))
+            text = text_of(cell)
             if not text and len(cells) < len(above) and cell.xpath(_MERGED_UP):
                 text = above[len(cells)]
             span = min(_number(cell, "w:tcPr/w:gridSpan/@w:val"), _WIDEST)
@@ -84,14 +98,3 @@ def _rows(table: Any, word: WordDocument) -> Iterator[GridRow]:
 
 def _number(element: Any, path: str) -> int:
     return next((int(value) for value in element.xpath(path) if value.isdecimal()), 0)
-
-
-def _text(paragraph: Any, word: WordDocument) -> str:
-    """As it reads with tracked changes accepted."""
-    runs = (Run(element, word) for element in paragraph.xpath(_RUNS))
-    pieces = (
-        "^" * bool(run.font.superscript and run.text.lstrip("-−").isdigit()) + run.text
-        for run in runs
-        if not run.font.strike
-    )
-    return one_line(tidy("".join(pieces)))
