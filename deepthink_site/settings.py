@@ -81,7 +81,8 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", _BOUND_HOST]
 ALLOWED_HOSTS += _text("DEEPTHINK_ALLOWED_HOSTS").replace(",", " ").split()
 
 _OWN_ADDRESS = f"http://{_BOUND_HOST.replace('0.0.0.0', '127.0.0.1')}:{_BOUND_PORT}"
-SITE_URL = _text("DEEPTHINK_URL", _OWN_ADDRESS).rstrip("/")
+PUBLIC_URL = _text("DEEPTHINK_URL").rstrip("/")
+SITE_URL = PUBLIC_URL or _OWN_ADDRESS
 if not (_public := re.fullmatch(r"(https?)://([\w.-]+)(:\d+)?", SITE_URL)):
     raise BadInput("DEEPTHINK_URL must be an address without a path, like https://research.example")
 ALLOWED_HOSTS.append(_public[2])

@@ -33,6 +33,8 @@ def is_gone(process):
 
 
 class Installation:
+    command = COMMAND
+
     def __init__(self, home, **variables):
         """On PostgreSQL it gets a new database, unless DATABASE_URL is among the variables."""
         if databases.SERVER and "DATABASE_URL" not in variables:
@@ -49,7 +51,7 @@ class Installation:
 
     def start(self, *arguments, **options):
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        command = [COMMAND, *map(str, arguments)]
+        command = [self.command, *map(str, arguments)]
         self._started.append(psutil.Popen(command, env=self.env, text=True, **pipes | options))
         return self._started[-1]
 

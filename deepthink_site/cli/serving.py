@@ -21,6 +21,7 @@ def serve(host: str, port: int, workers: int | None) -> int:
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
         bound, port = listener.getsockname()
         address = f"http://{'127.0.0.1' if bound == '0.0.0.0' else bound}:{port}"
+        address = settings.PUBLIC_URL or address
         with supervised(SERVER_QUEUE, SERVER_STOPPED, workers, listener) as supervisor:
             if notice:
                 tell(notice, "dim")

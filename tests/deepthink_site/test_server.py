@@ -1,4 +1,3 @@
-import json
 import re
 import signal
 
@@ -7,36 +6,20 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from tests.browsing import ask, become_admin, timeline
 from tests.processes import is_gone
-from tests.samples import GOAL, ON_DISK
-
-
-def post(client, url, fields, **options):
-    client.get(url)
-    return client.post(
-        url, data=fields | {"csrfmiddlewaretoken": client.cookies["csrftoken"]}, **options
-    )
 
 
 def events(socket):
-    """Numbers, up to the session's last event."""
-    html = ""
-    while "Completed." not in html:
-        html += json.loads(socket.recv(timeout=60))["html"]
-    return [int(number) for number in re.findall(r'data-number="(\d+)"', html)]
+    return [int(number) for number in re.findall(r'data-number="(\d+)"', timeline(socket))]
 
 
 def test_the_server_streams_a_session_to_its_owner_alone_and_stops_cleanly(deepthink):
     server, address, link = deepthink.serve()
     with httpx.Client(base_url=address, trust_env=False) as client:
-        post(
-            client,
-            link,
-            {"username": "admin", "password1": "a-long-phrase", "password2": "a-long-phrase"},
-        )
+        become_admin(client, link)
         assert client.get("/static/deepthink.css").status_code == 200
-        asked = {"goal": GOAL, "depth": "quick", "auto": "on"}
-        page = post(client, "/", asked, files={"uploads": ("a.txt", ON_DISK)}).headers["Location"]
+        page = ask(client)
         cookie = {"Cookie": f"sessionid={client.cookies['sessionid']}"}
 
     def socket(after, origin=address, headers=cookie):
