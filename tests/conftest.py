@@ -9,6 +9,12 @@ from tests.processes import Installation
 from tests.web_server import WebServer
 
 
+def pytest_addoption(parser):
+    crash = parser.getgroup("crash")
+    crash.addoption("--rounds", type=int, default=1, help="How often each kind of fault strikes.")
+    crash.addoption("--seed", type=int, default=1, help="For the faults' order and moments.")
+
+
 @pytest.fixture(autouse=True)
 def no_outside_lookups(monkeypatch):
     """Connections are held to loopback by pytest-socket, but looking up a name is not."""

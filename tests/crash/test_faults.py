@@ -1,0 +1,76 @@
+"""Faults at random moments. `--rounds` says how often each kind strikes, and `--seed` in what order."""
+
+import random
+import time
+
+import pytest
+
+from tests.crash import faults, ledger
+from tests.processes import wait_for
+
+pytestmark = pytest.mark.crash
+
+RECLAIM_SECONDS = 15
+_SESSIONS_AT_ONCE = 3
+
+
+@pytest.fixture
+def storm(request, capsys):
+    """Strikes while sessions run, and waits for them to end."""
+    rng = random.Random(request.config.getoption("seed"))
+
+    def rage(rig, kinds, at_once=_SESSIONS_AT_ONCE, calm=2, patience=120):
+        deck = kinds * request.config.getoption("rounds")
+        rng.shuffle(deck)
+        waits = {}
+        for fault in deck:
+            wait_for(lambda: _can_bear_more(rig, at_once), patience)
+            time.sleep(rng.uniform(0, calm))
+            waits.setdefault(fault.__name__, []).append(_strike(rig, fault, rng))
+        wait_for(lambda: "running" not in rig.statuses().values(), patience)
+        with capsys.disabled():
+            print(f"\n{len(deck)} faults in {len(rig.statuses())} sessions. Slowest reclaim:")
+            print(", ".join(f"{name} {max(waits[name]):.1f} s" for name in sorted(waits)))
+        assert set(rig.statuses().values()) == {"completed"}
+        assert max(map(max, waits.values())) <= RECLAIM_SECONDS
+
+    return rage
+
+
+def _can_bear_more(rig, at_once):
+    while list(rig.statuses().values()).count("running") < at_once:
+        rig.begin()
+    # A third death at the same point rightly fails a job.
+    return not rig.rows("SELECT 1 FROM sessions_app_job WHERE deaths >= 2 AND state <> 'done'")
+
+
+def _strike(rig, fault, rng):
+    """The seconds until no job is held by a worker that the fault has hit."""
+    began = time.monotonic()
+    end = fault(rig, rng)
+    seconds = 0
+    if rig.stranded_jobs():
+        wait_for(lambda: not rig.stranded_jobs())
+        seconds = time.monotonic() - began
+    if end:
+        end()
+    return seconds
+
+
+@pytest.mark.parametrize(
+    ("place", "kinds"), [("one_machine", faults.ON_ONE_MACHINE), ("several", faults.ON_SEVERAL)]
+)
+def test_sessions_end_as_if_nothing_had_happened(request, storm, place, kinds):
+    rig = request.getfixturevalue(place)
+    undisturbed = rig.begin()
+    wait_for(lambda: rig.statuses()[undisturbed] == "completed")
+    expected = ledger.contents(rig, undisturbed)
+    assert all(expected.values())
+
+    storm(rig, kinds)
+
+    for session in rig.statuses():
+        assert ledger.contents(rig, session) == expected
+        numbers = ledger.event_numbers(rig, session)
+        assert numbers == list(range(1, len(numbers) + 1))
+    assert ledger.paid_in_vain(rig) == []
