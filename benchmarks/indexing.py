@@ -1,14 +1,13 @@
 """The cost of indexing FOLDER, against only extracting its text with the same readers."""
 
 import statistics
-import time
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import click
 
+from benchmarks.clock import seconds
 from benchmarks.scratch import scratch_installation
 from engine.errors import Unreadable
 from engine.evidence.documents import read_document
@@ -35,18 +34,12 @@ def main(folder: Path) -> None:
         for run in range(RUNS):
             collection = add_folder(User.objects.create(username=f"run-{run}"), folder)
             index = partial(refresh, collection)
-            runs.append((_seconds(extract), _seconds(index), _seconds(index)))
+            runs.append((seconds(extract), seconds(index), seconds(index)))
         bare, first, again = map(statistics.median, zip(*runs, strict=True))
         click.echo(
             f"{collection.files.count():,} files, median of {RUNS}: extraction {bare:.2f} s, "
             f"indexing {first:.2f} s ({first / bare:.2f} times), again unchanged {again:.2f} s"
         )
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 if __name__ == "__main__":

@@ -4,13 +4,11 @@ DOCS is the `html` folder of Debian's postgresql-doc-15. The server answers each
 """
 
 import re
-import subprocess
-import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 import click
 
+from benchmarks.command import run
 from benchmarks.loopback import SlowModel
 from benchmarks.scratch import scratch_installation
 from engine.language import count_words
@@ -36,8 +34,7 @@ def main(docs: str, claims: int) -> None:
         from sessions_app.models import Claim, Session
         from sessions_app.selectors.findings import sources_of
 
-        command = [str(Path(sys.executable).with_name("deepthink")), GOAL, "--docs", docs]
-        subprocess.run([*command, "--depth", "balanced", "--auto"], capture_output=True, check=True)
+        run(GOAL, "--docs", docs, "--depth", "balanced", "--auto")
         session = Session.objects.get()
         assert session.completed_at
         span = session.completed_at.timestamp() - min(began for began, _ in server.calls)

@@ -5,17 +5,15 @@ opening that it shares with an earlier one, which is the most that a cache could
 estimated from characters.
 """
 
-import subprocess
-import sys
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 import click
 from rapidfuzz.distance import Prefix
 
+from benchmarks.command import run
 from benchmarks.loopback import SlowModel
 from benchmarks.overlap import GOAL, QUESTIONS
 from benchmarks.scratch import scratch_installation
@@ -43,8 +41,7 @@ def main(docs: str) -> None:
     with scratch_installation(**variables, DEEPTHINK_JUDGE="llm"):
         from sessions_app.models import Claim
 
-        command = [str(Path(sys.executable).with_name("deepthink")), GOAL, "--docs", docs]
-        subprocess.run([*command, "--depth", "balanced", "--auto"], capture_output=True, check=True)
+        run(GOAL, "--docs", docs, "--depth", "balanced", "--auto")
         confirmed = Claim.objects.filter(verdict=Verdict.CONFIRMED).count()
     calls = Counter(name for name, _ in server.heard)
     sent, reusable = Counter[str](), Counter[str]()

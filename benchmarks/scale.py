@@ -4,21 +4,18 @@ One quick session is run on a loopback model and then copied, 30 to a day and al
 Each time is the least of several.
 """
 
-import subprocess
-import sys
-import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import click
 
+from benchmarks.clock import milliseconds
+from benchmarks.command import run
 from benchmarks.loopback import SlowModel
 from benchmarks.scratch import scratch_installation
 
 Measures = dict[str, Callable[[], object]]
 
-_COMMAND = str(Path(sys.executable).with_name("deepthink"))
 _QUESTIONS = ["How does Deepthink check a claim?", "How does Deepthink resume a session?"]
 _PAGES = (
     *("/", "/?page=20", "/?q=backups", "/?q=nowhere", "/?status=failed", "/metrics/"),
@@ -42,7 +39,7 @@ def main(sessions: int, steps: int) -> None:
         from sessions_app.models import Session
 
         manual = settings.MANUAL / "how-it-works.md"
-        _run(" ".join(_QUESTIONS), "--docs", str(manual), "--depth", "quick", "--auto")
+        run(" ".join(_QUESTIONS), "--docs", str(manual), "--depth", "quick", "--auto")
         session = Session.objects.get()
         for question in _QUESTIONS:
             session.memories.create(owner=session.owner, kind="decision", text=question)
@@ -70,7 +67,7 @@ def _of_all_sessions(get: Callable[[str], None], session_id: str) -> Measures:
         **_of_a_session(get, session_id),
         "a session's memories": registry.memories,
         "an earlier verdict": partial(registry.recall, "Nobody has claimed this."),
-        "deepthink --list": partial(_run, "--list"),
+        "deepthink --list": partial(run, "--list"),
     }
 
 
@@ -97,10 +94,6 @@ def _browser() -> Callable[[str], None]:
     return get
 
 
-def _run(*arguments: str) -> None:
-    subprocess.run([_COMMAND, *arguments], capture_output=True, check=True)
-
-
 def _timed(measures: Measures) -> dict[str, float]:
     """In rounds, so that a busy moment of the machine spoils only one try of each."""
     from django.db import connection
@@ -110,9 +103,7 @@ def _timed(measures: Measures) -> dict[str, float]:
     times: dict[str, list[float]] = {name: [] for name in measures}
     for _ in range(_TRIES):
         for name, measure in measures.items():
-            started = time.perf_counter()
-            measure()
-            times[name].append(1000 * (time.perf_counter() - started))
+            times[name].append(milliseconds(measure))
     return {name: min(tries) for name, tries in times.items()}
 
 

@@ -18,8 +18,11 @@ from typing import Any
 import click
 import psutil
 
+from benchmarks.command import COMMAND, family
 from benchmarks.scratch import scratch_installation
 from benchmarks.websites import searchable_web
+from engine.backends.local.client import ModelProcess
+from engine.errors import Hiccup
 
 
 @click.command(help=__doc__)
@@ -28,17 +31,18 @@ from benchmarks.websites import searchable_web
 @click.option("--web", is_flag=True, help="Serve DOCS on loopback, and research them as web sites.")
 @click.option("--depth", default="quick", show_default=True)
 def main(goal: str, docs: Sequence[Path], web: bool, depth: str) -> None:
-    command = [str(Path(sys.executable).with_name("deepthink")), goal]
+    command = [COMMAND, goal]
     command += [] if web else [f"--docs={folder}" for folder in docs]
     with (
         searchable_web(docs if web else []) as variables,
         scratch_installation(**variables),
         tempfile.TemporaryFile() as output,
     ):
-        started, peak = time.monotonic(), 0
+        started, peak, busy = time.monotonic(), 0, 0.0
         run = subprocess.Popen([*command, "--depth", depth, "--auto", "--json"], stdout=output)
         while run.poll() is None:
             peak = max(peak, _memory(run.pid))
+            busy = max(busy, _inside_models(run.pid))
             time.sleep(1)
         if run.returncode:
             sys.exit(run.returncode)
@@ -50,13 +54,24 @@ def main(goal: str, docs: Sequence[Path], web: bool, depth: str) -> None:
         click.echo(
             f"{_figures(result)}, {minutes:.1f} min, peak memory {peak / 1e9:.2f} GB", err=True
         )
+        if busy:
+            click.echo(f"{60 * minutes / busy:.2f} times the time in local models", err=True)
         click.echo(f"Estimated: {result['estimate']}", err=True)
 
 
 def _memory(pid: int) -> int:
     with suppress(psutil.Error):  # a process may end while it is counted
-        parent = psutil.Process(pid)
-        return sum(p.memory_info().rss for p in [parent, *parent.children(recursive=True)])
+        return sum(process.memory_info().rss for process in family(psutil.Process(pid)))
+    return 0
+
+
+def _inside_models(pid: int) -> float:
+    """Without loading them. It asks the model process, where the workers find it."""
+    with suppress(psutil.Error, Hiccup):
+        for variables in (child.environ() for child in psutil.Process(pid).children()):
+            if url := variables.get("DEEPTHINK_MODEL_PROCESS_URL"):
+                key = variables["DEEPTHINK_MODEL_PROCESS_KEY"]
+                return ModelProcess(url, key, lambda *_: None).busy_seconds()
     return 0
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import environ
 
 from engine.errors import BadInput, Outage
+from engine.extras import install_command
 
 _FORM = "Write DATABASE_URL like postgres://name:password@host:5432/database, or unset it."
 # libpq would wait for minutes on a server that has gone without a word.
@@ -40,7 +41,7 @@ def postgresql(url: str) -> dict[str, Any]:
     if not url.startswith(("postgres://", "postgresql://")):
         raise BadInput(f"The database can be SQLite, the default, or PostgreSQL. {_FORM}")
     if not find_spec("psycopg"):
-        raise BadInput("DATABASE_URL needs the postgres extra: pip install 'deepthink[postgres]'")
+        raise BadInput(f"DATABASE_URL needs the 'postgres' extra: {install_command('postgres')}")
     try:
         database: dict[str, Any] = environ.Env.db_url_config(url)
     except ValueError:

@@ -13,6 +13,7 @@ from django.conf import settings
 from django.db import transaction
 
 from engine.errors import BadInput
+from engine.extras import install_command
 
 if TYPE_CHECKING:
     from redis import Redis
@@ -32,7 +33,7 @@ def check_set_up() -> None:
     if not settings.REDIS_URL:
         return
     if not find_spec("redis"):
-        raise BadInput("REDIS_URL needs the 'postgres' extra: pip install '.[postgres]'")
+        raise BadInput(f"REDIS_URL needs the 'postgres' extra: {install_command('postgres')}")
     try:
         _link(settings.REDIS_URL)
     except ValueError as error:

@@ -1,7 +1,11 @@
-"""What a person does on a running server's pages, through an httpx client."""
+"""What a person does on a running server, through an httpx client."""
 
 import json
+from contextlib import contextmanager
 
+import httpx
+
+from tests.processes import wait_for
 from tests.samples import GOAL, ON_DISK
 
 PASSWORD = "a-long-phrase"
@@ -23,10 +27,29 @@ def become_admin(client, link):
     assert post(client, link, fields).is_redirect
 
 
-def bearer(deepthink):
-    """The admin's header for the API."""
-    token = deepthink.run("user", "add", "admin", "--token").stdout.split()[-1]
+def bearer(deepthink, name="admin"):
+    """That user's header for the API."""
+    token = deepthink.run("user", "add", name, "--token").stdout.split()[-1]
     return {"Authorization": f"Bearer {token}"}
+
+
+@contextmanager
+def api_of(deepthink, name):
+    """That user's client of a server that runs meanwhile."""
+    headers, (server, address, _) = bearer(deepthink, name), deepthink.serve()
+    options = {"base_url": f"{address}/api/v1/", "timeout": 60, "trust_env": False}
+    with httpx.Client(headers=headers, **options) as client:
+        yield client
+    server.terminate()
+    server.communicate()
+
+
+def settled(api, session_id):
+    def at_rest():
+        session = api.get(f"sessions/{session_id}").json()
+        return session["status"] != "running" and session
+
+    return wait_for(at_rest)
 
 
 def ask(client, text=ON_DISK):

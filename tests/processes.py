@@ -66,11 +66,16 @@ class Installation:
         return json.loads(finished.stdout)
 
     def serve(self):
-        """The server's process, its address, and its link for the first admin."""
-        server = self.start("serve", "--port", "0")
-        link, address = re.search(r"((http://[^/]+)\S+)", server.stdout.readline()).groups()
+        """The server's process, its address, and its link for the first admin if there is none."""
+        server = self.start("serve", "--port", "0", stderr=subprocess.STDOUT)
+        said = ""
+        while "until Ctrl-C" not in said:
+            assert (line := server.stdout.readline()), said
+            said += line
+        address = re.search(r"is at (http://[^/]+)", said)[1]
+        link = re.search(r"link: (\S+)", said)
         assert httpx.get(f"{address}/healthz", timeout=60, trust_env=False).status_code == 200
-        return server, address, link
+        return server, address, link and link[1]
 
     def close(self):
         for process in self._started:

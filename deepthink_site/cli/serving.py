@@ -25,10 +25,10 @@ def serve(host: str, port: int, workers: int | None) -> int:
         with supervised(SERVER_QUEUE, SERVER_STOPPED, workers, listener) as supervisor:
             if notice:
                 tell(notice, "dim")
-            tell(f"Deepthink is at {address}/ until Ctrl-C. Its log: {settings.LOG}")
             if token := first_admin_token():
                 link = address + reverse("first-admin", args=[token])
                 print(f"Create the first admin with this one-time link: {link}", flush=True)
+            tell(f"Deepthink is at {address}/ until Ctrl-C. Its log: {settings.LOG}")
             _wait(supervisor)
     return 0
 

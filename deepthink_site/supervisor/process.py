@@ -67,7 +67,7 @@ class Child:
         with nullcontext(sys.stderr) if to_stderr else Path(settings.LOG).open("ab") as log:
             self._process = subprocess.Popen(
                 [*command, *map(str, self._descriptors)],
-                env={**os.environ, "DEEPTHINK_SECRET_KEY": settings.SECRET_KEY, **self._variables},
+                env={**os.environ, **self._variables},
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,

@@ -12,7 +12,7 @@ _QUERIES = {
     "claims": f"SELECT own.text, own.verdict FROM sessions_app_claim own {_OF_TASKS}",
     "steps": f"SELECT own.kind, own.text FROM sessions_app_step own {_OF_JOBS}",
     "calls": f"SELECT DISTINCT job.id, position, prompt FROM sessions_app_llmcall own {_OF_JOBS}",
-    "events": "SELECT kind, text FROM sessions_app_event WHERE kind <> 'progress' AND session_id = ?",
+    "events": "SELECT kind, text FROM sessions_app_event WHERE session_id = ? AND kind<>'progress'",
     "jobs": "SELECT kind, turn, state FROM sessions_app_job WHERE session_id = ?",
 }
 

@@ -15,6 +15,7 @@ from tests.model_server import completion
 @dataclass
 class Asked:
     model: str
+    name: str
     prompt: str
     began: float
     ended: float | None = None
@@ -39,27 +40,28 @@ class _Handler(BaseHTTPRequestHandler):
         began = time.time()
         with suppress(ConnectionError, json.JSONDecodeError):  # its client has been killed
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            asked = Asked(request["model"], request["messages"][0]["content"], began)
+            shape = request["response_format"]["json_schema"]
+            asked = Asked(request["model"], shape["name"], request["messages"][0]["content"], began)
             self.server.asked.append(asked)
             try:
-                self._answer(asked, request["response_format"]["json_schema"])
+                self._answer(asked, shape["schema"])
             finally:
-                asked.ended = time.time()
+                asked.ended = asked.ended or time.time()
 
-    def _answer(self, asked, shape):
+    def _answer(self, asked, schema):
         mood = self.server.mood(asked)
-        if select.select([self.connection], [], [], 600 if mood == "hang" else self.server.latency)[
-            0
-        ]:
+        seconds = 600 if mood == "hang" else self.server.latency
+        if select.select([self.connection], [], [], seconds)[0]:
             return  # it has hung up
         if isinstance(mood, int):
             self.send_error(mood)
             return
-        reply = careful_reader(shape["name"], asked.prompt, shape["schema"])
+        reply = careful_reader(asked.name, asked.prompt, schema)
         body = json.dumps(completion(json.dumps(reply))).encode()
         self.send_response(200)
         self.send_header("Content-Length", len(body))
         self.end_headers()
+        asked.ended = time.time()  # before its client can know
         self.wfile.write(body[: len(body) // 2] if mood == "cut" else body)
         asked.was_answered = mood is None
 

@@ -30,7 +30,8 @@ def kill(*processes):
 
 
 def _program(name):
-    assert (found := shutil.which(name, path=_PATH)), f"These tests need {name}."
+    found = shutil.which(name, path=_PATH)
+    assert found, f"These tests need {name}."
     return found
 
 

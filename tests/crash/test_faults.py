@@ -1,4 +1,4 @@
-"""Faults at random moments. `--rounds` says how often each kind strikes, and `--seed` in what order."""
+"""Faults at random moments. `--rounds` says how often each kind strikes, and `--seed` when."""
 
 import random
 import time
@@ -7,8 +7,6 @@ import pytest
 
 from tests.crash import faults, ledger
 from tests.processes import wait_for
-
-pytestmark = pytest.mark.crash
 
 RECLAIM_SECONDS = 15
 _SESSIONS_AT_ONCE = 3
@@ -49,7 +47,7 @@ def _strike(rig, fault, rng):
     began = time.monotonic()
     end = fault(rig, rng)
     seconds = 0
-    if rig.stranded_jobs():
+    if rig.stranded_jobs() or fault is faults.kill_everything:
         wait_for(lambda: not rig.stranded_jobs())
         seconds = time.monotonic() - began
     if end:
@@ -57,6 +55,7 @@ def _strike(rig, fault, rng):
     return seconds
 
 
+@pytest.mark.crash
 @pytest.mark.parametrize(
     ("place", "kinds"), [("one_machine", faults.ON_ONE_MACHINE), ("several", faults.ON_SEVERAL)]
 )
@@ -70,7 +69,22 @@ def test_sessions_end_as_if_nothing_had_happened(request, storm, place, kinds):
     storm(rig, kinds)
 
     for session in rig.statuses():
-        assert ledger.contents(rig, session) == expected
+        for name, found in ledger.contents(rig, session).items():
+            assert (found - expected[name], expected[name] - found) == ({}, {}), (session, name)
         numbers = ledger.event_numbers(rig, session)
         assert numbers == list(range(1, len(numbers) + 1))
     assert ledger.paid_in_vain(rig) == []
+
+
+@pytest.mark.real_models
+def test_a_session_outlives_its_embedded_model(tmp_path, storm):
+    with Rig(tmp_path, DEEPTHINK_LOCAL_MODEL="HuggingFaceTB/SmolLM2-360M-Instruct") as rig:
+        session = rig.begin()
+        wait_for(lambda: rig.rows("SELECT 1 FROM sessions_app_llmcall"), 900)
+        storm(rig, faults.WITH_EMBEDDED_MODEL, at_once=1, calm=15, patience=900)
+        assert ("confirmed",) in rig.rows("SELECT verdict FROM sessions_app_claim")
+        assert not rig.rows("SELECT error FROM sessions_app_task WHERE error <> ''")
+        stored = "SELECT job_id, position, digest FROM sessions_app_llmcall"
+        assert len(rig.rows(stored)) == len(set(rig.rows(stored)))
+        numbers = ledger.event_numbers(rig, session)
+        assert numbers == list(range(1, len(numbers) + 1))

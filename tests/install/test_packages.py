@@ -12,8 +12,8 @@ import zipfile
 import httpx
 import pytest
 
-from tests.browsing import ask, bearer, become_admin, post
-from tests.processes import Installation, wait_for
+from tests.browsing import ask, bearer, become_admin, post, settled
+from tests.processes import Installation
 from tests.samples import GOAL, ON_DISK
 
 pytestmark = pytest.mark.install
@@ -100,14 +100,9 @@ def test_it_researches_serves_and_exports(way, request, installed, docs):
 
         uploaded, example = ask(client), post(client, "/example/", {}, "/").headers["Location"]
 
-        token = bearer(deepthink)
-
-        def finished(page):
-            session = client.get(f"/api/v1{page}".rstrip("/"), headers=token).json()
-            return session["status"] != "running" and session
-
-        assert ON_DISK in wait_for(lambda: finished(uploaded))["report"]
-        from_the_manual = wait_for(lambda: finished(example))
+        client.base_url, client.headers = f"{address}/api/v1/", bearer(deepthink)
+        assert ON_DISK in settled(client, uploaded.split("/")[-2])["report"]
+        from_the_manual = settled(client, example.split("/")[-2])
     assert (from_the_manual["status"], from_the_manual["unread"]) == ("completed", [])
     assert from_the_manual["sources"][0]["location"].startswith(str(environment))
 

@@ -40,6 +40,9 @@ class ModelProcess:
 
         return list(patiently(classify))  # a supervisor restarts the process if it dies
 
+    def busy_seconds(self) -> float:
+        return float(self._post("busy"))
+
     def _post(self, path: str, **request: object) -> Any:
         # No timeout: requests queue there behind other work, which is no fault.
         # No `verify`: this is plain HTTP on loopback, and loading certificates is slow.

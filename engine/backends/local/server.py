@@ -25,10 +25,13 @@ class ModelServer(ThreadingHTTPServer):
         # Each model uses every core, and two at once would run slower than one after the other.
         # One lasting thread also spares each request its own memory arena and OpenMP team.
         self._cores = ThreadPoolExecutor(1)
+        self._busy_seconds = 0.0
 
     def answer(
         self, path: str, request: dict[str, Any], is_awaited: Callable[[], bool]
     ) -> tuple[int, object]:
+        if path == "/busy":
+            return 200, self._busy_seconds
         name = request["model"]
         state = self._shelf.prepare(name, is_llm=request.get("is_llm", path != "/classify"))
         if path == "/prepare":
@@ -36,7 +39,7 @@ class ModelServer(ThreadingHTTPServer):
         if not state.ready:
             return 503, {"error": state.error or f"{name} is still loading"}
         if path == "/classify":
-            return 200, self._cores.submit(self._shelf[name].logits, request["pairs"]).result()
+            return 200, self._in_turn(lambda: self._shelf[name].logits(request["pairs"]))
         queued = time.monotonic()
 
         def chat() -> dict[str, Any]:
@@ -44,8 +47,16 @@ class ModelServer(ThreadingHTTPServer):
                 return {}
             return {"queued_seconds": time.monotonic() - queued, **self._shelf[name].chat(request)}
 
-        reply = self._cores.submit(chat).result()
+        reply = self._in_turn(chat)
         return (200 if "choices" in reply else 400), reply
+
+    def _in_turn(self, work: Callable[[], Any]) -> Any:
+        def timed() -> Any:
+            began, result = time.monotonic(), work()
+            self._busy_seconds += time.monotonic() - began
+            return result
+
+        return self._cores.submit(timed).result()
 
 
 class _Handler(BaseHTTPRequestHandler):
