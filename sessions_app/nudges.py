@@ -63,7 +63,7 @@ class Listener:
             subscription, self._subscription = self._subscription, None
             with link.attempt():
                 if subscription is None:
-                    subscription = link.client.pubsub()  # type: ignore[no-untyped-call]
+                    subscription = link.client.pubsub()
                     subscription.subscribe(self._topic)
                 while subscription.get_message(timeout=seconds):
                     seconds = 0  # one look serves all that have piled up

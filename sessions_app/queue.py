@@ -52,7 +52,7 @@ class _Later(ORM):  # type: ignore[misc]
 
     def enqueue(self, task: str) -> int:
         message = OrmQ.objects.create(key=self.list_key, payload=task, lock=self._due)
-        self.message_id: int = message.pk
+        self.message_id = int(message.pk)
         return self.message_id
 
 

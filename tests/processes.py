@@ -70,7 +70,8 @@ class Installation:
         server = self.start("serve", "--port", "0", stderr=subprocess.STDOUT)
         said = ""
         while "until Ctrl-C" not in said:
-            assert (line := server.stdout.readline()), said
+            line = server.stdout.readline()
+            assert line, said
             said += line
         address = re.search(r"is at (http://[^/]+)", said)[1]
         link = re.search(r"link: (\S+)", said)

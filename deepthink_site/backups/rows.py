@@ -37,7 +37,7 @@ def load(model: type[Model], columns: list[str], lines: Iterable[bytes]) -> None
         cursor.executemany(
             f"INSERT INTO {quoted(model._meta.db_table)} ({', '.join(map(quoted, columns))})"
             f" VALUES ({', '.join(['%s'] * len(columns))})",
-            _parameters(fields, lines),
+            _parameters(fields, lines),  # type: ignore[arg-type]  # both drivers stream
         )
 
 

@@ -36,8 +36,7 @@ def uncovered(text: str, fonts: typst.Fonts) -> list[str]:
         # PDF/A forbids the empty box, so here alone Typst names each character that would get one.
         typst.compile(_PROBE, font_paths=fonts, sys_inputs=inputs, pdf_standards=["a-2b"])
     except typst.TypstError as refusal:
-        said = refusal.diagnostic  # type: ignore[attr-defined]  # the stubs lack it
-        quoted = re.findall(r'"(?:\\u\{([0-9a-f]+)\}|(.))"', said)
+        quoted = re.findall(r'"(?:\\u\{([0-9a-f]+)\}|(.))"', refusal.diagnostic)
         named = {chr(int(code, 16)) if code else one for code, one in quoted}
         if missing := [one for one in characters if one in named]:
             return missing

@@ -45,7 +45,7 @@ def terminal_user(name: str | None) -> User:
 
 
 @transaction.atomic
-def add_user(name: str, *, admin: bool, may_exist: bool) -> User:
+def add_user(name: str, *, admin: bool = False, may_exist: bool = False) -> User:
     user = User.objects.filter(username=name).first()
     if user and not may_exist:
         raise BadInput(f"There is already a user '{name}'. Add --token to give them a new token.")

@@ -27,7 +27,8 @@ class RecentValues(admin.AllValuesFieldListFilter):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         newest = self.field.model._default_manager.order_by("-pk")[:_RECENT_ROWS]
-        self.lookup_choices = sorted(set(newest.values_list(self.field.name, flat=True)))
+        values = set(newest.values_list(self.field.name, flat=True))
+        self.lookup_choices = sorted(values)  # type: ignore[assignment]
 
 
 class ReadOnly(_Unchanging, admin.ModelAdmin):  # type: ignore[type-arg]

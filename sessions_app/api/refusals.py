@@ -57,8 +57,8 @@ def _answer(request: HttpRequest, error: Exception | type[Exception]) -> JsonRes
         case Outage():
             return refusal(503, str(error))
     logger.exception("%s %s failed", request.method, request.path, extra={"request": request})
-    status, cause = for_visitors(error)
-    return refusal(status, cause or "The server could not answer, and its log says why.")
+    status, trouble = for_visitors(error)
+    return refusal(status, trouble or "The server could not answer, and its log says why.")
 
 
 def _field(place: tuple[str | int, ...]) -> str:

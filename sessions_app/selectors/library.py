@@ -34,7 +34,8 @@ def found_in(collections: Sequence[Collection], query: str) -> list[Passage]:
 def registry_of(user: User, words: str = "") -> QuerySet[Source]:
     """Each with the number of claims that it has `confirmed` and `contradicted`."""
     own = Source.objects.filter(collection__owner=user).defer("text")
-    read, quoted = (one.objects.filter(source=OuterRef("pk")) for one in (Reading, Evidence))
+    read = Reading.objects.filter(source=OuterRef("pk"))
+    quoted = Evidence.objects.filter(source=OuterRef("pk"))
     if words := words.strip()[:_MAX_QUERY_CHARACTERS]:
         own = own.filter(
             Q(title__icontains=words) | Q(location__icontains=words) | Q(author__icontains=words)

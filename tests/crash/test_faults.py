@@ -6,6 +6,7 @@ import time
 import pytest
 
 from tests.crash import faults, ledger
+from tests.crash.rig import Rig
 from tests.processes import wait_for
 
 RECLAIM_SECONDS = 15

@@ -1,4 +1,4 @@
-"""Stores a small installation as this release writes it: `python -m tests.releases.write`.
+"""Stores a small installation as this release writes it: `pytest tests/releases/write.py`.
 
 Run it once for a release that changes a table. Never run it again for one that is out.
 """
@@ -8,45 +8,40 @@ import lzma
 import re
 import shutil
 import sqlite3
-import tempfile
 from contextlib import closing
 from importlib.metadata import version
-from pathlib import Path
 
 from tests import samples
 from tests.annual_reports import write_reports
 from tests.browsing import settled
-from tests.model_server import ModelServer
 from tests.processes import Installation
 from tests.releases import stored
-from tests.web_server import WebServer
 
 _CHINESE = "Lantern 把消息存储在磁盘上的日志里。Lantern 默认把消息存储 7 天。"
 _RIVAL = "Lantern stores messages for 30 days by default."
 
 
-def main():
-    with tempfile.TemporaryDirectory() as scratch, ModelServer() as model, WebServer() as site:
-        page = site.add("/storage", f"<title>Storage</title><p>{samples.ON_DISK}</p>")
-        site.add("/search", {"results": [{"url": page}]})
-        deepthink = Installation(
-            Path(scratch, "home"),
-            DATABASE_URL="",
-            OPENAI_BASE_URL=model.url,
-            DEEPTHINK_MODEL="scripted",
-            DEEPTHINK_SEARCH="searxng",
-            DEEPTHINK_SEARXNG_URL=site.url,
-            DEEPTHINK_FETCH_ALLOW="127.0.0.1",
-        )
-        deepthink.run("user", "add", "ada", "--admin")
-        deepthink.run("user", "add", "bo")
-        try:
-            with stored.admin_api(deepthink) as api:
-                _use(api, write_reports(Path(scratch, "reports")))
-                answers = {path: stored.answer(api, path) for path in _paths(api)}
-        finally:
-            deepthink.close()
-        _keep(deepthink, answers, stored.FOLDER / version("deepthink"))
+def test_this_release_is_stored(tmp_path, model_server, site):
+    page = site.add("/storage", f"<title>Storage</title><p>{samples.ON_DISK}</p>")
+    site.add("/search", {"results": [{"url": page}]})
+    deepthink = Installation(
+        tmp_path / "home",
+        DATABASE_URL="",
+        OPENAI_BASE_URL=model_server.url,
+        DEEPTHINK_MODEL="scripted",
+        DEEPTHINK_SEARCH="searxng",
+        DEEPTHINK_SEARXNG_URL=site.url,
+        DEEPTHINK_FETCH_ALLOW="127.0.0.1",
+    )
+    deepthink.run("user", "add", "ada", "--admin")
+    deepthink.run("user", "add", "bo")
+    try:
+        with stored.admin_api(deepthink) as api:
+            _use(api, write_reports(tmp_path / "reports"))
+            answers = {path: stored.answer(api, path) for path in _paths(api)}
+    finally:
+        deepthink.close()
+    _keep(deepthink, answers, stored.FOLDER / version("deepthink"))
 
 
 def _use(api, reports):
@@ -102,7 +97,3 @@ def _keep(deepthink, answers, folder):
     files = {stored.DATABASE: database.read_bytes(), "answers.json": json.dumps(answers).encode()}
     for name, data in files.items():
         (folder / f"{name}.xz").write_bytes(lzma.compress(data))
-
-
-if __name__ == "__main__":
-    main()

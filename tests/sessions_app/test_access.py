@@ -6,7 +6,6 @@ import pytest
 from asgiref.sync import async_to_sync
 from channels.testing import WebsocketCommunicator
 from django.contrib.auth.models import Group
-from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
@@ -14,6 +13,7 @@ from deepthink_site.asgi import application, socket_patterns
 from sessions_app.actions.sharing import publish_link, share
 from sessions_app.actions.tokens import invite
 from sessions_app.models import Claim, Conflict, Evidence, Invitation
+from tests import databases
 from tests.routes import PLACEHOLDER, filled, routes
 from tests.samples import ON_DISK, RETENTION
 
@@ -91,8 +91,8 @@ def addresses(session, owner):
 
 def stored():
     """All but the note that a token has been used."""
-    lines = connection.connection.iterdump()
-    return [line for line in lines if 'INTO "sessions_app_' in line and "_app_token" not in line]
+    tables = databases.contents()
+    return {n: rows for n, rows in tables.items() if re.match("sessions_app_(?!token)", n)}
 
 
 def answers(client, address):

@@ -1,12 +1,12 @@
 from django.apps import apps
 from django.contrib.auth.models import Permission
 from django.contrib.contenttypes.models import ContentType
-from django.db import connection
 from django.urls import reverse
 
 from sessions_app.actions.sharing import publish_link
 from sessions_app.models import Checkpoint, Claim, Session, Source
 from sessions_app.selectors.sessions import waiting_checkpoints
+from tests import databases
 from tests.samples import RETENTION
 
 MODELS = list(apps.get_app_config("sessions_app").get_models())
@@ -76,7 +76,9 @@ def test_no_shortcut_or_filter_gives_a_secret_away(root, start, work):
 
 
 def test_a_user_is_deleted_with_all_that_they_stored(root, start, work, user):
+    indexed = databases.contents()["library_runs"]
     work(start())
     root.browser.post(reverse("admin:auth_user_delete", args=[user.pk]), {"post": "yes"})
     assert not (Session.objects.exists() or Source.objects.exists())
-    assert "append-only" not in "".join(connection.connection.iterdump())
+    assert "append-only" not in str(databases.contents())
+    assert databases.contents()["library_runs"] == indexed

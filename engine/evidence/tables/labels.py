@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.evidence.tables.notes import bare
 from engine.text.clauses import overlap
 from engine.text.glossary import Word, glossed, senses
+from engine.text.headings import with_whole_dates
 from engine.text.periods import without_periods
 from engine.text.sentences import Span
 
@@ -51,7 +52,7 @@ def is_generic(name: str) -> bool:
 @lru_cache(maxsize=10_000)
 def needed(name: str) -> frozenset[str]:
     """The senses by which it is known."""
-    words = senses(without_periods(_NOTE.sub(" ", name))) - _OPTIONAL
+    words = senses(without_periods(with_whole_dates(_NOTE.sub(" ", name)))) - _OPTIONAL
     # "Research and development expenses" is "R&D", but "cost of sales" is not "sales".
     return words - {_COST} if len(words) > 1 and not words & _RESULTS else words
 
