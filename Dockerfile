@@ -10,8 +10,7 @@ RUN apt-get update \
 ARG EXTRAS=postgres
 WORKDIR /opt/deepthink
 COPY . .
-RUN PIP_NO_CACHE_DIR=1 UV_NO_CACHE=1 make install EXTRAS="$EXTRAS" \
-    && .venv/bin/python -m compileall -q deepthink_site domains engine sessions_app
+RUN PIP_NO_CACHE_DIR=1 UV_NO_CACHE=1 make install EXTRAS="$EXTRAS"
 
 ENV PATH=/opt/deepthink/.venv/bin:$PATH DEEPTHINK_LOG=stderr
 USER deepthink

@@ -81,11 +81,12 @@ install_torch = $(1)/bin/pip install --no-deps $(TORCH)+cpu >&2 2>/dev/null || {
 	$(BIN)/pip install $(PINNED) uv && \
 	$(BIN)/uv pip install --python $(1) --no-deps --torch-backend cpu $(TORCH); } >&2
 
-# A mark for each extra that has been installed.
+# A mark for each extra that has been installed. A service cannot write its own bytecode.
 MARKS := $(addprefix .venv/.,base ddgs dev local mcp postgres)
 $(MARKS): .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
 	@$(if $(filter local,$*),$(call install_torch,.venv))
 	@$(BIN)/pip install $(PINNED) --editable ".$(filter-out [base],[$*])" >&2
+	@$(BIN)/python -m compileall -q deepthink_site domains engine sessions_app >&2
 	@touch $@
 
 $(BIN)/pip:

@@ -1,6 +1,7 @@
 """The only reader of the environment. docs/configuration.md describes each variable."""
 
 import re
+from importlib.metadata import distribution
 from pathlib import Path
 
 import environ
@@ -115,7 +116,6 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_q",
-    "ninja",  # for the files of its documentation page
     "domains",
     "sessions_app",
 ]
@@ -174,7 +174,9 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 CSRF_FAILURE_VIEW = "sessions_app.views.security.expired_form"
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_ASSETS / "static"]
+# As an installed app, ninja would be imported by every command, and take a fifth of its start.
+NINJA_FOLDER = Path(str(distribution("django-ninja").locate_file("ninja")))
+STATICFILES_DIRS = [_ASSETS / "static", NINJA_FOLDER / "static"]
 SERVESTATIC_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"

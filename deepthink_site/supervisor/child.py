@@ -1,6 +1,10 @@
-"""What runs in a supervised process: `python -m deepthink_site.supervisor.child ROLE [SOCKET]`."""
+"""What runs in a supervised process: `python -m deepthink_site.supervisor.child ROLE [SOCKET]`.
+
+Its variables come as a line of JSON on standard input.
+"""
 
 import gc
+import json
 import os
 import signal
 import socket
@@ -35,6 +39,18 @@ def _serve_models(descriptor: str) -> None:
     ModelServer(listener, settings.MODEL_PROCESS_KEY, shelf).serve_forever()
 
 
+def _load_engine() -> None:
+    """Most of the workers' start needs no settings, so it need not wait for the supervisor's."""
+    gc.disable()
+    import django.db.models  # noqa: F401
+    import openai.resources.chat  # noqa: F401
+
+    from engine.backends.llm.openai_compatible import trusted_authorities
+    from engine.phases import compose, critique, generate, verify  # noqa: F401
+
+    trusted_authorities()
+
+
 def _run_workers() -> None:
     django.setup()
     # Imported before the fork, so that the workers share it instead of each loading their own.
@@ -42,6 +58,7 @@ def _run_workers() -> None:
     from deepthink_site.supervisor import cluster
 
     gc.freeze()  # or each worker's first collection would copy those pages
+    gc.enable()
     cluster.run(prepare=_die_with_supervisor)
 
 
@@ -56,9 +73,12 @@ def _die_with_supervisor() -> None:
 
 
 if __name__ == "__main__":
+    role, *arguments = sys.argv[1:]
+    if role == "workers":
+        _load_engine()
+    os.environ.update(json.loads(sys.stdin.readline() or sys.exit()))
     _die_with_supervisor()
     use_settings()
-    role, *arguments = sys.argv[1:]
     if role == "workers":
         _run_workers()
     else:

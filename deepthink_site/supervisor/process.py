@@ -1,5 +1,7 @@
 """One supervised child, with everything that it forks."""
 
+import atexit
+import json
 import logging
 import os
 import signal
@@ -21,6 +23,8 @@ logger = logging.getLogger(__name__)
 
 _YOUNG_SECONDS = 10
 _MAX_EARLY_DEATHS = 5
+
+_early: dict[str, "subprocess.Popen[bytes]"] = {}
 
 
 class Child:
@@ -61,18 +65,30 @@ class Child:
         self._process.communicate()
 
     def _start(self) -> None:
-        # -P: a folder called "engine" where the user stands must not be imported.
-        command = [sys.executable, "-P", "-m", "deepthink_site.supervisor.child", self.role]
-        to_stderr = settings.LOG == "stderr"
-        with nullcontext(sys.stderr) if to_stderr else Path(settings.LOG).open("ab") as log:
-            self._process = subprocess.Popen(
-                [*command, *map(str, self._descriptors)],
-                env={**os.environ, **self._variables},
-                stdin=subprocess.PIPE,
-                stdout=log,
-                stderr=log,
-                pass_fds=self._descriptors,
-                start_new_session=True,  # a group of its own, which Ctrl-C does not reach
-            )
+        self._process = _early.pop(self.role, None) or _spawn(self.role, self._descriptors)
+        assert self._process.stdin
+        with suppress(BrokenPipeError):  # it has died already, which `keep_alive` will see
+            os.write(self._process.stdin.fileno(), f"{json.dumps(self._variables)}\n".encode())
         self._started = time.monotonic()
         self._frost = Frost(self._process.pid)
+
+
+def start_workers_early() -> None:
+    """They load their code while this process boots. If it never wants them, they end with it."""
+    _early["workers"] = early = _spawn("workers", [])
+    atexit.register(early.kill)
+
+
+def _spawn(role: str, descriptors: list[int]) -> "subprocess.Popen[bytes]":
+    # -P: a folder called "engine" where the user stands must not be imported.
+    command = [sys.executable, "-P", "-m", "deepthink_site.supervisor.child", role]
+    to_stderr = settings.LOG == "stderr"
+    with nullcontext(sys.stderr) if to_stderr else Path(settings.LOG).open("ab") as log:
+        return subprocess.Popen(
+            [*command, *map(str, descriptors)],
+            stdin=subprocess.PIPE,
+            stdout=log,
+            stderr=log,
+            pass_fds=descriptors,
+            start_new_session=True,  # a group of its own, which Ctrl-C does not reach
+        )

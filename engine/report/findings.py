@@ -6,7 +6,7 @@ from datetime import date
 
 from engine.deliverables.values import Piece
 from engine.plans import Clarification
-from engine.rules.convergence import Standing
+from engine.rules.levels import Standing
 from engine.thinking.values import Debate, Exploration
 from engine.values import Claim, Sentence
 from engine.web.bounds import Bounds

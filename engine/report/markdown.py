@@ -9,7 +9,7 @@ from engine.plans import Clarification
 from engine.report import body, deliberation
 from engine.report.findings import Findings, Section
 from engine.report.writing import Pen, Report, plain
-from engine.rules.convergence import at_least
+from engine.rules.levels import at_least
 from engine.rules.planning.clauses import asked_in
 from engine.rules.relevance import missing_words
 from engine.values import Claim, Passage, Ruling, Verdict

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from engine.plans import Brief
+from engine.rules.levels import RANKS, Standing, at_least
 from engine.rules.planning.briefing import named_in, to_be_named
 from engine.rules.verdicts import level
 from engine.text.terms import coverage
@@ -13,20 +14,6 @@ from engine.values import Claim, Draft, Level, Stage, Stop, Strategy
 
 CHANGE_AFTER, ADVISE_AFTER, STOP_AFTER = 2, 3, 4
 """Rounds in a row with nothing new."""
-
-_RANKS = [Level.SPECULATIVE, Level.CONFLICTED, Level.SUPPORTED, Level.CORROBORATED, Level.VERIFIED]
-
-
-@dataclass(frozen=True)
-class Standing:
-    """How far a task has come."""
-
-    target: Level
-    level: Level
-    gaps: tuple[str, ...] = ()
-
-    def reaches(self, wanted: Level) -> bool:
-        return not self.gaps and at_least(self.level, wanted)
 
 
 @dataclass(frozen=True)
@@ -61,10 +48,6 @@ class Progress:
         return Strategy.REWORD if self.barren >= CHANGE_AFTER else Strategy.FOLLOW_GAPS
 
 
-def at_least(reached: Level, wanted: Level) -> bool:
-    return _RANKS.index(reached) >= _RANKS.index(wanted)
-
-
 def answering(claims: Iterable[Claim]) -> list[Claim]:
     """The confirmed ones, and those that only an undecided conflict keeps from being so."""
     return [
@@ -81,7 +64,7 @@ def _is_undecided(claim: Claim) -> bool:
 
 def task_level(claims: Iterable[Claim]) -> Level:
     levels = (level(claim.assessment) for claim in answering(claims))
-    return min(levels, key=_RANKS.index, default=Level.SPECULATIVE)
+    return min(levels, key=RANKS.index, default=Level.SPECULATIVE)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
@@ -54,13 +55,19 @@ class _Parser(Parser):
         )
 
 
+class _OwnSwagger(Swagger):
+    """ninja picks this template where it is no installed app. This one needs no CDN."""
+
+    template_cdn = str(settings.NINJA_FOLDER / "templates" / Swagger.template)
+
+
 api = NinjaAPI(
     title="Deepthink",
     version="1",
     description='Lists are `{"items", "count"}`. Errors are `{"detail", "problems"}`.',
     auth=Bearer(),
     parser=_Parser(),
-    docs=Swagger({"validatorUrl": None}),  # it would send the schema's address to swagger.io
+    docs=_OwnSwagger({"validatorUrl": None}),  # it would send the schema's address to swagger.io
 )
 refusals.install(api)
 for part in (

@@ -8,7 +8,7 @@ from django.db import models
 from engine import plans, values
 from engine.errors import BadInput
 from engine.plans import Complexity, Need
-from engine.rules.convergence import Standing
+from engine.rules.levels import Standing
 from engine.values import Level, Phase, Stage, Stop, Strategy
 from sessions_app.models.brief import Subject
 from sessions_app.models.fields import choices

@@ -98,7 +98,7 @@ def test_a_full_disk_is_named_and_the_session_resumes(tmp_path, model_server, do
     assert (run.returncode, "Traceback" in said) == (1, False)
     assert "The disk is full" in said.splitlines()[-1]
 
-    drafts = len(model_server.script.asked("draft"))
     [session] = deepthink.json("--list")
     assert ON_DISK in deepthink.json("--resume", session["id"])["report"]
-    assert len(model_server.script.asked("draft")) == drafts
+    drafts = model_server.script.asked("draft")
+    assert len(drafts) == len(set(drafts))

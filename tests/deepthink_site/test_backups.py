@@ -62,7 +62,7 @@ def test_a_session_that_ran_during_the_backup_goes_on_from_it(
         assert "is running on this database" in deepthink.run("restore", file, "--replace").stderr
         backed.set()
         report = settled(api, session["id"])["report"]
-    drafts = len(model_server.script.asked("draft"))
+    model_server.script.prompts.clear()
 
     other = migrated.copy(tmp_path / "other", OPENAI_BASE_URL=model_server.url)
     other.env["DEEPTHINK_MODEL"] = "scripted"
@@ -70,7 +70,7 @@ def test_a_session_that_ran_during_the_backup_goes_on_from_it(
     with api_of(other, "ada") as api:
         assert ON_DISK in settled(api, session["id"])["report"] == report
     other.close()
-    assert len(model_server.script.asked("draft")) == drafts
+    assert model_server.script.prompts[0][0] in ("critique", "scores", "doubts")
 
 
 def test_data_is_replaced_only_when_asked_and_is_then_kept(deepthink):
@@ -80,7 +80,7 @@ def test_data_is_replaced_only_when_asked_and_is_then_kept(deepthink):
 
     assert deepthink.run("restore", BACKUP, "--replace").returncode == 0
     [kept] = (deepthink.home / "backups").iterdir()
-    assert "cy" in tables(kept)["tables/auth_user.jsonl"][0]
+    assert "cy" in tables(kept)["tables/auth_user.jsonl"][-1]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,8 @@ import gc
 
 import click
 
+from deepthink_site import use_settings
+
 user_option = click.option("--user", metavar="NAME", help="Act as this user instead of 'local'.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 docs_option = click.option(
@@ -14,9 +16,14 @@ secondary_option = click.option(
 )
 
 
-def boot() -> None:
+def boot(with_workers: bool = False) -> None:
     # Imports make many objects and no garbage, and searching them took a fifth of the time.
     gc.disable()
+    if with_workers:
+        from deepthink_site.supervisor.process import start_workers_early
+
+        use_settings()
+        start_workers_early()
     from deepthink_site import boot as booting
 
     booting.boot()

@@ -77,7 +77,7 @@ def research(
     retry = options.pop("retry")
     if (retry is not None and resume is None) or (caps and goal is None and resume is None):
         raise BadInput("A cap needs a goal or --resume ID, and --retry needs --resume ID.")
-    boot()
+    boot(with_workers=goal is not None)
     from sessions_app.actions.accounts import terminal_user
 
     user, as_json, auto = terminal_user(options.pop("user")), options["as_json"], options["auto"]

@@ -21,7 +21,7 @@ def serve(host: str, port: int, workers: int | None, no_workers: bool) -> int:
     """Run the web app, its workers and the local models until Ctrl-C."""
     if workers and no_workers:
         raise click.UsageError("Give --workers or --no-workers, not both.")
-    boot()
+    boot(with_workers=not no_workers)
     from deepthink_site.cli import serving
 
     return serving.serve(host, port, 0 if no_workers else workers)
@@ -31,7 +31,7 @@ def serve(host: str, port: int, workers: int | None, no_workers: bool) -> int:
 @_workers_option
 def worker(workers: int | None) -> int:
     """Run the server's jobs until Ctrl-C, beside any other workers on the same database."""
-    boot()
+    boot(with_workers=True)
     from deepthink_site.cli import serving
 
     return serving.work(workers)

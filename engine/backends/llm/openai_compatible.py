@@ -1,9 +1,12 @@
 """The one client for every server that speaks OpenAI's chat API."""
 
 import json
+from functools import cache
+from ssl import SSLContext
 from typing import Any
 from urllib.parse import urlsplit
 
+import httpx2
 import openai
 
 from engine.backends.llm import failures
@@ -13,6 +16,12 @@ from engine.ports import Reply, Request
 
 _FORMATS = ("json_schema", "json_object", "none")
 _FORMAT_COMPLAINTS = ("response_format", "json_schema", "json_object", "schema", "json mode")
+
+
+@cache
+def trusted_authorities() -> SSLContext:
+    """Loading them takes longer than a call to a local server."""
+    return httpx2.create_ssl_context()
 
 
 class OpenAICompatible:
@@ -39,7 +48,8 @@ class OpenAICompatible:
             max_retries=0,  # the client's own retries would hammer an account that has no credit
             # A proxy from the environment must not get the traffic of a server on this machine.
             http_client=openai.DefaultHttpxClient(
-                trust_env=url.hostname not in ("127.0.0.1", "localhost", "::1")
+                trust_env=url.hostname not in ("127.0.0.1", "localhost", "::1"),
+                verify=trusted_authorities(),
             ),
         )
         self._refused: set[str] = set()

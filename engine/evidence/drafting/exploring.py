@@ -11,7 +11,8 @@ from engine.evidence.searching.gathering import gather_on_claims
 from engine.evidence.searching.survey import worth_reading
 from engine.evidence.verifying.crosscheck import corroborate
 from engine.overlap import SEARCHES_AT_ONCE, overlap
-from engine.rules.convergence import answering, at_least
+from engine.rules.convergence import answering
+from engine.rules.levels import at_least
 from engine.rules.sharing import interleaved
 from engine.rules.verdicts import level
 from engine.values import Draft, Passage, Question, Round, Stage, StepKind, Strategy

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 from engine.evidence.guards.translation import anchors
@@ -112,6 +113,7 @@ def _quotes(found: Sequence[_Sentence], picked: set[int]) -> tuple[Passage, ...]
     return tuple(runs(spans))
 
 
+@lru_cache(maxsize=2000)  # each of a task's claims is compared with the same sentences
 def _content(text: str, figures: Callable[[str], set[str]] = numbers.possible) -> frozenset[str]:
     return terms(numbers.removed(text)) | figures(text)
 

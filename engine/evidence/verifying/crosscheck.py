@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from engine.desk import Desk
 from engine.errors import Outage
@@ -110,9 +111,13 @@ def _close(claim: Claim, passages: Sequence[Passage]) -> list[Passage]:
 def _closeness(bare: str, passage: Passage) -> float:
     if is_chinese(bare) != is_chinese(passage.text):
         return _WORTH_JUDGING * (coverage(bare, passage.text) > 0)
+    return max((overlap_of(bare, pair) for pair in _neighbours(passage)), default=0.0)
+
+
+@lru_cache(maxsize=500)
+def _neighbours(passage: Passage) -> list[str]:
     own = sentences(passage.text)
-    pairs = (" ".join([passage.place, *own[n : n + 2]]) for n in range(len(own)))
-    return max((overlap_of(bare, pair) for pair in pairs), default=0.0)
+    return [" ".join([passage.place, *own[n : n + 2]]) for n in range(len(own))]
 
 
 def _independent(desk: Desk, leads: Sequence[Passage], known: Sequence[Passage]) -> list[Passage]:

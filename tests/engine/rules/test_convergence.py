@@ -6,7 +6,6 @@ import pytest
 from engine.rules.convergence import (
     Progress,
     Spent,
-    Standing,
     meets_target,
     next_search,
     stop_reason,
@@ -14,6 +13,7 @@ from engine.rules.convergence import (
     unanswered_subjects,
     verifies_again,
 )
+from engine.rules.levels import Standing
 from engine.values import Assessment, Level, Ruling, Stage, Stop, Strategy, Verdict
 from tests.fakes import brief, confirmed
 
