@@ -11,7 +11,7 @@ from benchmarks.loopback import SlowModel
 from benchmarks.overlap import QUESTIONS
 from benchmarks.scratch import scratch_installation
 
-_SETTLING_SECONDS, _SECONDS = 8, 20
+_SETTLING_SECONDS, _REST_SECONDS, _SECONDS = 5, 30, 15
 
 
 @click.command(help=__doc__)
@@ -21,6 +21,7 @@ def main(docs: str) -> None:
     with scratch_installation(OPENAI_BASE_URL=model.url), serving() as (server, _):
         click.echo(f"new: {_use(server)}")
         research(docs, 3, "quick")
+        time.sleep(_REST_SECONDS)
         click.echo(f"after three sessions: {_use(server)}")
 
 
@@ -30,8 +31,8 @@ def _use(server: psutil.Process) -> str:
     before = sum(sum(process.cpu_times()[:2]) for process in processes)
     time.sleep(_SECONDS)
     used = sum(sum(process.cpu_times()[:2]) for process in processes) - before
-    memory = sum(process.memory_full_info().pss for process in processes)
-    return f"{len(processes)} processes, {used / _SECONDS:.1%} of a core, {memory / 1e6:.0f} MB"
+    sizes = [round(process.memory_full_info().pss / 1e6) for process in processes]
+    return f"{used / _SECONDS:.1%} of a core, and {sum(sizes)} MB in processes of {sizes}"
 
 
 if __name__ == "__main__":

@@ -23,13 +23,12 @@ def main(sessions: int) -> None:
         from django.test import Client
 
         from sessions_app.actions.accounts import local_user
-        from sessions_app.models import Session, Status
+        from sessions_app.actions.sessions import new_session
+        from sessions_app.queue import SERVER_QUEUE
 
         browser, user = Client(), local_user()
         browser.force_login(user)
-        ids = [f"watched-{number}" for number in range(sessions)]
-        for pk in ids:
-            Session.objects.create(pk=pk, owner=user, goal=pk, status=Status.WAITING)
+        ids = [new_session(user, "Watched", SERVER_QUEUE, {}).pk for _ in range(sessions)]
         cookie = f"sessionid={browser.cookies['sessionid'].value}"
         delays = asyncio.run(_watch(address.replace("http", "ws"), cookie, ids))
     click.echo(

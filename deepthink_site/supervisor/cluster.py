@@ -8,6 +8,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
@@ -25,6 +26,7 @@ from sessions_app.storage import DATABASE_DOWN
 logger = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.1
+_REST_SECONDS = 30
 _FORKING = multiprocessing.get_context("fork")
 
 
@@ -34,14 +36,17 @@ class _Inbox:
     def __init__(self) -> None:
         self._taps, self._tapper = os.pipe()
         os.set_blocking(self._tapper, False)
+        self._has_worked = False
 
     def tap(self) -> None:
         """Has one idle worker look for a message."""
         with suppress(BlockingIOError):  # all have long been busy
             os.write(self._tapper, b".")
 
-    def get(self) -> dict[str, Any]:
-        while True:
+    def get(self) -> dict[str, Any] | str:
+        """A worker that has worked and then rested gives way to a new one, to free its memory."""
+        leaves_at = time.monotonic() + _REST_SECONDS
+        while not self._has_worked or time.monotonic() < leaves_at:
             try:
                 if task := take_message(settings.QUEUE):
                     self.tap()  # there may be more
@@ -49,8 +54,10 @@ class _Inbox:
             except DATABASE_DOWN:
                 connection.close()  # the supervisor reports it
             os.read(self._taps, 2**16)
+        return "STOP"
 
     def put(self, task: dict[str, Any]) -> None:
+        self._has_worked = True
         if not task["success"]:
             logger.error("%s failed: %s", task["func"], task["result"])
 

@@ -82,7 +82,7 @@ WITH_EMBEDDED_MODEL = [kill_embedded_model, kill_embedded_model, kill_worker]
 
 
 def _busy_worker(rig, rng):
-    workers = wait_for(rig.busy_workers)
+    workers = rig.busy_until(rig.busy_workers)
     return workers[rng.choice(sorted(workers))]
 
 
@@ -100,7 +100,7 @@ def _spoil_calls(rig, rng, mood):
         return mood
 
     rig.model.mood = spoil
-    wait_for(lambda: spoilt)
+    rig.busy_until(lambda: spoilt)
     time.sleep(rng.uniform(0, 1.5))
     rig.model.mood = lambda asked: None
     # Or the next fault could use up the same call's tries, which rightly pauses its session.

@@ -19,7 +19,7 @@ _QUERIES = {
 
 def contents(rig, session):
     rows = {name: rig.rows(query, session) for name, query in _QUERIES.items()}
-    rows["calls"] = [call[1:] for call in rows["calls"]]
+    rows["calls"] = [(re.sub(r"task-\d+", "task", at), prompt) for _, at, prompt in rows["calls"]]
     return {name: Counter(found) for name, found in rows.items()}
 
 

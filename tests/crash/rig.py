@@ -92,6 +92,16 @@ class Rig:
 
         return wait_for(posted)
 
+    def busy_until(self, condition):
+        """Begins new sessions as others end."""
+
+        def is_met():
+            while list(self.statuses().values()).count("running") < (3 if self.model else 1):
+                self.begin()
+            return condition()
+
+        return wait_for(is_met, 120 if self.model else 900)
+
     def children(self, role):
         found = []
         for child in (child for top in self.supervisors for child in top.children()):

@@ -10,7 +10,8 @@ from tests.crash.rig import Rig
 from tests.processes import wait_for
 
 RECLAIM_SECONDS = 15
-_SESSIONS_AT_ONCE = 3
+# A third death at the same point rightly fails a job.
+_NEAR_DEATH = "SELECT 1 FROM sessions_app_job WHERE deaths >= 2 AND state <> 'done'"
 
 
 @pytest.fixture
@@ -18,12 +19,12 @@ def storm(request, capsys):
     """Strikes while sessions run, and waits for them to end."""
     rng = random.Random(request.config.getoption("seed"))
 
-    def rage(rig, kinds, at_once=_SESSIONS_AT_ONCE, calm=2, patience=120):
+    def rage(rig, kinds, calm=2, patience=120):
         deck = kinds * request.config.getoption("rounds")
         rng.shuffle(deck)
         waits = {}
         for fault in deck:
-            wait_for(lambda: _can_bear_more(rig, at_once), patience)
+            rig.busy_until(lambda: not rig.rows(_NEAR_DEATH))
             time.sleep(rng.uniform(0, calm))
             waits.setdefault(fault.__name__, []).append(_strike(rig, fault, rng))
         wait_for(lambda: "running" not in rig.statuses().values(), patience)
@@ -34,13 +35,6 @@ def storm(request, capsys):
         assert max(map(max, waits.values())) <= RECLAIM_SECONDS
 
     return rage
-
-
-def _can_bear_more(rig, at_once):
-    while list(rig.statuses().values()).count("running") < at_once:
-        rig.begin()
-    # A third death at the same point rightly fails a job.
-    return not rig.rows("SELECT 1 FROM sessions_app_job WHERE deaths >= 2 AND state <> 'done'")
 
 
 def _strike(rig, fault, rng):
@@ -71,7 +65,8 @@ def test_sessions_end_as_if_nothing_had_happened(request, storm, place, kinds):
 
     for session in rig.statuses():
         for name, found in ledger.contents(rig, session).items():
-            assert (found - expected[name], expected[name] - found) == ({}, {}), (session, name)
+            added, lost = found - expected[name], expected[name] - found
+            assert not (added or lost), f"The {name} of {session} have {added} and lack {lost}"
         numbers = ledger.event_numbers(rig, session)
         assert numbers == list(range(1, len(numbers) + 1))
     assert ledger.paid_in_vain(rig) == []
@@ -82,7 +77,7 @@ def test_a_session_outlives_its_embedded_model(tmp_path, storm):
     with Rig(tmp_path, DEEPTHINK_LOCAL_MODEL="HuggingFaceTB/SmolLM2-360M-Instruct") as rig:
         session = rig.begin()
         wait_for(lambda: rig.rows("SELECT 1 FROM sessions_app_llmcall"), 900)
-        storm(rig, faults.WITH_EMBEDDED_MODEL, at_once=1, calm=15, patience=900)
+        storm(rig, faults.WITH_EMBEDDED_MODEL, calm=15, patience=900)
         assert ("confirmed",) in rig.rows("SELECT verdict FROM sessions_app_claim")
         assert not rig.rows("SELECT error FROM sessions_app_task WHERE error <> ''")
         stored = "SELECT job_id, position, digest FROM sessions_app_llmcall"
