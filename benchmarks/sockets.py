@@ -69,7 +69,9 @@ def _think(ids: list[str]) -> None:
     for number in range(_STEPS):
         job, text = jobs[number % len(jobs)], f"Saved at {time.time()}"
         with transaction.atomic():
-            step = Step.objects.create(job=job, digest=number, kind=StepKind.REASONING, text=text)
+            step = Step.objects.create(
+                job=job, digest=str(number), kind=StepKind.REASONING, text=text, tokens=5
+            )
             announce(job.session_id, EventKind.STEP, text, step=step)
         time.sleep(_PAUSE)
 

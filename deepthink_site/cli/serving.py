@@ -5,7 +5,6 @@ import time
 from contextlib import suppress
 
 from django.conf import settings
-from django.urls import reverse
 
 from deepthink_site.cli.output import tell
 from deepthink_site.supervisor.supervisor import Supervisor, supervised
@@ -26,7 +25,8 @@ def serve(host: str, port: int, workers: int | None) -> int:
             if notice:
                 tell(notice, "dim")
             if token := first_admin_token():
-                link = address + reverse("first-admin", args=[token])
+                # `reverse` would load every view, and keep 40 MB for good.
+                link = f"{address}/welcome/{token}/"
                 print(f"Create the first admin with this one-time link: {link}", flush=True)
             tell(f"Deepthink is at {address}/ until Ctrl-C. Its log: {settings.LOG}")
             _wait(supervisor)

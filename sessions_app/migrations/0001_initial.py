@@ -2609,6 +2609,10 @@ class Migration(migrations.Migration):
             model_name="share",
             constraint=models.UniqueConstraint(fields=("session", "group"), name="one_per_group"),
         ),
+        migrations.AddIndex(
+            model_name="libraryfile",
+            index=models.Index(fields=["collection", "-problem", "location"], name="files_listed"),
+        ),
         migrations.AddConstraint(
             model_name="libraryfile",
             constraint=models.UniqueConstraint(

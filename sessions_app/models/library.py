@@ -93,6 +93,7 @@ class LibraryFile(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["collection", "location"], name="one_per_location")
         ]
+        indexes = [models.Index(fields=["collection", "-problem", "location"], name="files_listed")]
 
     def __str__(self) -> str:
         return self.location

@@ -1,6 +1,7 @@
 """What a user's collections hold, and the sources that their sessions have read."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
@@ -15,9 +16,10 @@ _MAX_QUERY_CHARACTERS = 1000
 
 
 def with_counts(collections: QuerySet[Collection]) -> QuerySet[Collection]:
+    files = LibraryFile.objects.filter(collection=OuterRef("pk"))
     return collections.annotate(
-        readable=Count("files", filter=Q(files__problem=""), distinct=True),
-        unreadable=Count("files", filter=Q(files__problem__gt=""), distinct=True),
+        readable=_counted(files.filter(problem=""), "collection", Count("*")),
+        unreadable=_counted(files.filter(problem__gt=""), "collection", Count("*")),
     )
 
 
@@ -50,9 +52,12 @@ def registry_of(user: User, words: str = "") -> QuerySet[Source]:
 
 
 def _claims_in(quotes: QuerySet[Evidence]) -> Coalesce:
-    """A subquery, so that only the sources of the page that is shown are counted."""
-    counted = quotes.order_by().values("source").annotate(claims=Count("claim", distinct=True))
-    return Coalesce(Subquery(counted.values("claims")), 0)
+    return _counted(quotes, "source", Count("claim", distinct=True))
+
+
+def _counted(rows: QuerySet[Any], holder: str, count: Count) -> Coalesce:
+    """A subquery, so that only what the page shows is counted."""
+    return Coalesce(Subquery(rows.order_by().values(holder).annotate(n=count).values("n")), 0)
 
 
 def quotes_from(source: Source) -> QuerySet[Evidence]:
