@@ -11,7 +11,7 @@ unexport GOAL DOCS
 CATALOGUE := sessions_app/locale/zh_Hans/LC_MESSAGES/django
 
 .PHONY: run install lint messages constraints
-.PHONY: test test-slow test-browser test-real test-install test-crash test-oldest
+.PHONY: test test-slow test-browser test-real test-install test-crash test-postgres test-oldest
 
 run: install
 ifeq ($(value GOAL),)
@@ -28,6 +28,10 @@ test: .venv/.dev
 
 test-slow: .venv/.dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m slow
+
+test-postgres: .venv/.dev
+	$(BIN)/python -m tests.on_postgres $(BIN)/pytest --numprocesses auto --maxprocesses 4 \
+		-m "not real_models and not browser and not install and not crash" --ignore tests/engine
 
 test-browser: .venv/.dev
 	$(BIN)/pytest -m browser

@@ -40,8 +40,8 @@ def sessions(docs: str, depth: str, latency: float) -> None:
 @main.command()
 @_docs
 def clusters(docs: str) -> None:
-    """Six quick sessions on one cluster of two workers, and on two such clusters."""
-    model = SlowModel(0.5, QUESTIONS, 1)
+    """Six quick sessions at 1 s latency, on one cluster of two workers and on two such."""
+    model = SlowModel(1.0, QUESTIONS, 1)
     with scratch_installation(OPENAI_BASE_URL=model.url, **_SETTINGS), serving("--workers", "2"):
         one = research(docs, 6, "quick")
         with running("worker", "--workers", "2"):

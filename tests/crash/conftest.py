@@ -2,7 +2,7 @@ import pytest
 
 from tests.crash.moody_model import MoodyModel
 from tests.crash.rig import Rig
-from tests.crash.services import Postgres, Redis
+from tests.services import Postgres, Redis
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import psutil
 
-from tests.crash.services import kill
 from tests.processes import is_gone, wait_for
+from tests.services import kill
 
 
 def kill_worker(rig, rng):

@@ -1,13 +1,21 @@
+import asyncio
 import re
 import signal
 
 import httpx
 import pytest
+from channels.testing import WebsocketCommunicator
+from django.contrib.auth.models import User
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from deepthink_site.asgi import application
+from sessions_app.actions.events import announce
+from sessions_app.actions.sessions import new_session
+from sessions_app.models import EventKind
 from tests.browsing import ask, become_admin, timeline
 from tests.processes import is_gone
+from tests.samples import GOAL
 
 
 def events(socket):
@@ -43,3 +51,21 @@ def test_the_server_streams_a_session_to_its_owner_alone_and_stops_cleanly(deept
     server.communicate(timeout=30)
     assert server.returncode == 0
     assert all(map(is_gone, children))
+
+
+def test_a_tab_that_reopens_a_thousand_events_later_gets_each_once(transactional_db, admin_client):
+    session = new_session(User.objects.get(), GOAL, "nowhere", {})
+    for number in range(1010):
+        announce(session.pk, EventKind.NOTICE, f"Event {number}")
+    cookie = f"sessionid={admin_client.cookies['sessionid'].value}".encode()
+
+    async def reopen():
+        path, html = f"/sessions/{session.pk}/events/10/", ""
+        tab = WebsocketCommunicator(application, path, [(b"cookie", cookie)])
+        await tab.connect(30)
+        while "Event 1009" not in html:
+            html += (await tab.receive_json_from(30))["html"]
+        await tab.disconnect()
+        return html
+
+    assert re.findall(r"Event (\d+)", asyncio.run(reopen())) == list(map(str, range(10, 1010)))

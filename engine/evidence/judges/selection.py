@@ -81,7 +81,9 @@ def is_lined(passage: Passage) -> bool:
 def overlap_of(statement: str, text: str) -> float:
     """The share of the statement's words and figures that the text holds, in any spelling."""
     wanted = _content(statement, numbers.stated)
-    return len(wanted & _content(text)) / len(wanted) if wanted else 0.0
+    # Reading every figure takes most of the time, and many statements have none.
+    held = _words(text) if wanted == _words(statement) else _content(text)
+    return len(wanted & held) / len(wanted) if wanted else 0.0
 
 
 def _compared(
@@ -115,7 +117,12 @@ def _quotes(found: Sequence[_Sentence], picked: set[int]) -> tuple[Passage, ...]
 
 @lru_cache(maxsize=2000)  # each of a task's claims is compared with the same sentences
 def _content(text: str, figures: Callable[[str], set[str]] = numbers.possible) -> frozenset[str]:
-    return terms(numbers.removed(text)) | figures(text)
+    return _words(text) | figures(text)
+
+
+@lru_cache(maxsize=2000)
+def _words(text: str) -> frozenset[str]:
+    return terms(numbers.removed(text))
 
 
 def _picks(found: Sequence[_Sentence], tokens: int, enough: float) -> set[int]:

@@ -70,7 +70,7 @@ class Postgres(_Service):
             "--username=postgres",
             "--auth=trust",
             "--encoding=UTF8",
-            "--no-locale",
+            "--locale=C.UTF-8",
             "--no-sync",
         ]
         subprocess.run([_program("initdb"), *setup, "data"], check=True, **self.options)
