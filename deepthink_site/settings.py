@@ -119,6 +119,8 @@ INSTALLED_APPS = [
     "domains",
     "sessions_app",
 ]
+# As an installed app, ninja would be imported by every command, and take a fifth of its start.
+NINJA_FOLDER = Path(str(distribution("django-ninja").locate_file("ninja")))
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
@@ -138,7 +140,7 @@ ASGI_APPLICATION = "deepthink_site.asgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_ASSETS / "templates"],
+        "DIRS": [_ASSETS / "templates", NINJA_FOLDER / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -174,8 +176,6 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 CSRF_FAILURE_VIEW = "sessions_app.views.security.expired_form"
 
 STATIC_URL = "/static/"
-# As an installed app, ninja would be imported by every command, and take a fifth of its start.
-NINJA_FOLDER = Path(str(distribution("django-ninja").locate_file("ninja")))
 STATICFILES_DIRS = [_ASSETS / "static", NINJA_FOLDER / "static"]
 SERVESTATIC_USE_FINDERS = True
 
