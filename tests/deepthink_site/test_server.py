@@ -53,7 +53,10 @@ def test_the_server_streams_a_session_to_its_owner_alone_and_stops_cleanly(deept
     assert all(map(is_gone, children))
 
 
-def test_a_tab_that_reopens_a_thousand_events_later_gets_each_once(transactional_db, admin_client):
+def test_a_tab_that_reopens_a_thousand_events_later_gets_each_once(
+    transactional_db, admin_client, settings
+):
+    settings.LLM_URL, settings.LLM_NAME = "http://127.0.0.1/v1", "scripted"
     session = new_session(User.objects.get(), GOAL, "nowhere", {})
     for number in range(1010):
         announce(session.pk, EventKind.NOTICE, f"Event {number}")
