@@ -65,7 +65,8 @@ class Child:
         self._process.communicate()
 
     def _start(self) -> None:
-        self._process = _early.pop(self.role, None) or _spawn(self.role, self._descriptors)
+        is_early = self.role in _early
+        self._process = _early.pop(self.role) if is_early else _spawn(self.role, self._descriptors)
         assert self._process.stdin
         with suppress(BrokenPipeError):  # it has died already, which `keep_alive` will see
             os.write(self._process.stdin.fileno(), f"{json.dumps(self._variables)}\n".encode())
