@@ -31,7 +31,8 @@ test-slow: .venv/.dev
 
 test-postgres: .venv/.dev
 	$(BIN)/python -m tests.on_postgres $(BIN)/pytest --numprocesses auto --maxprocesses 4 \
-		-m "not real_models and not browser and not install and not crash" --ignore tests/engine
+		-m "not real_models and not browser and not install and not crash" \
+		--ignore tests/engine --ignore tests/manual
 
 test-browser: .venv/.dev
 	$(BIN)/pytest -m browser

@@ -39,9 +39,10 @@ def sessions(docs: str, depth: str, latency: float) -> None:
 
 @main.command()
 @_docs
-def clusters(docs: str) -> None:
-    """Six quick sessions at 1 s latency, on one cluster of two workers and on two such."""
-    model = SlowModel(1.0, QUESTIONS, 1)
+@click.option("--latency", default=1.0, show_default=True)
+def clusters(docs: str, latency: float) -> None:
+    """Six quick sessions on one cluster of two workers and on two such."""
+    model = SlowModel(latency, QUESTIONS, 1)
     with scratch_installation(OPENAI_BASE_URL=model.url, **_SETTINGS), serving("--workers", "2"):
         one = research(docs, 6, "quick")
         with running("worker", "--workers", "2"):

@@ -42,6 +42,9 @@ def postgresql(url: str) -> dict[str, Any]:
         raise BadInput(f"The database can be SQLite, the default, or PostgreSQL. {_FORM}")
     if not find_spec("psycopg"):
         raise BadInput(f"DATABASE_URL needs the 'postgres' extra: {install_command('postgres')}")
+    from deepthink_site import nul
+
+    nul.replace_in_all_queries()
     try:
         database: dict[str, Any] = environ.Env.db_url_config(url)
     except ValueError:

@@ -4,7 +4,6 @@ Not Django's serializers: they cut times to milliseconds, and know only today's 
 """
 
 import json
-import re
 from base64 import b64encode
 from collections.abc import Generator, Iterable, Iterator
 from typing import Any
@@ -13,7 +12,6 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import BinaryField, Field, Model
 
 _ROWS_AT_ONCE = 50
-_ESCAPED_NUL = re.compile(rb"(?<!\\)((?:\\\\)*)\\u0000")
 
 
 def columns_of(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
@@ -44,9 +42,6 @@ def load(model: type[Model], columns: list[str], lines: Iterable[bytes]) -> None
 def _parameters(fields: list["Field[Any, Any]"], lines: Iterable[bytes]) -> Iterator[list[Any]]:
     database = connections[DEFAULT_DB_ALIAS]  # `connection` looks it up anew at every use
     for line in lines:
-        if database.vendor == "postgresql" and rb"\u0000" in line:
-            # It stores no NUL. One character for another keeps the offsets of quotes true.
-            line = _ESCAPED_NUL.sub(rb"\1\\ufffd", line)
         yield [
             None
             if value is None and field.null

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from engine.errors import BadInput
-from sessions_app.models import LLMCall, Source
+from sessions_app.models import LLMCall, SearchCall, Source
 from sessions_app.selectors.published import as_json
 from tests.fakes import nonsense
 from tests.samples import GOAL, ON_DISK, RETENTION, SPEED, pdf
@@ -132,3 +132,13 @@ def test_when_no_file_could_be_read_the_report_does_not_blame_the_documents(star
 def test_the_doubts_name_a_word_that_no_document_uses(start, work):
     report = work(start("How do I encrypt Lantern backups with a snapshot?")).report
     assert "None of the documents uses: encrypt." in report
+
+
+def test_a_nul_breaks_no_query_on_either_database(owner, start):
+    assert owner.api.items("sessions?q=a%00b") == []
+    call = SearchCall.objects.create(
+        job=start().jobs.get(), query="a\0b", passages=["a\0\0b", r"a\u0000b"]
+    )
+    call.refresh_from_db()
+    stored = [text.replace("\ufffd", "\0") for text in (call.query, *call.passages)]
+    assert stored == ["a\0b", "a\0\0b", r"a\u0000b"]
