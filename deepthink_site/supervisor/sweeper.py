@@ -19,7 +19,8 @@ class Sweeper:
     def __init__(self, queue: str, runner: str) -> None:
         self._queue, self._runner = queue, runner
         self._trouble = ""
-        self._wrote_at = self._writing_since = time.monotonic()
+        self._wrote_at = time.monotonic()
+        self._writing_since = self._wrote_at - _GRACE_SECONDS  # it has just booted on the database
 
     def __call__(self) -> None:
         try:

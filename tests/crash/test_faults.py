@@ -42,7 +42,9 @@ def _strike(rig, fault, rng):
     began = time.monotonic()
     end = fault(rig, rng)
     seconds = 0
-    if rig.stranded_jobs() or fault is faults.kill_everything:
+    if fault is faults.kill_everything:  # nothing can be reclaimed until something runs again
+        began = time.monotonic()
+    if rig.stranded_jobs():
         wait_for(lambda: not rig.stranded_jobs())
         seconds = time.monotonic() - began
     if end:
