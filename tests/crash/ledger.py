@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from tests.crash.rig import moment
 
 _SCHEMA = re.compile(r"\nJSON schema of the reply: .*\n?")
+_SECONDS = re.compile(r"\d+ of \d+ s\b")
 _OF_JOBS = "JOIN sessions_app_job job ON job.id = own.job_id WHERE job.session_id = ?"
 _OF_TASKS = "JOIN sessions_app_task task ON task.id = own.task_id WHERE task.session_id = ?"
 _QUERIES = {
@@ -20,6 +21,7 @@ _QUERIES = {
 def contents(rig, session):
     rows = {name: rig.rows(query, session) for name, query in _QUERIES.items()}
     rows["calls"] = [(re.sub(r"task-\d+", "task", at), prompt) for _, at, prompt in rows["calls"]]
+    rows["events"] = [(kind, _SECONDS.sub("", text)) for kind, text in rows["events"]]
     return {name: Counter(found) for name, found in rows.items()}
 
 
