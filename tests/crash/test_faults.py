@@ -39,6 +39,7 @@ def storm(request, capsys):
 
 def _strike(rig, fault, rng):
     """The seconds until no job is held by a worker that the fault has hit."""
+    rig.busy_until(rig.busy_workers)
     began = time.monotonic()
     end = fault(rig, rng)
     seconds = 0
