@@ -1,5 +1,6 @@
 """The only reader of the environment. docs/configuration.md describes each variable."""
 
+import logging
 import re
 from importlib.metadata import distribution
 from pathlib import Path
@@ -47,6 +48,9 @@ JUDGE = _text("DEEPTHINK_JUDGE").lower()
 FETCH_ALLOW = _text("DEEPTHINK_FETCH_ALLOW").lower().replace(",", " ").split()
 SEARCH = _text("DEEPTHINK_SEARCH")
 PROXY = _text("DEEPTHINK_PROXY")
+# httpx reads this one itself, and then fails without naming it.
+if (_authorities := _text("SSL_CERT_FILE")) and not Path(_authorities).is_file():
+    raise BadInput(f"SSL_CERT_FILE names {_authorities}, which is no file. Correct or unset it.")
 SERVICE_SETTINGS = {
     name: _text(name)
     for name in (
@@ -66,6 +70,8 @@ _BOUND_PORT = _text("DEEPTHINK_BOUND_PORT", "8000")
 WORKERS = env.int("DEEPTHINK_WORKERS", 6)
 
 state_folder.make(HOME)
+if _text("DEEPTHINK_LOG") not in ("", "stderr"):
+    state_folder.check_log(Path(LOG))
 _database_url = _text("DATABASE_URL")
 DATABASES = {
     "default": databases.postgresql(_database_url) if _database_url else databases.sqlite(HOME)
@@ -186,6 +192,9 @@ LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 USE_TZ = True
 TIME_ZONE = tzlocal.get_localzone_name() or "UTC"
 
+# A supervised child's standard error is the log. Any other is a person's, and gets only warnings.
+_STDERR_IS_LOG = bool(RUNNER) or LOG == "stderr"
+logging.raiseExceptions = False  # or a full disk would add a traceback to every line
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -195,11 +204,26 @@ LOGGING = {
             "format": "%(asctime)s %(levelname)s [%(session)s] %(name)s %(message)s",
         }
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "dated"}},
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": "dated",
+            "level": "INFO" if _STDERR_IS_LOG else "WARNING",
+        },
+        "file": {
+            "class": "logging.FileHandler",
+            "formatter": "dated",
+            "filename": LOG,
+            "encoding": "utf-8",
+            "delay": True,
+        },
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django.request": {"level": "ERROR"},  # or it warns of every refused request
-        # A terminal run's standard error is for its timeline.
-        **{name: {"level": "INFO"} for name in ("sessions_app", "deepthink_site") if RUNNER},
+        **{
+            name: {"level": "INFO", "handlers": [] if _STDERR_IS_LOG else ["file"]}
+            for name in ("sessions_app", "deepthink_site")
+        },
     },
 }

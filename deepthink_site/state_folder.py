@@ -1,5 +1,6 @@
 """The folder that holds the log and, with SQLite, the database and the secret key."""
 
+import os
 import secrets
 import tempfile
 from collections.abc import Iterator
@@ -12,6 +13,13 @@ from engine.errors import BadInput
 def make(home: Path) -> None:
     with _using(home):
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def check_log(log: Path) -> None:
+    """Without writing to it, which a full disk would refuse."""
+    place = log if log.exists() else log.parent
+    if log.is_dir() or not log.parent.is_dir() or not os.access(place, os.W_OK):
+        raise BadInput(f"Cannot write the log {log}. Set DEEPTHINK_LOG to a file, or to stderr.")
 
 
 def secret_key(home: Path) -> str:

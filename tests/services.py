@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psutil
@@ -17,9 +17,14 @@ _DEBIAN = sorted(Path("/usr/lib/postgresql").glob("*/bin"))[-1:]
 _PATH = os.pathsep.join([os.environ["PATH"], *map(str, _DEBIAN)])
 
 
+def free_ports(count):
+    with ExitStack() as held:  # all at once, so that they differ
+        probes = [held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [probe.getsockname()[1] for probe in probes]
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    return free_ports(1)[0]
 
 
 def kill(*processes):

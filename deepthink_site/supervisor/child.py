@@ -18,6 +18,7 @@ from deepthink_site import use_settings
 
 
 def _serve_web(descriptor: str) -> None:
+    _join_supervisor()
     from daphne.server import Server
 
     django.setup()
@@ -30,6 +31,7 @@ def _serve_web(descriptor: str) -> None:
 
 
 def _serve_models(descriptor: str) -> None:
+    _join_supervisor()
     from engine.appetite import EMBEDDED
     from engine.backends.local.server import ModelServer
     from engine.backends.local.shelf import Shelf
@@ -41,7 +43,6 @@ def _serve_models(descriptor: str) -> None:
 
 def _load_engine() -> None:
     """Most of the workers' start needs no settings, so it need not wait for the supervisor's."""
-    gc.disable()
     import django.db.models  # noqa: F401
     import openai.resources.chat  # noqa: F401
 
@@ -52,6 +53,9 @@ def _load_engine() -> None:
 
 
 def _run_workers() -> None:
+    gc.disable()  # while loading, a collection would find nothing
+    _load_engine()
+    _join_supervisor()
     django.setup()
     # Imported before the fork, so that the workers share it instead of each loading their own.
     import sessions_app.jobs.runner  # noqa: F401
@@ -60,6 +64,12 @@ def _run_workers() -> None:
     gc.freeze()  # or each worker's first collection would copy those pages
     gc.enable()
     cluster.run(prepare=_die_with_supervisor)
+
+
+def _join_supervisor() -> None:
+    os.environ.update(json.loads(sys.stdin.readline() or sys.exit()))
+    _die_with_supervisor()
+    use_settings()
 
 
 def _die_with_supervisor() -> None:
@@ -74,12 +84,4 @@ def _die_with_supervisor() -> None:
 
 if __name__ == "__main__":
     role, *arguments = sys.argv[1:]
-    if role == "workers":
-        _load_engine()
-    os.environ.update(json.loads(sys.stdin.readline() or sys.exit()))
-    _die_with_supervisor()
-    use_settings()
-    if role == "workers":
-        _run_workers()
-    else:
-        {"web": _serve_web, "models": _serve_models}[role](*arguments)
+    {"web": _serve_web, "models": _serve_models, "workers": _run_workers}[role](*arguments)

@@ -120,7 +120,12 @@ def test_a_run_outlives_its_workers(deepthink, docs, held):
     assert held.wait(60)
     for child in run.children(recursive=True):
         child.kill()
-    assert json.loads(run.communicate(timeout=90)[0])["status"] == "completed"
+    out, err = run.communicate(timeout=90)
+    session, log = json.loads(out), (deepthink.home / "deepthink.log").read_text()
+    assert session["status"] == "completed"
+    assert "The workers process has stopped" in log
+    assert re.search(rf"\[{session['id']}\] .* lost its worker", log)
+    assert " INFO " not in err
 
 
 @pytest.mark.slow
@@ -175,6 +180,8 @@ def test_a_bad_key_ends_in_one_line_and_the_session_resumes(deepthink, docs, mod
         (["Why?", "--docs", "."], {"DEEPTHINK_JUDGE": "coin"}, "nli, llm or both"),
         (["Why?", "--docs", "."], {"OPENAI_BASE_URL": "localhost:1"}, "not a URL"),
         (["--list"], {"DEEPTHINK_HOME": "/dev/null/home"}, "Set DEEPTHINK_HOME"),
+        (["--list"], {"DEEPTHINK_LOG": "/dev/null/log"}, "Set DEEPTHINK_LOG"),
+        (["--list"], {"SSL_CERT_FILE": "gone.pem"}, "SSL_CERT_FILE names gone.pem"),
     ],
 )
 def test_bad_input_gets_one_line_with_the_fix(deepthink, arguments, variables, message):

@@ -1,7 +1,6 @@
 """The server behind deploy/nginx.conf, with only its name, ports and certificate changed."""
 
 import re
-import socket
 import ssl
 import subprocess
 from contextlib import suppress
@@ -14,6 +13,7 @@ from websockets.sync.client import connect
 from tests.browsing import PASSWORD, ask, bearer, become_admin, post, timeline
 from tests.processes import wait_for
 from tests.samples import ON_DISK
+from tests.services import free_ports
 
 pytestmark = pytest.mark.install
 
@@ -27,14 +27,6 @@ CERTIFY = (
     "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -out fullchain.pem "
     "-addext subjectAltName=DNS:localhost -keyout key.pem"
 )
-
-
-def free_ports(count):
-    sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
-    ports = [one.getsockname()[1] for one in sockets]
-    for one in sockets:
-        one.close()
-    return ports
 
 
 @pytest.fixture
