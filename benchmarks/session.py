@@ -66,11 +66,12 @@ def _memory(pid: int) -> int:
 
 
 def _inside_models(pid: int) -> float:
-    """Without loading them. It asks the model process, where the workers find it."""
+    """Without loading them. It asks the model process, if there is one."""
     with suppress(psutil.Error, Hiccup):
-        for variables in (child.environ() for child in psutil.Process(pid).children()):
-            if url := variables.get("DEEPTHINK_MODEL_PROCESS_URL"):
-                key = variables["DEEPTHINK_MODEL_PROCESS_KEY"]
+        for child in (one for one in psutil.Process(pid).children() if "models" in one.cmdline()):
+            key = child.environ()["DEEPTHINK_MODEL_PROCESS_KEY"]
+            for own in (one for one in child.net_connections() if one.status == psutil.CONN_LISTEN):
+                url = f"http://127.0.0.1:{own.laddr[-1]}"
                 return ModelProcess(url, key, lambda *_: None).busy_seconds()
     return 0
 

@@ -1,6 +1,6 @@
 """What runs in a supervised process: `python -m deepthink_site.supervisor.child ROLE [SOCKET]`.
 
-Its variables come as a line of JSON on standard input.
+Its variables also come as a line of JSON on standard input, so it can start before they are known.
 """
 
 import gc

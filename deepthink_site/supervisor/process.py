@@ -65,8 +65,8 @@ class Child:
         self._process.communicate()
 
     def _start(self) -> None:
-        is_early = self.role in _early
-        self._process = _early.pop(self.role) if is_early else _spawn(self.role, self._descriptors)
+        early = _early.pop(self.role, None)
+        self._process = early or _spawn(self.role, self._descriptors, self._variables)
         assert self._process.stdin
         with suppress(BrokenPipeError):  # it has died already, which `keep_alive` will see
             os.write(self._process.stdin.fileno(), f"{json.dumps(self._variables)}\n".encode())
@@ -76,17 +76,20 @@ class Child:
 
 def start_workers_early() -> None:
     """They load their code while this process boots. If it never wants them, they end with it."""
-    _early["workers"] = early = _spawn("workers", [])
+    _early["workers"] = early = _spawn("workers", [], {})
     atexit.register(early.kill)
 
 
-def _spawn(role: str, descriptors: list[int]) -> "subprocess.Popen[bytes]":
+def _spawn(
+    role: str, descriptors: list[int], variables: Mapping[str, str]
+) -> "subprocess.Popen[bytes]":
     # -P: a folder called "engine" where the user stands must not be imported.
     command = [sys.executable, "-P", "-m", "deepthink_site.supervisor.child", role]
     to_stderr = settings.LOG == "stderr"
     with nullcontext(sys.stderr) if to_stderr else Path(settings.LOG).open("ab") as log:
         return subprocess.Popen(
             [*command, *map(str, descriptors)],
+            env={**os.environ, **variables},  # the C library reads some before Python starts
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
