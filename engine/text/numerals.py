@@ -38,6 +38,7 @@ _PER_HUNDRED = re.compile(
     rf"百分之(\d+(?:\.\d+)?|[{''.join(_DIGITS)}十百]+(?:点[{''.join(_DIGITS)}]+)?)"
 )
 _COUNTED = re.compile("[倍天年月岁元家个名位次种项台人条座所小分秒周]")
+_WIDE = re.compile(r"(?:[－＋](?=\d)|[０-９％．]|(?<=[０-９])，(?=[０-９]{3}(?![０-９年])))+")
 
 
 def in_digits(text: str, surely: bool) -> str:
@@ -57,8 +58,12 @@ def in_digits(text: str, surely: bool) -> str:
 
 def in_figures(text: str) -> str:
     """With its sure numbers in ordinary digits, also those that were full-width."""
-    text = re.sub(r"[０-９％．]+", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
-    return in_digits(text, surely=True)
+    return in_digits(narrowed(text), surely=True)
+
+
+def narrowed(text: str) -> str:
+    """Full-width figures in ordinary digits. A comma or a dash is theirs only beside a digit."""
+    return _WIDE.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
 
 
 def _english(spelled: str) -> int:

@@ -97,7 +97,8 @@ def dropped_marks(claim: str, sentence: str) -> bool:
 def _has_other_value(statement: str, rows: Passage) -> bool:
     """Whether they have the cell that it names, for its period, and not with its figure."""
     return any(
-        table.named and not (table.figures and all(sources(table).values()))
+        not all(cell.is_missing for cell in table.named)
+        and not (table.figures and all(sources(table).values()))
         for table in lookups(statement, [rows])
     )
 

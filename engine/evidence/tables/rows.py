@@ -18,6 +18,7 @@ from engine.evidence.tables.notes import (
     scale_in,
     unit_in,
 )
+from engine.text.numerals import narrowed
 from engine.text.periods import periods_in
 from engine.text.sentences import ROW, one_line
 from engine.values import Passage
@@ -33,6 +34,11 @@ _DECIMAL_COMMA = re.compile(
     r"\D{0,4}(?:\d+|\d{1,3}(?:[. ]\d{3})+)(?:,\d\d?|(?<=\.\d{3})\.\d{3})\D{0,4}"
 )
 _DECIMAL_POINT = re.compile(r"\D{0,4}(?:[\d,]+\.\d\d?|[1-9][\d,]*,\d{3})\D{0,4}")
+_MISSING = re.compile(
+    r"[-–—.…?/]+|n[./]?[adm]\.?|nan|null|-?inf(?:inity)?|tb[ad]|unknown|#[\w/]+[!?]|#n/a"
+    r"|not (?:applicable|available|disclosed|meaningful|reported)|不适用|不详|未披露|未知|暂无",
+    re.IGNORECASE,
+)
 _RULE = re.compile(r"[-:| ]*-[-:| ]*")
 _PER_UNIT = re.compile(r"\bper[ -](?!cent|year|annum)\w+|\bEPS\b|\bprice\b|每股|人均|单价", re.I)
 _SHARES = re.compile(r"\bshares\b|股数", re.IGNORECASE)
@@ -93,13 +99,18 @@ class Cell:
         return ", ".join(filter(None, (group, *self.names)))
 
     @property
+    def is_missing(self) -> bool:
+        """Whether it only says that there is no value, or holds a spreadsheet's error."""
+        return bool(_MISSING.fullmatch(self.text))
+
+    @property
     def is_per_unit(self) -> bool:
         return bool(_PER_UNIT.search(" ".join((*self._own, self._shared[0]))))
 
     @cached_property
     def figure(self) -> str:
         """As prose would give it: (12) under "$ in millions" is -$12 million. Empty for words."""
-        text = _FOOTNOTE.sub("", self.text.strip("*"))
+        text = _FOOTNOTE.sub("", narrowed(self.text).strip("*"))
         if self.row.caption.endswith(_COMMA_NOTE):
             text = text.translate(str.maketrans(",.", ".,"))
         found = _FIGURE.fullmatch(text)

@@ -279,8 +279,9 @@ def report(year, *figures):
         (report(2025, "4,120", "3,900"), True),
         (report(2025, "4,120", "3,890"), False),
         (report(2023, "3,500", "3,100"), False),
+        *((report(2025, "4,120", gap), False) for gap in ("n/a", "#DIV/0!", "NaN", "—", "未披露")),
     ],
 )
-def test_a_row_s_period_is_its_column_s_and_not_its_title_s(other, disagrees):
+def test_a_row_disagrees_only_by_a_value_in_the_column_for_the_claim_s_period(other, disagrees):
     claim, ours = "Revenue was $3,890 million in 2024.", report(2024, "3,890", "3,500")
     assert same_scope(claim, other) == comparable(claim, ours, other) == disagrees

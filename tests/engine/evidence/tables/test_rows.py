@@ -43,6 +43,8 @@ def cell(caption, header, label, text, group=""):
         ("AUDm", "2025", "Revenue", "7 million", "AUD 7 million"),
         ("RMB'000", "2025", "Revenue", "7", "¥7 thousand"),
         (MILLIONS, "2025", "Revenue", "4,120 (Note 12)", "$4,120 million"),
+        ("单位：万元", "2024年", "净利润", "－１，２３４．５", "-¥1,234.5万"),
+        ("", "2024年", "毛利率", "４１．２％", "41.2%"),
         ("", "Founded", "Acme", "1995", ""),
         ("", "Opened", "Acme", "5 March", ""),
         ("", "Camera", "Wren", "Thermal", ""),
