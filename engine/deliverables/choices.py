@@ -8,8 +8,9 @@ from pydantic import BaseModel
 from engine.ask import Hints
 from engine.deliverables import say
 from engine.deliverables.kinds import Slot
+from engine.deliverables.material import Material
 from engine.deliverables.proposals import grounds, proposals
-from engine.deliverables.values import Material, Piece, label, note, notes, sentences_of, table
+from engine.deliverables.values import Piece, label, note, notes, sentences_of, table
 from engine.deliverables.wishes import each_criterion
 from engine.desk import Desk
 from engine.errors import BadReply

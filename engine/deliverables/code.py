@@ -5,8 +5,9 @@ import re
 from pydantic import BaseModel
 
 from engine.deliverables.kinds import Slot
+from engine.deliverables.material import Material
 from engine.deliverables.proposals import grounds
-from engine.deliverables.values import Layout, Material, Piece, sentences_of
+from engine.deliverables.values import Layout, Piece, sentences_of
 from engine.desk import Desk
 from engine.errors import BadReply
 from engine.text.characters import tidy

@@ -5,16 +5,8 @@ from dataclasses import replace
 
 from engine.deliverables import say
 from engine.deliverables.kinds import Slot
-from engine.deliverables.values import (
-    Layout,
-    Material,
-    Piece,
-    label,
-    note,
-    notes,
-    sentences_of,
-    table,
-)
+from engine.deliverables.material import Material
+from engine.deliverables.values import Layout, Piece, label, note, notes, sentences_of, table
 from engine.desk import Desk
 from engine.evidence.writing.gate import stated, verbatim
 from engine.figures.series import Ledger, Series

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from engine.deliverables import say
 from engine.deliverables.answer import answer
 from engine.deliverables.kinds import Slot
-from engine.deliverables.values import Material, Piece, label
+from engine.deliverables.material import Material
+from engine.deliverables.values import Piece, label
 from engine.desk import Desk
 from engine.evidence.writing.gate import stated, verbatim
 from engine.figures.cells import figure_of

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from engine.ask import Hints
+from engine.deliverables.material import Material
 from engine.deliverables.proposals import MAX_CHARACTERS, Grounds, grounds
-from engine.deliverables.values import Material, Piece, sentences_of
+from engine.deliverables.values import Piece, sentences_of
 from engine.desk import Desk
 from engine.errors import BadReply
 from engine.evidence.guards.prose import invention

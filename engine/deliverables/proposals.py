@@ -8,7 +8,8 @@ from pydantic import BaseModel
 
 from engine.ask import Hints
 from engine.deliverables.kinds import Slot
-from engine.deliverables.values import Material, Piece
+from engine.deliverables.material import Material
+from engine.deliverables.values import Piece
 from engine.desk import Desk
 from engine.errors import BadReply
 from engine.evidence.guards.prose import invention

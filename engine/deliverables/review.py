@@ -10,8 +10,9 @@ from pydantic import BaseModel
 from engine.ask import Hints
 from engine.deliverables import say
 from engine.deliverables.kinds import Slot
+from engine.deliverables.material import Material
 from engine.deliverables.proposals import MAX_CHARACTERS, Grounds, grounds
-from engine.deliverables.values import Material, Piece, label, note, notes, table
+from engine.deliverables.values import Piece, label, note, notes, table
 from engine.desk import Desk
 from engine.errors import BadReply
 from engine.evidence.writing.gate import verbatim

@@ -9,8 +9,9 @@ from pydantic import BaseModel
 
 from engine.deliverables import say
 from engine.deliverables.kinds import Slot
+from engine.deliverables.material import Material
 from engine.deliverables.proposals import MAX_CHARACTERS, Grounds, grounds
-from engine.deliverables.values import Material, Piece, label, note, notes, table
+from engine.deliverables.values import Piece, label, note, notes, table
 from engine.deliverables.wishes import hours_a_week_in, weeks_in
 from engine.desk import Desk
 from engine.errors import BadReply

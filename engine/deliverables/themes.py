@@ -7,8 +7,9 @@ from pydantic import BaseModel
 from engine.ask import Hints
 from engine.deliverables import say
 from engine.deliverables.kinds import Slot
+from engine.deliverables.material import Material
 from engine.deliverables.proposals import grounds
-from engine.deliverables.values import Material, Piece, note, sentences_of
+from engine.deliverables.values import Piece, note, sentences_of
 from engine.desk import Desk
 from engine.errors import BadReply
 from engine.evidence.guards.prose import invention

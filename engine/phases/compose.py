@@ -8,12 +8,13 @@ from engine.deliverables.code import code
 from engine.deliverables.figures import figures
 from engine.deliverables.kinds import KINDS, OUTLINE, Slot
 from engine.deliverables.lead import lead
+from engine.deliverables.material import Material
 from engine.deliverables.objections import critiqued
 from engine.deliverables.proposals import proposals
 from engine.deliverables.review import review
 from engine.deliverables.schedule import schedule
 from engine.deliverables.themes import themes
-from engine.deliverables.values import Material, Piece
+from engine.deliverables.values import Piece
 from engine.desk import Desk
 from engine.figures.calculations import calculations
 from engine.figures.cells import figure_of

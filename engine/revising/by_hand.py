@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from engine import deliverables
+from engine.deliverables.material import Material
 from engine.deliverables.proposals import is_grounded
 from engine.deliverables.themes import safe_heading
-from engine.deliverables.values import Layout, Material, Piece, label, sentences_of, table
+from engine.deliverables.values import Layout, Piece, label, sentences_of, table
 from engine.desk import Desk
 from engine.evidence.writing.gate import checked, drawn_from
 from engine.report.body import CHART

@@ -8,9 +8,10 @@ from pydantic import BaseModel
 from engine import deliverables
 from engine.ask import Hints
 from engine.deliverables import wishes
+from engine.deliverables.material import Material
 from engine.deliverables.proposals import grounds
 from engine.deliverables.themes import MAX_HEADING_CHARACTERS, Section, safe_heading, sections
-from engine.deliverables.values import Layout, Material, Piece, sentences_of
+from engine.deliverables.values import Layout, Piece, sentences_of
 from engine.desk import Desk
 from engine.errors import BadReply
 from engine.evidence.writing.gate import stated

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.deliverables.answer import answer
-from engine.deliverables.values import Material, Piece
+from engine.deliverables.material import Material
+from engine.deliverables.values import Piece
 from engine.desk import Desk
 from engine.errors import BadReply
 from engine.evidence.drafting.extraction import draft_claims

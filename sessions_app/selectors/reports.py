@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from django.db.models import QuerySet
 
 from engine import deliverables, values
-from engine.deliverables.values import Layout, Material, Piece, sentences_of
+from engine.deliverables.material import Material
+from engine.deliverables.values import Layout, Piece, sentences_of
 from engine.errors import BadInput
 from engine.evidence.writing.gate import upheld, without_withdrawn
 from engine.phases.compose import material_for
