@@ -1,4 +1,6 @@
 import json
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
@@ -11,11 +13,12 @@ from tests.samples import BACKUPS, ON_DISK, SPEED
 pytestmark = pytest.mark.real_models
 
 GOAL = "When should I not use WAL mode in SQLite, and what does it cost?"
+SMALL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 SQLITE_DOCS = Path("/usr/share/doc/sqlite3")  # Debian's sqlite3-doc
 
 
 def test_a_whole_session_on_a_small_model_with_the_entailment_judge(tmp_path):
-    deepthink = Installation(tmp_path, DEEPTHINK_LOCAL_MODEL="HuggingFaceTB/SmolLM2-360M-Instruct")
+    deepthink = Installation(tmp_path, DEEPTHINK_LOCAL_MODEL=SMALL)
     try:
         result = deepthink.json(GOAL, "--docs", SQLITE_DOCS, "--auto", seconds=3000)
     finally:
@@ -30,6 +33,27 @@ def test_a_whole_session_on_a_small_model_with_the_entailment_judge(tmp_path):
     for evidence in (evidence for claim in confirmed for evidence in claim["evidence"]):
         path = paths[evidence["source"]]
         assert evidence["quote"] in read_document(path.name, path.read_bytes()).text
+
+
+def test_the_embedded_model_stops_a_reply_that_nobody_awaits(settings):
+    from engine.backends.local import llama, weights
+
+    # Another process fetches the model, which a test's own may not.
+    with ProcessPoolExecutor(1, get_context("spawn")) as other:
+        file = other.submit(weights.gguf_file, SMALL, settings.LOCAL_CACHE, print).result()
+    llm = llama.Llama(file, 2048, 2)
+
+    def reply(is_awaited, prompt="Say something."):
+        request = {"messages": [{"role": "user", "content": prompt}], "max_tokens": 99}
+        return llm.chat(request | {"grammar": f'root ::= "你好 {ON_DISK}"'}, is_awaited)
+
+    patience = iter([True] * 8 + [False])
+    assert reply(patience.__next__) == {"error": "The reply was cut off."}
+    whole = reply(lambda: True)
+    assert whole["choices"][0]["message"]["content"] == f"你好 {ON_DISK}"
+    assert whole["choices"][0]["finish_reason"] == "stop"
+    assert whole["usage"]["completion_tokens"] > 8
+    assert "context size" in reply(lambda: True, "word " * 3000)["error"]["message"]
 
 
 @pytest.mark.parametrize("name", ["missing.gguf", "broken.gguf"])

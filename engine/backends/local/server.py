@@ -45,7 +45,8 @@ class ModelServer(ThreadingHTTPServer):
         def chat() -> dict[str, Any]:
             if not is_awaited():  # as when its session has been cancelled
                 return {}
-            return {"queued_seconds": time.monotonic() - queued, **self._shelf[name].chat(request)}
+            waited = time.monotonic() - queued
+            return {"queued_seconds": waited, **self._shelf[name].chat(request, is_awaited)}
 
         reply = self._in_turn(chat)
         return (200 if "choices" in reply else 400), reply
