@@ -10,6 +10,7 @@ import signal
 import socket
 import sys
 import threading
+from collections.abc import Callable
 
 import django
 from django.conf import settings
@@ -82,6 +83,12 @@ def _die_with_supervisor() -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
+_ROLES: dict[str, Callable[..., None]] = {
+    "web": _serve_web,
+    "models": _serve_models,
+    "workers": _run_workers,
+}
+
 if __name__ == "__main__":
     role, *arguments = sys.argv[1:]
-    {"web": _serve_web, "models": _serve_models, "workers": _run_workers}[role](*arguments)
+    _ROLES[role](*arguments)
