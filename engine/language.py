@@ -29,7 +29,8 @@ _LATIN_WORD = re.compile("[A-Za-z]+")
 
 def is_chinese(text: str) -> bool:
     """True for Chinese with English names in it, false for English that quotes a Chinese name."""
-    return len(_HAN.findall(text)) > len(_LATIN_WORD.findall(text)) and not _KANA.search(text)
+    han = len(_HAN.findall(text))
+    return han > 0 and han > len(_LATIN_WORD.findall(text)) and not _KANA.search(text)
 
 
 def estimate_tokens(text: str) -> int:

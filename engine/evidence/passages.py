@@ -16,7 +16,7 @@ _LONGEST_ROW = 1500
 
 def cut_passages(document: Document, source: int) -> list[Passage]:
     limit = MAX_CHINESE_CHARACTERS if is_chinese(document.text[:2000]) else MAX_CHARACTERS
-    pieces = (piece for block in document.blocks for piece in _fitting(document.text, block, limit))
+    pieces = _pieces(document, limit)
     return [
         Passage(
             source=source,
@@ -45,11 +45,16 @@ def page_range(page_starts: Sequence[int], start: int, end: int) -> str:
     return "-".join(str(page) for page in pages if page)
 
 
-def _fitting(text: str, block: Block, limit: int) -> Iterator[Block]:
-    """The block itself or, where it is too long, its sentences."""
-    if block.end - block.start <= (_LONGEST_ROW if _is_row(block) else limit):
-        yield block
-        return
+def _pieces(document: Document, limit: int) -> Iterator[Block]:
+    for block in document.blocks:
+        length = block.end - block.start
+        if length <= limit or (length <= _LONGEST_ROW and _is_row(block)):
+            yield block
+        else:
+            yield from _sentences(document.text, block, limit)
+
+
+def _sentences(text: str, block: Block, limit: int) -> Iterator[Block]:
     if _is_row(block):  # a part of one lines up with no header, so it is read as prose
         lead = one_line(block.lead.replace("|", " "))[-200:]
         block = Block(block.start + 2, block.end - 2, block.heading, lead)
@@ -58,7 +63,7 @@ def _fitting(text: str, block: Block, limit: int) -> Iterator[Block]:
 
 
 def _is_row(block: Block) -> bool:
-    return bool(ROW.search(block.lead))
+    return "|" in block.lead and bool(ROW.search(block.lead))
 
 
 def short_spans(text: str, limit: int) -> Iterator[Span]:
@@ -84,15 +89,15 @@ def _joined(blocks: Iterator[Block], limit: int, page_starts: Sequence[int]) -> 
     first = next(blocks, None)
     if first is None:
         return
-    end = first.end
+    end, in_table = first.end, _is_row(first)
     for block in blocks:
         starts_list = block.lead not in ("", first.lead) and end - first.start > limit // 4
         is_apart = block.heading != first.heading or block.end - first.start > limit or starts_list
-        if _is_row(first) or _is_row(block):
+        if in_table or _is_row(block):
             is_turned = page_at(page_starts, block.start) != page_at(page_starts, first.start)
             is_apart = is_apart or is_turned or block.lead != first.lead or block.start > end + 1
         if is_apart:
             yield first._replace(end=end)
-            first = block
+            first, in_table = block, _is_row(block)
         end = block.end
     yield first._replace(end=end)

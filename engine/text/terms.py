@@ -10,6 +10,7 @@ from engine.language import UNSPACED, is_chinese
 
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _WORD = re.compile(r"[^\W_]+")
+_ASCII_GAPS = {code: " " for code in range(128) if not chr(code).isalnum()}
 
 _ENGLISH_FILLER = """
 a about also am an and any are as at be been being but by can could did do does for from had has
@@ -36,7 +37,9 @@ def _pairs(run: re.Match[str]) -> str:
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(searchable(text).lower())
+    text = searchable(text).lower()
+    # The same words either way, but the pattern is slow enough to tell when a library is indexed.
+    return text.translate(_ASCII_GAPS).split() if text.isascii() else _WORD.findall(text)
 
 
 def keywords(text: str) -> list[str]:
