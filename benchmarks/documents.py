@@ -13,7 +13,7 @@ import click
 
 from benchmarks.clock import milliseconds, seconds
 from benchmarks.scratch import scratch_installation
-from engine.evidence.documents import read_document
+from engine.sources.readers import read_document
 from engine.text.terms import keywords
 
 _PARAGRAPHS_EACH = 4

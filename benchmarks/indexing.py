@@ -10,7 +10,7 @@ import click
 from benchmarks.clock import seconds
 from benchmarks.scratch import scratch_installation
 from engine.errors import Unreadable
-from engine.evidence.documents import read_document
+from engine.sources.readers import read_document
 
 RUNS = 5
 

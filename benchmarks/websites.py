@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from engine.errors import Unreadable
-from engine.evidence.documents import read_document
+from engine.sources.readers import read_document
 from engine.text.terms import keywords
 
 Answer = tuple[dict[str, str], bytes]

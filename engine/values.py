@@ -120,6 +120,27 @@ class Ruling(StrEnum):
     REJECTED = "rejected"
 
 
+PATH_SEPARATOR = " › "
+
+
+class TextKind(StrEnum):
+    TEXT = "text"
+    CODE = "code"
+    NAVIGATION = "navigation"
+    """An index, a table of contents or a menu."""
+
+
+@dataclass(frozen=True)
+class Section:
+    """A node of a source's heading tree. Its span holds its heading and its subsections."""
+
+    title: str
+    depth: int
+    """1 at the top."""
+    start: int
+    end: int
+
+
 @dataclass(frozen=True)
 class Passage:
     """A span of a stored source: `text` is exactly what stands there from offset `start`."""
@@ -129,11 +150,13 @@ class Passage:
     start: int
     text: str
     heading: str = ""
+    """The whole path, such as "Studio plan › Limits"."""
     lead: str = ""
-    """The line that introduces the list which this passage continues."""
+    """A row's caption and headers, or the line that introduces the list which this continues."""
     page: int | None = None
     dated: str = field(default="", compare=False)
     """Its source's own date, if it gives one."""
+    kind: TextKind = field(default=TextKind.TEXT, compare=False)
 
     @property
     def end(self) -> int:
@@ -142,8 +165,9 @@ class Passage:
     @property
     def place(self) -> str:
         unit = "line" if is_code(self.title) else "page"
-        parts = (self.title, self.heading, f"{unit} {self.page}" if self.page else "")
-        return " › ".join(dict.fromkeys(part for part in parts if part))
+        path = self.heading.split(PATH_SEPARATOR)
+        parts = (self.title, *path, f"{unit} {self.page}" if self.page else "")
+        return PATH_SEPARATOR.join(dict.fromkeys(part for part in parts if part))
 
     @property
     def in_context(self) -> str:

@@ -7,12 +7,12 @@ from typing import Any
 
 from pydantic import BaseModel, Field, JsonValue, ValidationError, field_validator
 
-from engine.evidence.documents.plain import with_tables
-from engine.evidence.passages import cut_passages
 from engine.evidence.tables.rows import is_table
 from engine.evidence.verifying.checking import check
 from engine.ports import Case, Judge
 from engine.source_code import is_code
+from engine.sources.passages import cut_passages
+from engine.sources.readers.plain import with_tables
 from engine.text.characters import tidy
 from engine.text.secrets import masked
 from engine.text.sentences import ROW, line_spans, one_line

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from engine.evidence.documents import read_document
 from engine.evidence.judges.nli import ENGLISH
+from engine.sources.readers import read_document
 from tests.processes import Installation
 from tests.samples import BACKUPS, ON_DISK, SPEED
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from engine.audit.formats.marks import IN_CODE, LINK_OPENS, is_list_heading
 from engine.audit.references import LINK, URL, clean_location, split_off
 from engine.audit.values import Paper, Reference, Standing, Statement
-from engine.evidence.documents.document import Paragraph
+from engine.sources.document import Paragraph
 from engine.text.sentences import LIST_MARK, one_line, sentence_spans
 from engine.text.statements import is_transition
 from engine.text.terms import keywords

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urldefrag
 
 from engine.audit.formats.marks import LINK_CLOSES, LINK_OPENS, is_list_heading
 from engine.audit.values import Reference
-from engine.evidence.documents.document import Paragraph
+from engine.sources.document import Paragraph
 from engine.text.sentences import one_line
 from engine.text.terms import has_phrase, words
 

@@ -4,8 +4,8 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from engine.errors import Unreadable
-from engine.evidence.documents.dates import loose_date
-from engine.evidence.documents.html import html_paragraphs, parse_html
+from engine.sources.readers.dates import loose_date
+from engine.sources.readers.html import html_paragraphs, parse_html
 from engine.text.characters import tidy
 from engine.text.sentences import one_line
 

@@ -1,6 +1,6 @@
-"""The way from a file to a sentence of the report.
+"""The way from a passage to a sentence of the report.
 
-    documents -> passages -> searching -> drafting -> verifying -> writing
+    searching -> drafting -> verifying -> writing
 
 The last three ask the `judges`, whom the `guards` hold back. Any of them may read `tables`.
 """

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import indent
 
-from engine.evidence.passages import page_range
 from engine.evidence.tables.rows import is_table, rows_of
 from engine.phrases import Phrasebook
 from engine.report.findings import Findings
 from engine.rules.verdicts import distinct_conflicts
 from engine.source_code import is_code
+from engine.sources.passages import page_range
 from engine.text.sentences import one_line
 from engine.values import Claim, Conflict, ConflictState, Passage, Stance
 from engine.web.values import Form

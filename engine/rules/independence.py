@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from rapidfuzz import fuzz
 
-from engine.evidence.documents.document import Document
+from engine.sources.document import Document
 from engine.text.sentences import one_line
 from engine.text.terms import words
 from engine.values import Passage, Provenance

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from engine.evidence.passages import paragraphs
 from engine.language import is_chinese
 from engine.rules.queries import aspect_words, subject_of
+from engine.sources.passages import paragraphs
 from engine.text.terms import coverage, keywords, terms
 from engine.values import Passage
 

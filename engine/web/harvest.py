@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from engine.errors import OutOfBounds, Retracted, Unreadable
-from engine.evidence.documents.document import Document
-from engine.evidence.documents.plain import markdown_document
-from engine.evidence.documents.walls import refuse_wall
 from engine.ports import Catalogue
+from engine.sources.document import Document
+from engine.sources.readers.plain import markdown_document
+from engine.sources.readers.walls import refuse_wall
 from engine.web.bounds import Bounds
 from engine.web.kinds import is_abstract
 from engine.web.ports import PageReader

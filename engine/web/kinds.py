@@ -7,7 +7,7 @@ from pathlib import Path
 
 import httpx
 
-from engine.evidence.documents.document import Document
+from engine.sources.document import Document
 from engine.web.urls import host_of, is_under
 from engine.web.values import SourceKind
 

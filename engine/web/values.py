@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from engine.evidence.documents.document import Document
+from engine.sources.document import Document
 from engine.web.bounds import Bounds
 
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from engine.evidence.documents.metadata import DOI
+from engine.sources.readers.metadata import DOI
 from engine.works.values import Mention, Scheme
 
 _ARXIV = re.compile(

@@ -16,10 +16,10 @@ from engine.audit.paper import read_paper
 from engine.audit.values import Paper
 from engine.domain import GENERAL
 from engine.errors import BadInput, Unreadable
-from engine.evidence.documents import read_document
 from engine.evidence.drafting.claims import kind_of
 from engine.language import is_chinese
 from engine.rules.sharing import even_groups
+from engine.sources.readers import read_document
 from engine.values import Level, Phase, Verdict
 from engine.web.bounds import Reach
 from sessions_app.actions.advance import advance

@@ -10,11 +10,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from engine.errors import Unreadable
-from engine.evidence.documents import read_document
-from engine.evidence.documents.document import Document
-from engine.evidence.passages import cut_passages
 from engine.language import is_chinese
 from engine.rules.independence import is_somebody, publisher_of_document
+from engine.sources.document import Document
+from engine.sources.passages import cut_passages
+from engine.sources.readers import read_document
 from sessions_app.errors import NotFound
 from sessions_app.library import index
 from sessions_app.library.files import File, files_of

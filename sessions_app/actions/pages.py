@@ -2,8 +2,8 @@
 
 from django.db import transaction
 
-from engine.evidence.passages import cut_passages
 from engine.rules.independence import is_primary, publisher_of
+from engine.sources.passages import cut_passages
 from engine.text.secrets import masked
 from engine.values import Provenance
 from engine.web.copies import fingerprint, is_copy

@@ -9,8 +9,8 @@ from engine.audit.references import names_document
 from engine.audit.standing import Outcome, standing_of, standing_of_unread
 from engine.audit.values import Standing
 from engine.errors import Unreadable
-from engine.evidence.documents import is_document
 from engine.overlap import overlap
+from engine.sources.readers import is_document
 from engine.web.bounds import Bounds
 from engine.web.harvest import PAGES_AT_ONCE, harvest
 from engine.web.urls import cleaned

@@ -10,7 +10,7 @@ from pathlib import Path
 from django.db.models import QuerySet
 
 from engine.errors import Outage, Unreadable
-from engine.evidence.documents import is_document
+from engine.sources.readers import is_document
 from sessions_app.library.ignore_rules import IgnoreRules, is_ignored, rules_above
 from sessions_app.models import Collection, Source, Upload
 

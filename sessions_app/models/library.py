@@ -10,8 +10,8 @@ from django.utils import timezone
 from django.utils.formats import date_format
 
 from engine import dates, values
-from engine.evidence.passages import page_at, page_range
 from engine.source_code import is_code
+from engine.sources.passages import page_at, page_range
 from engine.web.values import Form, SourceKind
 from sessions_app.models.fields import choices
 

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from engine.dates import first_day, is_before, last_day
-from engine.evidence.documents.dates import loose_date
+from engine.sources.readers.dates import loose_date
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from engine.evidence.documents import read_document
-from engine.evidence.passages import cut_passages
+from engine.sources.passages import cut_passages
+from engine.sources.readers import read_document
 from engine.text.secrets import MASK, masked
 from tests.made_up_keys import KEY_LINES, TOKEN, leaked, noise, private_key
 from tests.samples import ON_DISK, pdf, word

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from engine.evidence.documents import read_document
-from engine.evidence.passages import cut_passages
 from engine.figures.cells import cell_claims, figure_of
 from engine.figures.series import ledgers
+from engine.sources.passages import cut_passages
+from engine.sources.readers import read_document
 from engine.values import Stage
 from tests.fakes import confirmed
 

@@ -10,8 +10,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from dulwich.repo import Repo
 
 from engine.errors import Outage
-from engine.evidence.documents.document import Document
 from engine.pipeline import Work
+from engine.sources.document import Document
 from engine.values import Depth
 from engine.web.bounds import Reach
 from sessions_app.actions.collections import add_folder, add_uploads

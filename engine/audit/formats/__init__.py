@@ -10,7 +10,7 @@ from engine.audit.formats.markup import from_html, from_markdown, from_text
 from engine.audit.formats.pdf import from_pdf
 from engine.audit.formats.word import from_word
 from engine.errors import Unreadable
-from engine.evidence.documents.document import Paragraph
+from engine.sources.document import Paragraph
 from engine.text.secrets import masked, secrets_in
 
 _READERS: dict[str, Callable[[bytes], Iterable[Paragraph]]] = {

@@ -8,9 +8,9 @@ from markdown_it import MarkdownIt
 
 from engine.audit.formats.limit import refuse_long
 from engine.audit.formats.marks import IN_CODE, marked_link
-from engine.evidence.documents.document import Paragraph
-from engine.evidence.documents.html import html_paragraphs, parse_html
-from engine.evidence.documents.markdown_source import visible
+from engine.sources.document import Paragraph
+from engine.sources.readers.html import html_paragraphs, parse_html
+from engine.sources.readers.markdown_source import visible
 from engine.text.decoding import decode
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table").enable("strikethrough")

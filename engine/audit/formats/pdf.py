@@ -12,8 +12,8 @@ from engine.audit.formats.marks import (
     is_list_heading,
     marked_link,
 )
-from engine.evidence.documents.document import Paragraph
-from engine.evidence.documents.pdf import read_pdf
+from engine.sources.document import Paragraph
+from engine.sources.readers.pdf import read_pdf
 from engine.text.sentences import LIST_MARK, one_line
 
 _ENTRY = re.compile(r"\[\d+\]")
@@ -42,7 +42,7 @@ def from_pdf(data: bytes) -> Iterator[Paragraph]:
             text = one_line(" ".join(held))
             bare = len(held) == 1 and not re.search(rf"[.。!\]{LINK_CLOSES}]$|\.\d+$|://", text)
             short = len(text.split()) <= _LONGEST_HEADING and not _ENTRY.match(text)
-            yield Paragraph(text, is_heading=bare and short and not LIST_MARK.match(text))
+            yield Paragraph(text, int(bare and short and not LIST_MARK.match(text)))
             held = []
 
 

@@ -8,9 +8,9 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
 from engine.audit.formats.marks import marked_link
-from engine.evidence.documents.document import Paragraph
-from engine.evidence.documents.word import NoteKey, note_marks, notes_of, open_word, word_paragraphs
-from engine.evidence.documents.word_runs import text_of
+from engine.sources.document import Paragraph
+from engine.sources.readers.word import NoteKey, note_marks, notes_of, open_word, word_paragraphs
+from engine.sources.readers.word_runs import text_of
 
 _FIELD_LINK = re.compile(r'HYPERLINK +"([^"]+)"')
 

@@ -3,12 +3,12 @@
 from w3lib.encoding import html_to_unicode
 
 from engine.errors import Unreadable
-from engine.evidence.documents.article import read_article
-from engine.evidence.documents.document import Document
-from engine.evidence.documents.pdf import read_pdf
-from engine.evidence.documents.plain import markdown_document, with_tables
-from engine.evidence.documents.sheets import csv_document, read_workbook
-from engine.evidence.documents.word import read_word
+from engine.sources.document import Document
+from engine.sources.readers.article import read_article
+from engine.sources.readers.pdf import read_pdf
+from engine.sources.readers.plain import markdown_document, with_tables
+from engine.sources.readers.sheets import csv_document, read_workbook
+from engine.sources.readers.word import read_word
 from engine.text.characters import tidy
 
 _TEXT_READERS = {

@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 from engine.backends.pages.formats import read_reply
 from engine.backends.pages.parsers import IDLE_SECONDS, OUTCOME
 from engine.errors import Unreadable
-from engine.evidence.documents.document import Document
+from engine.sources.document import Document
 
 _MAX_MEMORY = 2 * 1024**3
 _LONGEST_PARSE = 60  # seconds, for when the worker that would have killed it has died itself

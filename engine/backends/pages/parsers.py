@@ -13,7 +13,7 @@ from threading import Lock, Semaphore
 from pydantic import TypeAdapter
 
 from engine.errors import Unreadable
-from engine.evidence.documents.document import Document
+from engine.sources.document import Document
 
 IDLE_SECONDS = 10.0
 # JSON and not pickle, which would let a parser that a page has taken over run code in the worker.

@@ -9,8 +9,8 @@ from lxml import etree
 from engine.backends.http import retry_after
 from engine.backends.search.base import BATCH, Searcher
 from engine.errors import Outage
-from engine.evidence.documents.dates import loose_date
-from engine.evidence.documents.metadata import byline
+from engine.sources.readers.dates import loose_date
+from engine.sources.readers.metadata import byline
 from engine.text.sentences import one_line
 from engine.web.values import Batch, Pace, Query, Result
 

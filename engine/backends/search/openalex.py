@@ -7,7 +7,7 @@ import httpx
 from engine.backends.replies import day, dig, items, line
 from engine.backends.search.base import BATCH, Searcher
 from engine.errors import Outage
-from engine.evidence.documents.metadata import byline
+from engine.sources.readers.metadata import byline
 from engine.web.values import Batch, Pace, Query, Result
 
 _FIELDS = (

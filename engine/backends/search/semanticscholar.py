@@ -2,7 +2,7 @@
 
 from engine.backends.replies import day, dig, items, line
 from engine.backends.search.base import BATCH, Searcher
-from engine.evidence.documents.metadata import byline
+from engine.sources.readers.metadata import byline
 from engine.web.values import Batch, Pace, Query, Result
 
 _FIELDS = "title,year,publicationDate,authors,abstract,externalIds,openAccessPdf"

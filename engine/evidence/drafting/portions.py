@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from engine.evidence.passages import paragraphs
 from engine.language import estimate_tokens
 from engine.rules.queries import (
     REMEDY,
@@ -15,6 +14,7 @@ from engine.rules.queries import (
     wants_explanation,
     wants_remedy,
 )
+from engine.sources.passages import paragraphs
 from engine.text.sentences import sentence_spans, sentences
 from engine.text.statements import is_signpost
 from engine.text.terms import coverage, keywords, terms

@@ -9,10 +9,10 @@ from functools import lru_cache
 from itertools import groupby
 
 from engine.evidence.guards.translation import anchors
-from engine.evidence.passages import short_spans
 from engine.evidence.tables.rows import is_table
 from engine.language import estimate_tokens, is_chinese
 from engine.source_code import is_code
+from engine.sources.passages import short_spans
 from engine.text import numbers
 from engine.text.sentences import Span, line_spans
 from engine.text.statements import points_back

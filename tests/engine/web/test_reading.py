@@ -4,8 +4,8 @@ from datetime import date
 import pytest
 
 from engine.errors import Unreadable
-from engine.evidence.documents.article import read_article
-from engine.evidence.documents.document import Document
+from engine.sources.document import Document
+from engine.sources.readers.article import read_article
 from engine.web.bounds import Bounds
 from engine.web.copies import fingerprint, is_copy
 from engine.web.harvest import harvest

@@ -3,8 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from engine.evidence.documents.document import Block, Document
 from engine.language import is_chinese
+from engine.sources.document import Block, Document
 from engine.text.sentences import PARAGRAPH, ROW, Span, one_line, sentence_spans
 from engine.values import Passage
 
@@ -26,6 +26,7 @@ def cut_passages(document: Document, source: int) -> list[Passage]:
             heading=block.heading,
             lead=block.lead,
             page=page_at(document.page_starts, block.start),
+            kind=block.kind,
         )
         for block in _joined(pieces, limit, document.page_starts)
     ]
@@ -57,7 +58,7 @@ def _pieces(document: Document, limit: int) -> Iterator[Block]:
 def _sentences(text: str, block: Block, limit: int) -> Iterator[Block]:
     if _is_row(block):  # a part of one lines up with no header, so it is read as prose
         lead = one_line(block.lead.replace("|", " "))[-200:]
-        block = Block(block.start + 2, block.end - 2, block.heading, lead)
+        block = block._replace(start=block.start + 2, end=block.end - 2, lead=lead)
     for start, end in short_spans(text[block.start : block.end], limit):
         yield block._replace(start=block.start + start, end=block.start + end)
 

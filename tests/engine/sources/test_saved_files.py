@@ -16,7 +16,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from engine.audit.formats import read_report
 from engine.errors import Unreadable
-from engine.evidence.documents import read_document
+from engine.sources.readers import read_document
 
 NOTES = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/footnotes"
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from lxml import etree
 
-from engine.evidence.documents.dates import loose_date
+from engine.sources.readers.dates import loose_date
 from engine.text.characters import tidy
 from engine.text.sentences import one_line
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from unicodedata import east_asian_width
 
-from engine.evidence.documents.aligned import Chunk, Line, aligned_tables
-from engine.evidence.documents.cells import is_amount
-from engine.evidence.documents.grid import Grid, GridRow
+from engine.sources.tables.aligned import Chunk, Line, aligned_tables
+from engine.sources.tables.cells import is_amount
+from engine.sources.tables.grid import Grid, GridRow
 from engine.text.sentences import one_line
 
 Found = tuple[int, int, Grid]

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import pypdfium2
 
-from engine.evidence.documents.aligned import Chunk, Line
-from engine.evidence.documents.cells import is_amount
+from engine.sources.tables.aligned import Chunk, Line
+from engine.sources.tables.cells import is_amount
 from engine.text.sentences import Span
 
 # A leader or a rule typed with dots or underscores parts words as a gap does.

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from engine.evidence.documents.aligned import Aligned, Line, aligned_tables, carried_on
-from engine.evidence.documents.captions import CONTINUED, PAGE_MARK, Part, captioned
-from engine.evidence.documents.cells import UNITS
-from engine.evidence.documents.document import Paragraph
-from engine.evidence.documents.grid import Grid, GridRow
-from engine.evidence.documents.pdf_lines import Layout, without_leaders
+from engine.sources.document import Paragraph
+from engine.sources.readers.pdf_lines import Layout, without_leaders
+from engine.sources.tables.aligned import Aligned, Line, aligned_tables, carried_on
+from engine.sources.tables.captions import CONTINUED, PAGE_MARK, Part, captioned
+from engine.sources.tables.cells import UNITS
+from engine.sources.tables.grid import Grid, GridRow
 
 PLACE = re.compile("\ue010(\\d+)\ue011")
 """Stands in a page's text for the rows of the table with this number."""

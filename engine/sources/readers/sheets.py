@@ -16,12 +16,12 @@ from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.utils.escape import unescape
 
 from engine.errors import Unreadable
-from engine.evidence.documents.captions import Part, with_rows
-from engine.evidence.documents.cells import is_amount
-from engine.evidence.documents.document import Document, Paragraph, from_paragraphs
-from engine.evidence.documents.grid import Grid, GridRow, Spanned, plain_rows
-from engine.evidence.documents.number_formats import shown
-from engine.evidence.documents.office import opening, with_properties
+from engine.sources.document import Document, Paragraph, from_paragraphs
+from engine.sources.readers.office import opening, with_properties
+from engine.sources.tables.captions import Part, with_rows
+from engine.sources.tables.cells import is_amount
+from engine.sources.tables.grid import Grid, GridRow, Spanned, plain_rows
+from engine.sources.tables.number_formats import shown
 from engine.text.characters import tidy
 from engine.text.decoding import decode
 from engine.text.sentences import one_line
@@ -117,7 +117,7 @@ def _sheets(book: openpyxl.Workbook) -> Iterator[Part]:
         cells += sum(len(row.cells) for row in rows)
         if any(row.texts for row in rows):
             name = "" if _UNNAMED.fullmatch(sheet.title) else sheet.title
-            yield Paragraph(sheet.title if len(sheets) > 1 else name, is_heading=True)
+            yield Paragraph(sheet.title if len(sheets) > 1 else name, level=1)
             yield from (grid._replace(caption=name) for grid in _grids(rows))
 
 

@@ -12,11 +12,11 @@ from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from engine.backends.pages.formats import read_reply
 from engine.errors import Unreadable
-from engine.evidence.documents import office, read_document
-from engine.evidence.documents.number_formats import shown
-from engine.evidence.documents.plain import with_tables
-from engine.evidence.passages import cut_passages
 from engine.evidence.tables.rows import is_table, rows_of
+from engine.sources.passages import cut_passages
+from engine.sources.readers import office, read_document
+from engine.sources.readers.plain import with_tables
+from engine.sources.tables.number_formats import shown
 
 TITLE, UNITS = "Statements of Operations", "(In millions, except per share data)"
 STATEMENT = [

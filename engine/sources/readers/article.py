@@ -13,11 +13,11 @@ import trafilatura
 from lxml import etree
 
 from engine.errors import Unreadable
-from engine.evidence.documents.captions import with_rows
-from engine.evidence.documents.document import Document, Paragraph, from_paragraphs
-from engine.evidence.documents.html import html_parts, parse_html
-from engine.evidence.documents.metadata import metadata_of
-from engine.evidence.documents.walls import refuse_wall
+from engine.sources.document import Document, Paragraph, from_paragraphs
+from engine.sources.readers.html import html_parts, parse_html
+from engine.sources.readers.metadata import metadata_of
+from engine.sources.readers.walls import refuse_wall
+from engine.sources.tables.captions import with_rows
 
 _UNSEEN = re.compile(r"display: *none|visibility: *hidden|(?:left|text-indent|top): *-\d{4}", re.I)
 _UNREADABLY_SMALL = re.compile(r"font-size: *0(?![.\d])", re.IGNORECASE)

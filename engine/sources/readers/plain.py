@@ -8,12 +8,12 @@ from itertools import accumulate, pairwise
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from engine.evidence.documents.captions import Part, captioned
-from engine.evidence.documents.dates import loose_date
-from engine.evidence.documents.document import Block, Document, Outline, Paragraph
-from engine.evidence.documents.grid import table_paragraphs
-from engine.evidence.documents.markdown_source import front_matter, visible
-from engine.evidence.documents.typed import barred_grid, typed_tables
+from engine.sources.document import Block, Document, Outline, Paragraph
+from engine.sources.readers.dates import loose_date
+from engine.sources.readers.markdown_source import front_matter, visible
+from engine.sources.tables.captions import Part, captioned
+from engine.sources.tables.grid import table_paragraphs
+from engine.sources.tables.typed import barred_grid, typed_tables
 from engine.text.decoding import decode
 from engine.text.sentences import LIST_MARK, PARAGRAPH, one_line, trimmed
 
@@ -55,7 +55,7 @@ def _markdown_parts(text: str, tokens: Sequence[Token]) -> Iterator[_Placed]:
             continue
         start, end = trimmed(text, line_starts[token.map[0]], line_starts[token.map[1]])
         if token.type == "heading_open":
-            yield start, end, Paragraph(one_line(tokens[index + 1].content), is_heading=True)
+            yield start, end, Paragraph(one_line(tokens[index + 1].content), int(token.tag[1]))
         elif token.type == "table_open":
             yield (
                 start,
@@ -111,7 +111,8 @@ def _document(text: str, placed: Sequence[_Placed]) -> Document:
         else:
             outline.add(text[start:end], Paragraph(text[start:end], in_list=True))
         done = end
-    return Document("", outline.text + text[done:], tuple(outline.blocks))
+    outline.skip(text[done:])
+    return outline.document()
 
 
 def _line_starts(text: str) -> list[int]:

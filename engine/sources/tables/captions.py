@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from engine.evidence.documents.cells import UNITS, is_amount
-from engine.evidence.documents.document import Paragraph
-from engine.evidence.documents.grid import Grid, GridRow, table_paragraphs
+from engine.sources.document import Paragraph
+from engine.sources.tables.cells import UNITS, is_amount
+from engine.sources.tables.grid import Grid, GridRow, table_paragraphs
 from engine.text.sentences import one_line
 
 Part = Paragraph | Grid

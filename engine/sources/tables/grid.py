@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from engine.evidence.documents.cells import (
+from engine.evidence.tables.rows import marked_caption, row_lead, row_line
+from engine.sources.document import Paragraph
+from engine.sources.tables.cells import (
     CLOSES_FIGURE,
     NO_VALUE,
     OPENS_FIGURE,
@@ -15,8 +17,6 @@ from engine.evidence.documents.cells import (
     is_figure,
     is_period,
 )
-from engine.evidence.documents.document import Paragraph
-from engine.evidence.tables.rows import marked_caption, row_lead, row_line
 
 _MOST_HEADER_ROWS = 4
 _LONGEST_HEADER = 150  # characters

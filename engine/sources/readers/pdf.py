@@ -8,11 +8,11 @@ from contextlib import closing
 import pypdfium2
 
 from engine.errors import Unreadable
-from engine.evidence.documents.captions import PAGE_MARK
-from engine.evidence.documents.dates import date_in
-from engine.evidence.documents.document import Block, Document, Outline, Paragraph
-from engine.evidence.documents.pdf_lines import Layout, layout_of
-from engine.evidence.documents.pdf_tables import PLACE, lift_tables, may_hold_table
+from engine.sources.document import Block, Document, Outline, Paragraph
+from engine.sources.readers.dates import date_in
+from engine.sources.readers.pdf_lines import Layout, layout_of
+from engine.sources.readers.pdf_tables import PLACE, lift_tables, may_hold_table
+from engine.sources.tables.captions import PAGE_MARK
 from engine.text.characters import tidy
 from engine.text.sentences import Span, one_line, trimmed
 

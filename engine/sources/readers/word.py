@@ -10,12 +10,12 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from docx.text.paragraph import Paragraph as WordParagraph
 
-from engine.evidence.documents.captions import Part, with_rows
-from engine.evidence.documents.cells import is_amount
-from engine.evidence.documents.document import Document, Paragraph, from_paragraphs
-from engine.evidence.documents.grid import Grid, GridRow, Spanned, plain_rows
-from engine.evidence.documents.office import opening, with_properties
-from engine.evidence.documents.word_runs import text_of
+from engine.sources.document import Document, Paragraph, from_paragraphs
+from engine.sources.readers.office import opening, with_properties
+from engine.sources.readers.word_runs import text_of
+from engine.sources.tables.captions import Part, with_rows
+from engine.sources.tables.cells import is_amount
+from engine.sources.tables.grid import Grid, GridRow, Spanned, plain_rows
 
 NoteKey = tuple[str, str]
 """Its kind and its id."""

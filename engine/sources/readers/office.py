@@ -10,8 +10,8 @@ from zlib import error as InflateError
 from lxml import etree
 
 from engine.errors import Unreadable
-from engine.evidence.documents.dates import date_in
-from engine.evidence.documents.document import Document
+from engine.sources.document import Document
+from engine.sources.readers.dates import date_in
 from engine.text.sentences import one_line
 
 # Office wraps a password-protected file in its old container format.

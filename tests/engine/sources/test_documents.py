@@ -4,8 +4,8 @@ import docx
 import pytest
 
 from engine.errors import Unreadable
-from engine.evidence.documents import read_document
-from engine.evidence.passages import MAX_CHARACTERS, cut_passages, page_range
+from engine.sources.passages import MAX_CHARACTERS, cut_passages, page_range
+from engine.sources.readers import read_document
 from engine.text.sentences import sentence_spans
 from tests.samples import pdf
 
@@ -25,7 +25,7 @@ def test_html_passages_know_their_title_and_heading():
     html = "<title>Guide</title><h1>Set-up</h1><p>Run <b>it</b>.</p><h2>Limits</h2>Few\n  exist."
     assert [(p.place, p.text) for p in passages("a.html", html)] == [
         ("Guide › Set-up", "Run it."),
-        ("Guide › Limits", "Few exist."),
+        ("Guide › Set-up › Limits", "Few exist."),
     ]
 
 

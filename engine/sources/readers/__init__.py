@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 
 from engine import source_code
 from engine.errors import Unreadable
-from engine.evidence.documents.document import Block, Document
+from engine.sources.document import Block, Document
 
 # By name, so that a command loads only the libraries that its files need.
 _READERS = {

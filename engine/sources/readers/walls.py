@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine.errors import Unreadable
-from engine.evidence.documents.document import Document
+from engine.sources.document import Document
 
 _WALLS = tomllib.loads(Path(__file__).with_name("walls.toml").read_text("utf-8"))["wall"]
 _LONGEST = 2000  # characters

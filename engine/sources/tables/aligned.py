@@ -9,7 +9,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from engine.evidence.documents.cells import (
+from engine.sources.tables.cells import (
     CLOSES_FIGURE,
     NO_VALUE,
     OPENS_FIGURE,
@@ -19,7 +19,7 @@ from engine.evidence.documents.cells import (
     is_amount,
     is_figure,
 )
-from engine.evidence.documents.grid import GridRow, needs_qualifier, under
+from engine.sources.tables.grid import GridRow, needs_qualifier, under
 
 _MOST_LABELS = 4  # lines without figures between two rows
 _MOST_HEADER_LINES = 4

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from lxml import etree
 
-from engine.evidence.documents.cells import is_amount
-from engine.evidence.documents.grid import GridRow, Spanned
+from engine.sources.tables.cells import is_amount
+from engine.sources.tables.grid import GridRow, Spanned
 
 _MOST_CELLS = 1_000_000
 _WIDEST = 200  # columns

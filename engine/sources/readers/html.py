@@ -13,11 +13,11 @@ from typing import Any
 from lxml import etree
 
 from engine.errors import Unreadable
-from engine.evidence.documents.captions import Part, with_rows
-from engine.evidence.documents.document import Document, Paragraph, from_paragraphs
-from engine.evidence.documents.grid import Grid
-from engine.evidence.documents.html_tables import html_rows
-from engine.evidence.documents.metadata import metadata_of
+from engine.sources.document import Document, Paragraph, from_paragraphs
+from engine.sources.readers.html_tables import html_rows
+from engine.sources.readers.metadata import metadata_of
+from engine.sources.tables.captions import Part, with_rows
+from engine.sources.tables.grid import Grid
 from engine.text.characters import tidy
 from engine.text.decoding import decode
 from engine.text.sentences import one_line
@@ -135,7 +135,9 @@ def _parts(root: etree._Element, finds_tables: bool = False) -> Iterator[Part]:
                 text = text if tag == "pre" and not opening else one_line(text)
                 is_heading = tag in _HEADINGS and not opening
                 if is_heading or linked < _MENU_LINK_SHARE * len(text):
-                    yield Paragraph(text.strip(" |¶"), is_heading, list_depth > 0)
+                    yield Paragraph(
+                        text.strip(" |¶"), int(tag[1]) if is_heading else 0, list_depth > 0
+                    )
             pieces, linked = [], 0
             if tag in _LISTS:
                 list_depth += 1 if opening else -1

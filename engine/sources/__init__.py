@@ -1,0 +1,1 @@
+"""Files and pages as stored text: readers, tables, sections and passages."""

@@ -1,0 +1,169 @@
+"""A file as plain text with its structure."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from engine.sources.marks import with_footnotes
+from engine.text.secrets import masked, secrets_in
+from engine.values import PATH_SEPARATOR, Section, TextKind
+
+TERM_LEVEL = 10
+"""The level of a term or question, which is below that of any heading. Nested ones count up."""
+
+_LONGEST_HEADING = 200
+
+
+class Block(NamedTuple):
+    """A paragraph, list item or table row, by its offsets."""
+
+    start: int
+    end: int
+    heading: str = ""
+    """The whole path."""
+    lead: str = ""
+    kind: TextKind = TextKind.TEXT
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    text: str
+    blocks: tuple[Block, ...]
+    page_starts: tuple[int, ...] = ()
+    """In source code, those of its lines."""
+    sections: tuple[Section, ...] = ()
+    notices: tuple[str, ...] = ()
+    """What could not be read of it, such as "page 3 is scanned", in words for its owner."""
+    ocr_pages: tuple[int, ...] = ()
+    """The pages, from 1, with text that was recognised in a picture."""
+    url: str = ""
+    """Where it says that it was published."""
+    author: str = ""
+    published: str | None = None
+    """As in `engine.dates`."""
+    doi: str = ""
+    genre: str = ""
+    """The schema.org type that it declares."""
+    had_secrets: bool = False
+
+    def without_secrets(self) -> "Document":
+        """With its private keys and tokens masked. No offset moves."""
+        found = secrets_in(self.text)
+        plain = replace(self, title=masked(self.title, found), author=masked(self.author, found))
+        if not found:
+            return plain
+        blocks = tuple(
+            block._replace(heading=masked(block.heading, found), lead=masked(block.lead, found))
+            for block in self.blocks
+        )
+        sections = tuple(replace(one, title=masked(one.title, found)) for one in self.sections)
+        return replace(
+            plain, text=masked(self.text), blocks=blocks, sections=sections, had_secrets=True
+        )
+
+
+class Paragraph(NamedTuple):
+    text: str
+    level: int = 0
+    """From 1 for a heading, and from `TERM_LEVEL` for a term. Without any text, the paragraph only
+    ends the open sections of that level and below, as the end of a list of terms does."""
+    in_list: bool = False
+    lead: str = ""
+    """That of a table's row."""
+    is_frame: bool = False
+    """Whether it is a table's row of headers or a group's name, which its rows carry along."""
+    page: int = 0
+    kind: TextKind = TextKind.TEXT
+
+    @property
+    def is_heading(self) -> bool:
+        return 0 < self.level < TERM_LEVEL
+
+    @property
+    def is_row(self) -> bool:
+        return self.is_frame or bool(self.lead)
+
+
+class Outline:
+    """Writes a document from the top, and tells each block what it stands under."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.length = 0
+        self._texts: list[str] = []
+        self._sections: list[Section] = []
+        self._open: list[tuple[int, int]] = []
+        """The level of each open section, and its place in `_sections`."""
+        self._heading = ""
+        self._lead = ""
+        self._page_starts: list[int] = []
+
+    @property
+    def text(self) -> str:
+        return "".join(self._texts)
+
+    def document(self, title: str = "") -> Document:
+        self._close(1)
+        blocks, sections = tuple(self.blocks), tuple(self._sections)
+        return Document(title, self.text, blocks, tuple(self._page_starts), sections)
+
+    def skip(self, text: str) -> None:
+        """Adds text that belongs to no block."""
+        self._texts.append(text)
+        self.length += len(text)
+
+    def write(self, paragraphs: Iterable[Paragraph]) -> None:
+        """With a blank line between two, except in a table."""
+        before = None
+        for paragraph in paragraphs:
+            if not (text := with_footnotes(paragraph.text)):
+                self._close(paragraph.level)
+                continue
+            if before:
+                self.skip("\n" if before.is_row and paragraph.is_row else "\n\n")
+            self._page_starts += [self.length] * (paragraph.page - len(self._page_starts))
+            written = f"```\n{text}\n```" if paragraph.kind == TextKind.CODE else text
+            self.add(written, paragraph._replace(text=text))
+            before = paragraph
+
+    def add(self, written: str, paragraph: Paragraph) -> None:
+        if paragraph.level:
+            self._begin(paragraph)
+        start, end = self.length, self.length + len(written)
+        self.skip(written)
+        if paragraph.is_heading:
+            return
+        if paragraph.is_row:
+            self._lead = ""
+            if paragraph.lead:
+                self.blocks.append(Block(start, end, self._heading, paragraph.lead, paragraph.kind))
+            return
+        # "There are also disadvantages:" is what gives each item below it its meaning.
+        if not paragraph.in_list and paragraph.kind != TextKind.CODE:
+            introduces = paragraph.text.endswith((":", "：")) and not paragraph.level
+            self._lead = paragraph.text[-200:].rpartition(". ")[2] if introduces else ""
+        self.blocks.append(Block(start, end, self._heading, self._lead, paragraph.kind))
+
+    def _begin(self, heading: Paragraph) -> None:
+        self._close(heading.level)
+        title = " ".join(heading.text.split())[:_LONGEST_HEADING]
+        self._sections.append(Section(title, len(self._open) + 1, self.length, self.length))
+        self._open.append((heading.level, len(self._sections) - 1))
+        self._moved()
+
+    def _close(self, level: int) -> None:
+        while level and self._open and self._open[-1][0] >= level:
+            _, place = self._open.pop()
+            self._sections[place] = replace(self._sections[place], end=self.length)
+            self._moved()
+
+    def _moved(self) -> None:
+        self._heading = PATH_SEPARATOR.join(self._sections[place].title for _, place in self._open)
+        self._lead = ""
+
+
+def from_paragraphs(title: str, paragraphs: Iterable[Paragraph]) -> Document:
+    outline = Outline()
+    outline.write(paragraphs)
+    return outline.document(title)

@@ -1,0 +1,1 @@
+"""Turns a grid of cells into rows that carry their caption and headers."""
