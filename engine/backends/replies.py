@@ -5,7 +5,8 @@ from typing import Any
 
 from engine.errors import Unreadable
 from engine.sources.readers.dates import loose_date
-from engine.sources.readers.html import html_paragraphs, parse_html
+from engine.sources.readers.html import html_paragraphs
+from engine.sources.readers.html_tree import parse_html
 from engine.text.characters import tidy
 from engine.text.sentences import one_line
 

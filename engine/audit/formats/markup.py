@@ -9,7 +9,8 @@ from markdown_it import MarkdownIt
 from engine.audit.formats.limit import refuse_long
 from engine.audit.formats.marks import IN_CODE, marked_link
 from engine.sources.document import Paragraph
-from engine.sources.readers.html import html_paragraphs, parse_html
+from engine.sources.readers.html import html_paragraphs
+from engine.sources.readers.html_tree import parse_html
 from engine.sources.readers.markdown_source import visible
 from engine.text.decoding import decode
 

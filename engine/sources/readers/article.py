@@ -14,7 +14,8 @@ from lxml import etree
 
 from engine.errors import Unreadable
 from engine.sources.document import Document, Paragraph, from_paragraphs
-from engine.sources.readers.html import html_parts, parse_html
+from engine.sources.readers.html import html_parts
+from engine.sources.readers.html_tree import parse_html
 from engine.sources.readers.metadata import metadata_of
 from engine.sources.readers.walls import refuse_wall
 from engine.sources.tables.captions import with_rows

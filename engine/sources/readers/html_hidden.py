@@ -1,0 +1,105 @@
+"""Takes out what a reader of the page cannot see, or sees struck out.
+
+Whoever opens a citation must be able to find its words. What a click unfolds counts as seen.
+"""
+
+import re
+
+from lxml import etree
+
+from engine.sources.readers.html_styles import properties
+from engine.sources.readers.html_tree import BLOCKS, Element, names_of, raw_text, rewrite
+
+_NOT_TEXT = (
+    *("script", "style", "noscript", "template", "iframe", "noembed", "noframes", "title"),
+    *("audio", "video", "datalist", "rt", "rp"),
+    "ix:header",  # a filing's data for machines
+)
+_STRUCK = ("s", "del", "strike")
+_FAR_OFF = re.compile(r"-\d{4}|-\d{3}r?em")
+_ZERO = re.compile(r"0+(?:\.0+)?[a-z%]*")
+_FOLDED = re.compile(r"accordion|collaps|tab-?pane|(?<![a-z])(?:faq|answer)")
+_OPENS = ("aria-controls", "data-target", "data-bs-target")
+
+
+def drop_hidden(root: Element) -> None:
+    etree.strip_elements(root, *_NOT_TEXT, *_STRUCK, with_tail=False)
+    styled = [one for one in root.iterfind("body//*") if one.get("style") or "hidden" in one.attrib]
+    if not (unseen := [one for one in styled if _is_hidden(one) or _is_struck(one)]):
+        return
+    opened, whole = _opened_ids(root), len(raw_text(root).split())
+    for element in unseen:
+        if _is_struck(element) or not (_unfolds(element, opened) or _is_page(element, whole)):
+            _drop(element)
+
+
+def _style(element: Element) -> dict[str, str]:
+    return properties(element.get("style", ""))
+
+
+def _is_struck(element: Element) -> bool:
+    style = _style(element)
+    return "line-through" in style.get("text-decoration-line", style.get("text-decoration", ""))
+
+
+def _is_removed(element: Element) -> bool:
+    by_default = "none" if element.get("hidden") not in (None, "until-found") else ""
+    return _style(element).get("display", by_default) == "none"
+
+
+def _is_hidden(element: Element) -> bool:
+    style = _style(element)
+    return (
+        _is_removed(element)
+        or style.get("visibility") in ("hidden", "collapse")
+        or any(_FAR_OFF.match(style.get(side, "")) for side in ("left", "top", "text-indent"))
+        # A parent's size of zero only closes the gaps between children that set their own.
+        or bool(_ZERO.fullmatch(style.get("font-size", "")) and not len(element))
+    )
+
+
+def _opened_ids(root: Element) -> set[str]:
+    """Those of the elements that some button or tab opens."""
+    ids: set[str] = set()
+    for control in root.iter(etree.Element):
+        for name, value in control.items():
+            if name in _OPENS or (name == "href" and value[:1] == "#" and len(value) > 1):
+                ids.update(str(value).replace("#", " ").split())
+    return ids
+
+
+def _unfolds(element: Element, opened: set[str]) -> bool:
+    names = names_of(element)
+    if element.tag not in BLOCKS or re.search("dialog|modal|popup|menu", names):
+        return False
+    before = element.getprevious()
+    return bool(
+        element.get("id") in opened
+        or _FOLDED.search(names)
+        or (before is not None and (before.tag == "dt" or is_toggle(before)))
+    )
+
+
+def is_toggle(element: Element) -> bool:
+    """Whether it, or all that it holds, looks like what folds the text below it."""
+    while True:
+        if element.tag == "button" or {"aria-expanded", "onclick"} & set(element.attrib):
+            return True
+        if re.search("accordion|question|toggle", names_of(element)):
+            return True
+        if len(element) != 1 or (element.text or "").strip() or (element[0].tail or "").strip():
+            return False
+        element = element[0]
+
+
+def _is_page(element: Element, whole: int) -> bool:
+    """Some pages hide everything until their scripts have loaded."""
+    is_titled = next(element.iter("h1", "main", "article"), None) is not None
+    return is_titled and 2 * len(raw_text(element).split()) > whole
+
+
+def _drop(element: Element) -> None:
+    if element.tag in ("td", "th") and not _is_removed(element):
+        element.text, element[:] = "", []  # it still holds its column's place
+    else:
+        rewrite(element)
