@@ -47,6 +47,7 @@ MAX_CALLS = _count("DEEPTHINK_MAX_CALLS", 0) if _text("DEEPTHINK_MAX_CALLS") els
 PRICE = _text("DEEPTHINK_PRICE")
 LOCAL_LLM = _text("DEEPTHINK_LOCAL_MODEL", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
 LOCAL_CACHE = platformdirs.user_cache_path("deepthink")
+EMBEDDER = _text("DEEPTHINK_EMBEDDER", "english")
 JUDGE = _text("DEEPTHINK_JUDGE").lower()
 FETCH_ALLOW = _text("DEEPTHINK_FETCH_ALLOW").lower().replace(",", " ").split()
 SEARCH = _text("DEEPTHINK_SEARCH")

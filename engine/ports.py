@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 from engine.options import Effort
 from engine.thinking.values import Memory
-from engine.values import Assessment, Claim, Passage, Provenance, StepKind
+from engine.values import Assessment, Claim, Passage, Provenance, Section, StepKind
 from engine.works.values import Lookup, Mention
 
 
@@ -78,6 +78,15 @@ class Search(Protocol):
     ) -> list[Passage]:
         """Best first, from all sources or `within` one. Empty means none; a failure raises."""
 
+    def contents(self, source: int) -> list[Section]:
+        """Its sections in order, each before its parts."""
+
+    def section(self, source: int, section: Section) -> list[Passage]:
+        """Its passages in order, with those of its parts."""
+
+    def around(self, passage: Passage, characters: int) -> list[Passage]:
+        """Those within so many characters of it, in order, its own among them."""
+
     def among(self, source_types: Sequence[str]) -> "Search":
         """With only the back ends that serve such sources. A library serves every type."""
 
@@ -85,6 +94,18 @@ class Search(Protocol):
 class Ranker(Protocol):
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
         """How far each text bears on the question, from 0 to 1."""
+
+
+class Embedder(Protocol):
+    @property
+    def name(self) -> str:
+        """Only vectors made under one name can be compared."""
+
+    def is_ready(self) -> bool:
+        """False while it is being fetched. Both methods raise `Outage` if it cannot be had."""
+
+    def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        """All zeros for a text in a language that it does not know."""
 
 
 class Judge(Protocol):

@@ -132,11 +132,9 @@ class TextKind(StrEnum):
 
 @dataclass(frozen=True)
 class Section:
-    """A node of a source's heading tree. Its span holds its heading and its subsections."""
+    """A node of a source's heading tree. Its span holds its subsections too."""
 
-    title: str
-    depth: int
-    """1 at the top."""
+    path: tuple[str, ...]
     start: int
     end: int
 

@@ -62,7 +62,7 @@ def sql(statement: str, *values: str | float) -> list[Any]:
         return cursor.fetchall() if cursor.description else []
 
 
-def sql_for_each(statement: str, rows: Sequence[Sequence[str | float]]) -> None:
+def sql_for_each(statement: str, rows: Sequence[Sequence[str | float | bytes]]) -> None:
     with connection.cursor() as cursor:
         cursor.executemany(statement, rows)
 

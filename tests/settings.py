@@ -10,6 +10,7 @@ for name in list(os.environ):
     if name.startswith(("DEEPTHINK_", "OPENAI_")) or name.endswith("_KEY"):
         del os.environ[name]
 os.environ["DEEPTHINK_SEARCH"] = "none"  # a test names the loopback services that it has started
+os.environ["DEEPTHINK_EMBEDDER"] = "none"  # or every test would download and run two models
 os.environ["DEEPTHINK_HOME"] = tempfile.mkdtemp()
 os.environ["DEEPTHINK_SECRET_KEY"] = secrets.token_urlsafe(50)
 atexit.register(shutil.rmtree, os.environ["DEEPTHINK_HOME"])

@@ -97,17 +97,21 @@ def test_the_entailment_judge_confirms_paraphrases_and_no_distortion(
 
 
 def test_our_deberta_scores_as_the_library_s_does(tmp_path, settings, monkeypatch):
-    from engine.backends.local import deberta, dense, weights
-    from engine.backends.local.classifier import PairClassifier
+    import transformers
+
+    from engine.backends.local import deberta, dense, downloads
 
     # The command fetches the model, which a test's own process may not.
     row = {"id": 1, "claim": ON_DISK, "evidence": [{"text": ON_DISK}]}
     (tmp_path / "row.jsonl").write_text(json.dumps(row))
     Installation(tmp_path / "home").run("check", tmp_path / "row.jsonl", seconds=900)
-    folder = weights.checkpoint(ENGLISH, settings.LOCAL_CACHE, lambda *_: None)
+    folder = downloads.checkpoint(ENGLISH, settings.LOCAL_CACHE, lambda *_: None)
     far = f"{SPEED} {'The weather was mild that day. ' * 30}"
     pairs = [(ON_DISK, "Lantern keeps a log."), (far, "Lantern is slow."), (BACKUPS, SPEED)]
-    theirs = PairClassifier(folder, 2).logits(pairs)
+    classify = transformers.pipeline("text-classification", str(folder), dtype="float32")
+    inputs = [{"text": premise, "text_pair": claim} for premise, claim in pairs]
+    rows = classify(inputs, top_k=None, function_to_apply="none")
+    theirs = [{one["label"].lower(): one["score"] for one in row} for row in rows]
     rounded = deberta.Deberta(folder, 2).logits(pairs)
     assert [max(row, key=row.get) for row in rounded] == [max(row, key=row.get) for row in theirs]
     monkeypatch.setattr(deberta, "fast", dense.exact)

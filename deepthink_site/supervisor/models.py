@@ -31,9 +31,9 @@ class Models:
 
 
 @contextmanager
-def model_process(restarted: bool = False, for_server: bool = False) -> Iterator[Models | None]:
+def model_process(is_wanted: bool, restarted: bool = False) -> Iterator[Models | None]:
     """If it will be `restarted` when it dies, requests wait for that. Otherwise they fail."""
-    if not _is_wanted(for_server):
+    if not is_wanted:
         yield None
         return
     key = secrets.token_urlsafe()
@@ -46,7 +46,7 @@ def model_process(restarted: bool = False, for_server: bool = False) -> Iterator
             yield Models(child, url, key)
 
 
-def _is_wanted(for_server: bool) -> bool:
+def runs_local_llm_or_judge(for_server: bool = False) -> bool:
     """A server starts even with no model, and an admin may choose another while it runs."""
     chosen = configuration.current()
     if not for_server:

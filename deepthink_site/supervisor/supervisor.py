@@ -10,11 +10,14 @@ from contextlib import ExitStack, contextmanager
 from django.conf import settings
 from django.db import connection
 
-from deepthink_site.supervisor.models import model_process
+from deepthink_site.supervisor.embedding import embedding_in_background
+from deepthink_site.supervisor.models import model_process, runs_local_llm_or_judge
 from deepthink_site.supervisor.process import Child
 from deepthink_site.supervisor.sweeper import Sweeper
+from engine.backends.local.client import ModelProcess
 from sessions_app import nudges
 from sessions_app.actions import recovery
+from sessions_app.library import search_models
 from sessions_app.queue import SERVER_QUEUE
 
 _WATCH_SECONDS = 0.25
@@ -73,9 +76,13 @@ def supervised(
     }
     stack = ExitStack()  # undone from the last to the first: the workers die before the sign-off
     try:
-        if models := stack.enter_context(model_process(restarted=True, for_server=is_server)):
+        is_wanted = runs_local_llm_or_judge(is_server) or search_models.are_wanted()
+        if models := stack.enter_context(model_process(is_wanted, restarted=True)):
             variables |= models.variables
             children.append(models.child)
+            process = ModelProcess(models.url, models.key, lambda *_: None)
+            if search_models.search_models(process) and workers != 0:
+                stack.enter_context(embedding_in_background(queue, process))
         if web:
             host, port = web.getsockname()
             variables |= {"DEEPTHINK_BOUND_HOST": host, "DEEPTHINK_BOUND_PORT": str(port)}

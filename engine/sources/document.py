@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from engine.sources.marks import with_footnotes
 from engine.text.secrets import masked, secrets_in
-from engine.values import PATH_SEPARATOR, Section, TextKind
+from engine.text.sentences import one_line
+from engine.values import PATH_SEPARATOR, TextKind
 
 TERM_LEVEL = 10
 """The level of a term or question, which is below that of any heading. Nested ones count up."""
@@ -32,7 +33,6 @@ class Document:
     blocks: tuple[Block, ...]
     page_starts: tuple[int, ...] = ()
     """In source code, those of its lines."""
-    sections: tuple[Section, ...] = ()
     notices: tuple[str, ...] = ()
     """What could not be read of it, such as "page 3 is scanned", in words for its owner."""
     ocr_pages: tuple[int, ...] = ()
@@ -57,10 +57,7 @@ class Document:
             block._replace(heading=masked(block.heading, found), lead=masked(block.lead, found))
             for block in self.blocks
         )
-        sections = tuple(replace(one, title=masked(one.title, found)) for one in self.sections)
-        return replace(
-            plain, text=masked(self.text), blocks=blocks, sections=sections, had_secrets=True
-        )
+        return replace(plain, text=masked(self.text), blocks=blocks, had_secrets=True)
 
 
 class Paragraph(NamedTuple):
@@ -92,9 +89,8 @@ class Outline:
         self.blocks: list[Block] = []
         self.length = 0
         self._texts: list[str] = []
-        self._sections: list[Section] = []
-        self._open: list[tuple[int, int]] = []
-        """The level of each open section, and its place in `_sections`."""
+        self._open: list[tuple[int, str]] = []
+        """The level and title of each open section."""
         self._heading = ""
         self._lead = ""
         self._page_starts: list[int] = []
@@ -104,9 +100,7 @@ class Outline:
         return "".join(self._texts)
 
     def document(self, title: str = "") -> Document:
-        self._close(1)
-        blocks, sections = tuple(self.blocks), tuple(self._sections)
-        return Document(title, self.text, blocks, tuple(self._page_starts), sections)
+        return Document(title, self.text, tuple(self.blocks), tuple(self._page_starts))
 
     def skip(self, text: str) -> None:
         """Adds text that belongs to no block."""
@@ -129,7 +123,9 @@ class Outline:
 
     def add(self, written: str, paragraph: Paragraph) -> None:
         if paragraph.level:
-            self._begin(paragraph)
+            self._close(paragraph.level)
+            title = one_line(paragraph.text)[:_LONGEST_HEADING]
+            self._move_to([*self._open, (paragraph.level, title)])
         start, end = self.length, self.length + len(written)
         self.skip(written)
         if paragraph.is_heading:
@@ -145,22 +141,14 @@ class Outline:
             self._lead = paragraph.text[-200:].rpartition(". ")[2] if introduces else ""
         self.blocks.append(Block(start, end, self._heading, self._lead, paragraph.kind))
 
-    def _begin(self, heading: Paragraph) -> None:
-        self._close(heading.level)
-        title = " ".join(heading.text.split())[:_LONGEST_HEADING]
-        self._sections.append(Section(title, len(self._open) + 1, self.length, self.length))
-        self._open.append((heading.level, len(self._sections) - 1))
-        self._moved()
-
     def _close(self, level: int) -> None:
-        while level and self._open and self._open[-1][0] >= level:
-            _, place = self._open.pop()
-            self._sections[place] = replace(self._sections[place], end=self.length)
-            self._moved()
+        """Ends the open sections of that level and below."""
+        if level and self._open and self._open[-1][0] >= level:
+            self._move_to([one for one in self._open if one[0] < level])
 
-    def _moved(self) -> None:
-        self._heading = PATH_SEPARATOR.join(self._sections[place].title for _, place in self._open)
-        self._lead = ""
+    def _move_to(self, path: list[tuple[int, str]]) -> None:
+        self._open, self._lead = path, ""
+        self._heading = PATH_SEPARATOR.join(title for _, title in path)
 
 
 def from_paragraphs(title: str, paragraphs: Iterable[Paragraph]) -> Document:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from engine.language import is_chinese
 from engine.sources.document import Block, Document
+from engine.sources.marks import FOOTNOTE
 from engine.text.sentences import PARAGRAPH, ROW, Span, one_line, sentence_spans
-from engine.values import Passage
+from engine.values import Passage, TextKind
 
 # About 200 tokens in either script: several fit a 4k window, and one fits an entailment model's.
 MAX_CHARACTERS = 900
@@ -59,8 +60,20 @@ def _sentences(text: str, block: Block, limit: int) -> Iterator[Block]:
     if _is_row(block):  # a part of one lines up with no header, so it is read as prose
         lead = one_line(block.lead.replace("|", " "))[-200:]
         block = block._replace(start=block.start + 2, end=block.end - 2, lead=lead)
-    for start, end in short_spans(text[block.start : block.end], limit):
+    own = text[block.start : block.end]
+    for start, end in _with_their_footnotes(own, short_spans(own, limit), limit):
         yield block._replace(start=block.start + start, end=block.start + end)
+
+
+def _with_their_footnotes(text: str, spans: Iterator[Span], limit: int) -> list[Span]:
+    notes = [found.span() for found in FOOTNOTE.finditer(text)]
+    joined: list[Span] = []
+    for start, end in spans:
+        is_in_note = any(first <= start < last for first, last in notes)
+        if joined and is_in_note and end - joined[-1][0] <= 2 * limit:
+            start = joined.pop()[0]
+        joined.append((start, end))
+    return joined
 
 
 def _is_row(block: Block) -> bool:
@@ -82,23 +95,33 @@ def _last_break(text: str, start: int, end: int) -> int:
     return next((offset for offset in breaks if offset >= 0), end)
 
 
-def _joined(blocks: Iterator[Block], limit: int, page_starts: Sequence[int]) -> Iterator[Block]:
-    """Joins neighbours under one heading. A new list starts a new passage, with its lead.
+def _joined(blocks: Iterator[Block], limit: int, page_starts: Sequence[int]) -> list[Block]:
+    joined: list[Block] = []
+    for block in blocks:
+        if joined and _belongs_with(joined[-1], block, limit, page_starts):
+            kind = block.kind if block.kind == joined[-1].kind else TextKind.TEXT
+            joined[-1] = joined[-1]._replace(end=block.end, kind=kind)
+        else:
+            joined.append(block)
+    return joined
+
+
+def _belongs_with(earlier: Block, block: Block, limit: int, page_starts: Sequence[int]) -> bool:
+    """Neighbours under one heading do. A new list starts a new passage, with its lead.
 
     A table's rows join only the next rows on their page that have the same lead.
     """
-    first = next(blocks, None)
-    if first is None:
-        return
-    end, in_table = first.end, _is_row(first)
-    for block in blocks:
-        starts_list = block.lead not in ("", first.lead) and end - first.start > limit // 4
-        is_apart = block.heading != first.heading or block.end - first.start > limit or starts_list
-        if in_table or _is_row(block):
-            is_turned = page_at(page_starts, block.start) != page_at(page_starts, first.start)
-            is_apart = is_apart or is_turned or block.lead != first.lead or block.start > end + 1
-        if is_apart:
-            yield first._replace(end=end)
-            first, in_table = block, _is_row(block)
-        end = block.end
-    yield first._replace(end=end)
+    if earlier.heading != block.heading or _is_navigation(earlier) != _is_navigation(block):
+        return False
+    length, fits = earlier.end - earlier.start, block.end - earlier.start <= limit
+    if _is_row(earlier) or _is_row(block):
+        same_page = page_at(page_starts, block.start) == page_at(page_starts, earlier.start)
+        return fits and same_page and block.lead == earlier.lead and block.start <= earlier.end + 1
+    # A term, a question or a label says nothing without what follows it.
+    if length <= limit // 6:
+        return block.start - earlier.end <= limit // 6
+    return fits and (block.lead in ("", earlier.lead) or length <= limit // 4)
+
+
+def _is_navigation(block: Block) -> bool:
+    return block.kind == TextKind.NAVIGATION

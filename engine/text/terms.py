@@ -10,6 +10,7 @@ from engine.language import UNSPACED, is_chinese
 
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _WORD = re.compile(r"[^\W_]+")
+_THOUSANDS = re.compile(r"[,'](?<=\d.)(?=\d{3}(?!\d))")
 _ASCII_GAPS = {code: " " for code in range(128) if not chr(code).isalnum()}
 
 _ENGLISH_FILLER = """
@@ -37,7 +38,7 @@ def _pairs(run: re.Match[str]) -> str:
 
 
 def words(text: str) -> list[str]:
-    text = searchable(text).lower()
+    text = _THOUSANDS.sub("", searchable(text).lower())
     # The same words either way, but the pattern is slow enough to tell when a library is indexed.
     return text.translate(_ASCII_GAPS).split() if text.isascii() else _WORD.findall(text)
 

@@ -22,6 +22,11 @@ _SCHEMA = [
     "CREATE TABLE IF NOT EXISTS library_runs (id bigint PRIMARY KEY, collection bigint NOT NULL,"
     " source bigint NOT NULL, passages text NOT NULL, stems text NOT NULL)",
     "CREATE INDEX IF NOT EXISTS library_runs_of ON library_runs (collection, source)",
+    "CREATE INDEX IF NOT EXISTS library_runs_in_order ON library_runs (collection, id)",
+    "CREATE TABLE IF NOT EXISTS library_vectors (collection bigint, run bigint, embedder text,"
+    " vectors bytea NOT NULL, PRIMARY KEY (collection, run, embedder))",
+    "CREATE TABLE IF NOT EXISTS library_embedder_problems"
+    " (embedder text PRIMARY KEY, cause text NOT NULL)",
     "CREATE TABLE IF NOT EXISTS library_sizes"
     " (collection bigint PRIMARY KEY, runs bigint NOT NULL, length bigint NOT NULL)",
 ]
@@ -49,10 +54,10 @@ def add(collection: Collection, entries: Mapping[int, Entry]) -> None:
     """Stores and indexes whole sources, by their ids."""
     # Plain SQL: through the ORM these rows cost more than reading the documents did.
     sql_for_each(
-        f"INSERT INTO {Passage._meta.db_table} (source_id, start, heading, lead, text)"
-        " VALUES (%s, %s, %s, %s, %s)",
+        f"INSERT INTO {Passage._meta.db_table} (source_id, start, heading, lead, text, kind)"
+        " VALUES (%s, %s, %s, %s, %s, %s)",
         [
-            (source, passage.start, passage.heading, passage.lead, passage.text)
+            (source, passage.start, passage.heading, passage.lead, passage.text, passage.kind.value)
             for source, one in entries.items()
             for passage in one.passages
         ],
@@ -117,6 +122,8 @@ def _unindex(collection: int, condition: str) -> None:
     ):
         runs = {pk: Run(stems) for pk, stems in sorted(rows)}
         fulltext().remove([(pk, run.tokens(collection)) for pk, run in runs.items()])
+        gone = ", ".join(map(str, runs))
+        sql(f"DELETE FROM library_vectors WHERE collection = %s AND run IN ({gone})", collection)
         _grow(collection, -len(runs), -sum(run.length for run in runs.values()))
 
 

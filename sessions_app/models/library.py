@@ -1,5 +1,6 @@
 """A user's documents, and the stored copies that quotes are cut from."""
 
+from dataclasses import replace
 from datetime import date
 from typing import Any, Self, TypeVar
 
@@ -174,6 +175,11 @@ class Passage(Span):
     """What search finds. Only a file's current source has these."""
 
     source = models.ForeignKey(Source, models.CASCADE)
+    kind = models.CharField(max_length=20, choices=choices(values.TextKind), default="text")
 
     def __str__(self) -> str:
         return self.text[:80]
+
+    @property
+    def passage(self) -> values.Passage:
+        return replace(super().passage, kind=values.TextKind(self.kind))

@@ -11,10 +11,11 @@ import httpx
 from engine.backends.llm.openai_compatible import OpenAICompatible
 from engine.backends.llm.patience import patiently
 from engine.backends.llm.server import Server
+from engine.backends.local.shelf import ModelKind
 from engine.errors import Hiccup, Outage
 from engine.ports import Entailment, Reply, Request
 
-RELEVANCE = "cross-encoder/ms-marco-MiniLM-L6-v2"
+RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 
 @dataclass(frozen=True)
@@ -23,23 +24,31 @@ class ModelProcess:
     key: str
     on_progress: Callable[[str, float | None], None]
 
-    def wait_for(self, name: str, *, is_llm: bool) -> None:
-        while not (state := self._post("prepare", model=name, is_llm=is_llm))["ready"]:
-            if state["error"]:
-                raise Outage(state["error"])
-            if state["message"]:
-                self.on_progress(state["message"], state["fraction"])
-            time.sleep(0.2)
+    def is_ready(self, name: str, kind: ModelKind) -> bool:
+        """Has it loaded, if it is not. A failure to load raises."""
+        state = self._post("prepare", model=name, kind=kind)
+        if state["error"]:
+            raise Outage(state["error"])
+        if state["message"]:
+            self.on_progress(state["message"], state["fraction"])
+        return bool(state["ready"])
 
-    def logits(self, name: str, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
-        if not pairs:
-            return []
+    def wait_for(self, name: str, kind: ModelKind) -> None:
+        while not self.is_ready(name, kind):
+            time.sleep(0.05)
 
-        def classify() -> Any:
-            self.wait_for(name, is_llm=False)
-            return self._post("classify", model=name, pairs=pairs)
+    def run(
+        self, name: str, kind: ModelKind, inputs: Sequence[object], is_urgent: bool = False
+    ) -> list[Any]:
+        """An embedder's vector for each text, or another model's logits for each pair."""
+        path = "embed" if kind is ModelKind.EMBEDDER else "classify"
 
-        return list(patiently(classify))  # a supervisor restarts the process if it dies
+        def attempt() -> Any:
+            self.wait_for(name, kind)
+            return self._post(path, model=name, kind=kind, inputs=inputs, is_urgent=is_urgent)
+
+        # A supervisor restarts the process if it dies.
+        return list(attempt() if is_urgent else patiently(attempt)) if inputs else []
 
     def busy_seconds(self) -> float:
         return float(self._post("busy"))
@@ -67,7 +76,7 @@ class EmbeddedLLM:
 
     def complete(self, request: Request) -> Reply:
         started = time.monotonic()
-        self._process.wait_for(self._name, is_llm=True)
+        self._process.wait_for(self._name, ModelKind.LLM)
         waited = time.monotonic() - started
         reply = self._client.complete(request)
         return replace(reply, waited=waited + reply.waited)
@@ -78,9 +87,8 @@ class LocalEntailer:
     process: ModelProcess
 
     def entail(self, name: str, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
-        odds = [
-            {k: math.exp(v) for k, v in row.items()} for row in self.process.logits(name, pairs)
-        ]
+        logits = self.process.run(name, ModelKind.JUDGE, pairs)
+        odds = [{k: math.exp(v) for k, v in row.items()} for row in logits]
         return [
             Entailment(
                 row["entailment"] / sum(row.values()), row["contradiction"] / sum(row.values())
@@ -90,9 +98,26 @@ class LocalEntailer:
 
 
 @dataclass(frozen=True)
+class LocalEmbedder:
+    process: ModelProcess
+    name: str
+
+    def is_ready(self) -> bool:
+        return self.process.is_ready(self.name, ModelKind.EMBEDDER)
+
+    def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        return self.process.run(self.name, ModelKind.EMBEDDER, texts, is_urgent=len(texts) == 1)
+
+
+@dataclass(frozen=True)
 class LocalRanker:
     process: ModelProcess
+    is_urgent: bool = False
+
+    def is_ready(self) -> bool:
+        return self.process.is_ready(RERANKER, ModelKind.RERANKER)
 
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
-        rows = self.process.logits(RELEVANCE, [(question, text) for text in texts])
-        return [1 / (1 + math.exp(-row["label_0"])) for row in rows]
+        pairs = [(question, text) for text in texts]
+        rows = self.process.run(RERANKER, ModelKind.RERANKER, pairs, self.is_urgent)
+        return [1 / (1 + math.exp(-row["relevance"])) for row in rows]

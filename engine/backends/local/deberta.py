@@ -132,10 +132,6 @@ class Deberta:
         return self._classify(functional.gelu(self._pool(tokens)))
 
 
-def is_one(folder: Path) -> bool:
-    return bool(_Checkpoint(folder).config["model_type"] == "deberta-v2")
-
-
 def _return_freed_memory() -> None:
     """glibc would keep the 0.3 GB of floats that the weights pass through."""
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):

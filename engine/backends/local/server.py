@@ -9,10 +9,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from engine.backends.local.shelf import Shelf
+from engine.backends.local.shelf import ModelKind, Shelf
 
 
 class ModelServer(ThreadingHTTPServer):
@@ -33,13 +34,16 @@ class ModelServer(ThreadingHTTPServer):
         if path == "/busy":
             return 200, self._busy_seconds
         name = request["model"]
-        state = self._shelf.prepare(name, is_llm=request.get("is_llm", path != "/classify"))
+        state = self._shelf.prepare(name, ModelKind(request.get("kind", ModelKind.LLM)))
         if path == "/prepare":
             return 200, asdict(state)
         if not state.ready:
             return 503, {"error": state.error or f"{name} is still loading"}
-        if path == "/classify":
-            return 200, self._in_turn(lambda: self._shelf[name].logits(request["pairs"]))
+        if path in ("/classify", "/embed"):
+            model = self._shelf[name]
+            work = partial(model.embed if path == "/embed" else model.logits, request["inputs"])
+            # A person's search must not wait minutes for a language model's reply.
+            return 200, work() if request["is_urgent"] else self._in_turn(work)
         queued = time.monotonic()
 
         def chat() -> dict[str, Any]:

@@ -1,9 +1,13 @@
 """Loads each local model when it is first asked for, in the background, and keeps it."""
 
 import logging
+import math
 import os
 import threading
+import time
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,6 +17,20 @@ import psutil
 from engine.errors import Outage
 
 logger = logging.getLogger(__name__)
+
+# Search goes on without its models, and would otherwise ask the hub again for every query.
+_RETRY_SECONDS = 300
+
+
+class ModelKind(StrEnum):
+    LLM = "llm"
+    JUDGE = "judge"
+    EMBEDDER = "embedder"
+    RERANKER = "reranker"
+
+    @property
+    def is_for_search(self) -> bool:
+        return self in (ModelKind.EMBEDDER, ModelKind.RERANKER)
 
 
 @dataclass(frozen=True)
@@ -29,50 +47,56 @@ class Shelf:
         self._window = window
         self._states: dict[str, Loading] = {}
         self._loaded: dict[str, Any] = {}
+        self._retry_at: dict[str, float] = {}
         self._guard = threading.Lock()
         self._one_at_a_time = threading.Lock()  # importing torch from two threads deadlocks
 
     def __getitem__(self, name: str) -> Any:
         return self._loaded[name]
 
-    def prepare(self, name: str, is_llm: bool) -> Loading:
+    def prepare(self, name: str, kind: ModelKind) -> Loading:
         with self._guard:
-            if name not in self._states:
-                self._states[name] = Loading()
-                threading.Thread(target=self._load, args=(name, is_llm), daemon=True).start()
+            if name not in self._states or time.monotonic() > self._retry_at.get(name, math.inf):
+                self._states.setdefault(name, Loading())
+                self._retry_at.pop(name, None)
+                threading.Thread(target=self._load, args=(name, kind), daemon=True).start()
             state = self._states[name]
-            if state.error:
+            if state.error and not kind.is_for_search:
                 del self._states[name]  # so that a resumed session tries again
             return state
 
-    def _load(self, name: str, is_llm: bool) -> None:
+    def _load(self, name: str, kind: ModelKind) -> None:
         try:
-            with self._one_at_a_time:
-                self._loaded[name] = self._open(name, is_llm)
+            with nullcontext() if kind.is_for_search else self._one_at_a_time:
+                self._loaded[name] = self._open(name, kind)
             self._states[name] = Loading(ready=True)
+            return
         except Outage as error:
             self._states[name] = Loading(error=str(error))
         except Exception as error:  # a worker is waiting, and must hear of any end
             logger.exception("Loading %s failed", name)
-            self._states[name] = Loading(error=f"Loading {name} failed: {error!r}")
+            self._states[name] = Loading(error=f"Loading {name} failed: {error!r}.")
+        if kind.is_for_search:
+            self._retry_at[name] = time.monotonic() + _RETRY_SECONDS
 
-    def _open(self, name: str, is_llm: bool) -> object:
-        # Imported here: they take seconds and gigabytes, and a hosted set-up never needs them.
-        from engine.backends.local import weights
+    def _open(self, name: str, kind: ModelKind) -> object:
+        # Imported here: they take seconds and gigabytes, and most set-ups need only some.
+        from engine.backends.local.downloads import checkpoint
 
         progress = partial(self._report, name)
-        if is_llm:
+        if kind is ModelKind.LLM:
             from engine.backends.local.llama import Llama
+            from engine.backends.local.weights import gguf_file
 
-            return Llama(weights.gguf_file(name, self._cache, progress), self._window, cores())
-        from engine.backends.local import deberta
+            return Llama(gguf_file(name, self._cache, progress), self._window, cores())
+        folder = checkpoint(name, self._cache, progress)
+        if kind is ModelKind.JUDGE:
+            from engine.backends.local.deberta import Deberta
 
-        folder = weights.checkpoint(name, self._cache, progress)
-        if deberta.is_one(folder):
-            return deberta.Deberta(folder, cores())
-        from engine.backends.local.classifier import PairClassifier
+            return Deberta(folder, cores())
+        from engine.backends.encoders.models import CrossEncoder, SentenceEmbedder
 
-        return PairClassifier(folder, cores())
+        return (SentenceEmbedder if kind is ModelKind.EMBEDDER else CrossEncoder)(folder, cores())
 
     def _report(self, name: str, message: str, fraction: float | None) -> None:
         self._states[name] = replace(self._states[name], message=message, fraction=fraction)

@@ -20,7 +20,7 @@ class StockedShelf(Shelf):
         self.opened = []
         self.failures = []
 
-    def _open(self, name, is_llm):
+    def _open(self, name, kind):
         self.opened.append(name)
         if self.failures:
             raise self.failures.pop()

@@ -1,0 +1,1 @@
+"""Small BERT models for search, run by ONNX Runtime without PyTorch."""

@@ -1,0 +1,87 @@
+"""A BERT checkpoint as an 8-bit ONNX graph, made as it is loaded.
+
+Few publishers offer ONNX files, and every one offers safetensors.
+"""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+from engine.backends.encoders.onnx_graph import INPUT, Graph
+
+Floats = NDArray[np.float32]
+Weights = Mapping[str, Floats]
+
+# With all 8 bits, sums overflow on x86 processors that have no VNNI instructions.
+_LARGEST_WEIGHT = 63
+
+
+class Bert:
+    """Reads one text at a time on the calling thread.
+
+    A batch would spend time on padding, and be rounded as a whole, so that a text's result would
+    depend on its neighbours.
+    """
+
+    def __init__(self, folder: Path, max_tokens: int) -> None:
+        config = json.loads((folder / "config.json").read_bytes())
+        if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
+            raise ValueError("it is not a BERT model")
+        stored = load_file(folder / "model.safetensors")
+        weights = {name.removeprefix("bert."): array for name, array in stored.items()}
+        self._words = weights["embeddings.word_embeddings.weight"].astype(np.float16)
+        self._places = weights["embeddings.position_embeddings.weight"].astype(np.float32)
+        self._types = weights["embeddings.token_type_embeddings.weight"].astype(np.float32)
+        self.head = {n: w for n, w in weights.items() if n.startswith(("pooler.", "classifier."))}
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(min(max_tokens, len(self._places)))
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(_model(weights, config), options)
+
+    def knows(self, token: str) -> bool:
+        return self._tokenizer.token_to_id(token) is not None
+
+    def states(self, text: str, second: str | None = None) -> Floats:
+        """A vector for each token."""
+        tokens = self._tokenizer.encode(text, second)
+        ids = tokens.ids
+        summed = self._words[ids] + self._places[: len(ids)] + self._types[tokens.type_ids]
+        states: Floats = self._session.run(None, {INPUT: summed[np.newaxis]})[0][0]
+        return states
+
+
+def _model(weights: Weights, config: Mapping[str, Any]) -> bytes:
+    graph = Graph()
+
+    def linear(value: str, name: str) -> str:
+        matrix = weights[f"{name}.weight"].astype(np.float32).T
+        scale = np.abs(matrix).max(axis=0).clip(1e-12) / _LARGEST_WEIGHT
+        rounded = (matrix / scale).round().astype(np.int8)
+        return graph.add(
+            "DynamicQuantizeMatMul", value, rounded, scale, "", weights[f"{name}.bias"]
+        )
+
+    def normalized(value: str, added: str, name: str) -> str:
+        gain, bias = (weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        epsilon = float(config["layer_norm_eps"])
+        return graph.add("SkipLayerNormalization", value, added, gain, bias, epsilon=epsilon)
+
+    # Normalizing a value's double gives the same as normalizing the value.
+    hidden = normalized(INPUT, INPUT, "embeddings")
+    for layer in (f"encoder.layer.{n}" for n in range(config["num_hidden_layers"])):
+        asked = (linear(hidden, f"{layer}.attention.self.{n}") for n in ("query", "key", "value"))
+        attended = graph.add("MultiHeadAttention", *asked, num_heads=config["num_attention_heads"])
+        attended = linear(attended, f"{layer}.attention.output.dense")
+        hidden = normalized(attended, hidden, f"{layer}.attention.output")
+        inner = graph.add("Gelu", linear(hidden, f"{layer}.intermediate.dense"))
+        hidden = normalized(linear(inner, f"{layer}.output.dense"), hidden, f"{layer}.output")
+    return graph.as_model(hidden)

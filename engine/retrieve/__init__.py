@@ -1,0 +1,1 @@
+"""Ranks passages: by words and vectors together, and then by a reranker."""

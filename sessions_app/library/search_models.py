@@ -1,0 +1,45 @@
+"""The embedder and the reranker that DEEPTHINK_EMBEDDER asks for."""
+
+from dataclasses import dataclass
+
+from django.conf import settings
+
+from engine.backends.llm.embeddings import ServerEmbedder
+from engine.backends.local.client import LocalEmbedder, LocalRanker, ModelProcess
+from engine.errors import BadInput
+from engine.ports import Embedder
+from sessions_app import configuration
+
+ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
+
+_PRESETS = {
+    "english": ENGLISH,
+    "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+}
+_OF_SERVER = "server:"
+
+
+@dataclass(frozen=True)
+class SearchModels:
+    embedder: Embedder
+    reranker: LocalRanker
+
+
+def are_wanted() -> bool:
+    return bool(settings.EMBEDDER.lower() != "none")
+
+
+def search_models(process: ModelProcess, for_person: bool = False) -> SearchModels | None:
+    """None where search goes by words alone. A person's search does not queue behind sessions."""
+    if not (are_wanted() and process.url):
+        return None
+    return SearchModels(_embedder(process), LocalRanker(process, is_urgent=for_person))
+
+
+def _embedder(process: ModelProcess) -> Embedder:
+    named = str(settings.EMBEDDER)
+    if not named.startswith(_OF_SERVER):
+        return LocalEmbedder(process, _PRESETS.get(named.lower(), named))
+    if (server := configuration.current().server) is None:
+        raise BadInput("DEEPTHINK_EMBEDDER names a server's model, but no model server is chosen.")
+    return ServerEmbedder(server, named.removeprefix(_OF_SERVER).strip())
