@@ -157,6 +157,7 @@ class Passage:
     dated: str = field(default="", compare=False)
     """Its source's own date, if it gives one."""
     kind: TextKind = field(default=TextKind.TEXT, compare=False)
+    by_ocr: bool = field(default=False, compare=False)
 
     @property
     def end(self) -> int:

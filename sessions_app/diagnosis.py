@@ -14,6 +14,7 @@ from engine.overlap import overlap
 from engine.web.values import Query
 from engine.works.catalogue import Lister
 from engine.works.values import Mention, Scheme
+from sessions_app.models import Collection
 from sessions_app.web import services
 from sessions_app.web.turnstile import lift_hold
 
@@ -58,6 +59,14 @@ def of_web() -> Iterator[Check]:
     for kind in (kind for kind in services.SEARCHERS if kind.serves and kind.name not in on):
         if not services.is_restricted():
             yield Check(f"{kind.title} search", Health.OFF, f"Set {kind.variable} to use it.")
+
+
+def of_folders() -> Iterator[Check]:
+    for collection in Collection.objects.exclude(path="").order_by("pk"):
+        if collection.is_missing:
+            advice = "Put it back, or delete its collection under Library."
+            detail = f"{collection.path} no longer exists. {advice}"
+            yield Check(f"collection {collection}", Health.WARNS, detail)
 
 
 def of_search(service: Searcher) -> Check:

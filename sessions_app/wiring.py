@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from threading import Semaphore
@@ -23,7 +24,7 @@ from engine.options import Options, Role, RoleOptions
 from engine.ports import LLM, Judge, Reply, Request
 from engine.rules.relevance import WordRanker
 from sessions_app import configuration
-from sessions_app.actions.pages import note_unreached
+from sessions_app.actions.pages import note_gap
 from sessions_app.configuration import Configuration
 from sessions_app.jobs.meter import Meter
 from sessions_app.jobs.recording import (
@@ -36,6 +37,7 @@ from sessions_app.jobs.turns import turn
 from sessions_app.library.registry import SourceRegistry
 from sessions_app.library.report_copies import IS_THE_REPORT, ReportCopies
 from sessions_app.library.search import LibrarySearch
+from sessions_app.library.versions import other_versions
 from sessions_app.models import Job
 from sessions_app.web.access import WebAccess, web_access
 from sessions_app.web.search import WebSearch
@@ -78,10 +80,16 @@ def search_for(notebook: RecordingNotebook, web: WebAccess) -> WebSearch:
     session = notebook.job.session
     collections = list(session.collections.all())
     copies = ReportCopies(
-        session, lambda source: note_unreached(notebook.job, source.location, IS_THE_REPORT)
+        session, lambda source: note_gap(notebook.job, source.location, IS_THE_REPORT)
     )
+
+    def left_out(sources: Iterable[int]) -> set[int]:
+        found = set(sources)
+        others = other_versions(session.pk, found)
+        return others | copies(found - others)
+
     return WebSearch(
-        library=LibrarySearch([one for one in collections if not one.from_web], copies),
+        library=LibrarySearch([one for one in collections if not one.from_web], left_out),
         pages=LibrarySearch([one for one in collections if one.from_web], copies),
         access=web,
         notebook=notebook,

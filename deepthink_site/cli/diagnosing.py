@@ -27,6 +27,7 @@ def doctor(as_json: bool) -> int:
 
 
 def _checks() -> Iterator[Check]:
+    yield from diagnosis.of_folders()
     try:
         for check in chain(diagnosis.of_web(), _of_models()):
             yield replace(check, detail=variables.with_field_names(check.detail))

@@ -14,6 +14,7 @@ from deepthink_site.cli.output import tell
 from deepthink_site.cli.planning import describe_plan
 from engine.errors import BadInput
 from engine.pipeline import Gate
+from engine.sources.ocr_marks import ocr_mark
 from engine.values import Ruling
 from sessions_app.actions.checkpoints import MAX_CHALLENGES, Decision, decide
 from sessions_app.actions.councils import check_unconvened
@@ -53,7 +54,8 @@ def _describe_task(task: Task, gate: Gate) -> None:
         tell(claim.text, label=f"  claim {claim.id}, {claim.assessment.verdict}: ")
         for evidence in claim.assessment.evidence if gate is Gate.VERIFICATION else ():
             quote = evidence.quote
-            tell(f"      {evidence.stance}: “{quote.excerpt}” ({quote.place})", "dim")
+            place = quote.place + ocr_mark(quote)
+            tell(f"      {evidence.stance}: “{quote.excerpt}” ({place})", "dim")
         for conflict in claim.assessment.conflicts if gate is Gate.VERIFICATION else ():
             command = f"deepthink resolve {task.session_id} {conflict.id} left|right --reason TEXT"
             tell(f"      Conflict {conflict.id} is {conflict.state}; left is this claim: {command}")

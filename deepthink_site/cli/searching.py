@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from deepthink_site.cli.output import result, result_json, tell
 from engine.errors import BadInput
+from engine.sources.ocr_marks import ocr_mark
+from engine.text.sentences import one_line
 from engine.text.terms import words
 from sessions_app.actions.accounts import terminal_user
 from sessions_app.actions.collections import add_folder
 from sessions_app.actions.library import refresh
 from sessions_app.library.search import LibrarySearch
 from sessions_app.selectors.disclosure import ON_PURPOSE, left_out_on_purpose
+from sessions_app.selectors.hits import Hit
 from sessions_app.selectors.library import skipped_in
 
 
@@ -23,9 +26,10 @@ def search(query: str, docs: Sequence[str], limit: int, as_json: bool, user: str
     for collection in collections:
         refresh(collection)
         skipped = skipped_in(collection)
+        read = set(collection.files.exclude(notices="").values_list("location", flat=True))
         for location, cause in skipped:
             if cause not in ON_PURPOSE:
-                tell(f"Skipped {location}: {cause}", "yellow")
+                tell(f"Skipped {'part of ' * (location in read)}{location}: {cause}", "yellow")
         for line in left_out_on_purpose(skipped, [collection.path], "", is_owner=True):
             tell(line)
     hits = LibrarySearch(collections).overview(query, limit)
@@ -36,15 +40,16 @@ def search(query: str, docs: Sequence[str], limit: int, as_json: bool, user: str
                     "location": hit.source.location,
                     "title": hit.source.title,
                     "heading": hit.heading or None,
-                    "page": hit.passage.page,
+                    "page": Hit(hit, query).page,
                     "text": hit.text,
                 }
                 for hit in hits
             ]
         )
         return 0
-    for hit in hits:
-        result(f"{hit.source.location}\n  {hit.passage.place}\n  {hit.passage.excerpt}\n")
+    for shown in (Hit(hit, query) for hit in hits):
+        place = shown.place + ocr_mark(shown.row.passage)
+        result(f"{shown.row.source.location}\n  {place}\n  {one_line(shown.excerpt)}\n")
     if not hits:
         tell("No passage matches.")
     return 0

@@ -3,6 +3,7 @@
 from typing import Any
 
 from engine.pipeline import Gate
+from engine.sources.ocr_marks import ocr_mark
 from engine.values import Claim
 from engine.web.wording import cut
 from sessions_app.models import UNFINISHED, Checkpoint, EventKind, Session, Status, Task
@@ -113,7 +114,7 @@ def _evidence(claim: Claim) -> Json:
     stances = dict.fromkeys(evidence.stance for evidence in claim.assessment.evidence)
     return {
         stance.value: [
-            {"quote": quote.excerpt, "source": quote.place}
+            {"quote": quote.excerpt, "source": quote.place + ocr_mark(quote)}
             for quote in claim.assessment.quotes(stance)[:_QUOTES]
         ]
         for stance in stances

@@ -40,8 +40,8 @@ def _blocks(audit: Audit, pen: Pen) -> Iterator[str]:
         yield "\n".join(f"- {_sentence(claim, pen)}" for claim in section.claims)
     yield from pen.conflicts(claims)
     yield from pen.works(findings.works)
-    cited = {reference.location for reference in audit.references}
-    unread = (f"{name}: {cause}" for name, cause in findings.unread if name not in cited)
+    listed = {one.location for one in audit.references if one.standing is not Standing.READ}
+    unread = (f"{name}: {cause}" for name, cause in findings.unread if name not in listed)
     failed = (f"{section.topic}: {section.error}" for section in findings.sections if section.error)
     yield from pen.listed("unfinished", map(plain, [*unread, *failed, *findings.gaps]))
     yield from pen.listed("namesakes", map(plain, findings.left_out))

@@ -42,6 +42,7 @@ class Origin:
     author: str = ""
     kind: SourceKind | None = None
     form: Form = Form.WHOLE
+    ocr_pages: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from io import StringIO
 
 from engine.deliverables.values import Piece
 from engine.figures.amounts import amount_of
+from engine.sources.ocr_marks import ocr_mark
 from engine.values import Claim, Sentence
 
 _HEADERS = ("row", "column", "text", "value", "unit", "standing", "formula", "sources")
@@ -44,7 +45,7 @@ def _figure(cell: Sentence) -> tuple[str, str]:
 
 
 def _places(claim: Claim) -> list[str]:
-    return [*(quote.place for quote in claim.support), *claim.givens]
+    return [*(quote.place + ocr_mark(quote) for quote in claim.support), *claim.givens]
 
 
 def _inert(text: str) -> str:

@@ -11,6 +11,7 @@ from engine.phrases import Phrasebook
 from engine.report.findings import Findings
 from engine.rules.verdicts import distinct_conflicts
 from engine.source_code import is_code
+from engine.sources.ocr_marks import is_by_ocr
 from engine.sources.passages import page_range
 from engine.text.sentences import one_line
 from engine.values import Claim, Conflict, ConflictState, Passage, Stance
@@ -145,6 +146,8 @@ class Pen:
                 if pages
                 else quote.heading
             )
+            if is_by_ocr(origin.page_starts, origin.ocr_pages, quote.start, quote.end):
+                place = ", ".join(filter(None, [place, self.say("by_ocr")]))
             lines.append(f"[{self._numbers[quote]}] {self._excerpt(quote, place)}")
         return "\n  - ".join(lines)
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
+from pydantic import ConfigDict
+
 from engine.sources.document import Document
 from engine.web.bounds import Bounds
 
@@ -70,6 +72,11 @@ class Page:
     document: Document
     read_at: datetime
     form: Form = Form.WHOLE
+    content_type: str = ""
+    body: bytes = field(default=b"", repr=False)
+    """The file as it was fetched. Empty where a search service gave the text."""
+
+    __pydantic_config__ = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
     @property
     def url(self) -> str:

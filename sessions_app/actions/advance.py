@@ -9,6 +9,7 @@ from engine.errors import BadPlan
 from engine.pipeline import Gate, Move, Run, State, Strand, Wait, Work, next_moves
 from sessions_app.actions.events import announce, set_status
 from sessions_app.actions.plans import approve_plan
+from sessions_app.actions.versions import release_versions
 from sessions_app.models import ACTIVE, Brief, EventKind, JobState, Round, Session, Status
 from sessions_app.queue import ring
 from sessions_app.selectors.doubts import in_doubt
@@ -42,6 +43,7 @@ def advance(session: Session) -> None:
         set_status(session, Status.PAUSED, f"It was cut short at its cap of {cap}. Raise the cap.")
     else:
         set_status(session, Status.COMPLETED)
+        release_versions(session)
 
 
 def _state(session: Session) -> State:

@@ -78,7 +78,7 @@ def _start(
     language = "zh" if is_chinese(" ".join(s.text for s in paper.statements)) else ""
     own = {"default_domain": GENERAL} | ({"language": language} if language else {})
     session = new_session(owner, f"Audit of {name}", queue, own, is_audit=True)
-    copies = new_collection(owner, f"Cited by {name}", primary=False)
+    copies = new_collection(owner, f"Cited by {name}", primary=False, is_listed=False)
     session.collections.set([*collections, copies])
     set_reach(session, Reach(searches=fetch))
     set_price(session)

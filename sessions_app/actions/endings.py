@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 from engine.errors import BadInput
 from sessions_app.actions.collections import drop_if_unused
 from sessions_app.actions.events import locked, set_status
-from sessions_app.actions.library import drop_old_copies
 from sessions_app.actions.memory import erase_recalls
 from sessions_app.actions.sessions import resume_session
 from sessions_app.actions.unchecked import judge_again
+from sessions_app.actions.versions import drop_old_copies, lock_collection
 from sessions_app.erasing import erase_after_commit
 from sessions_app.errors import Stale
 from sessions_app.library import index
@@ -67,7 +67,9 @@ def delete_session(session_id: str) -> None:
 
 def _delete_session(session: Session) -> None:
     session_id = session.pk  # deleting clears it
-    collections = list(session.collections.all())
+    collections = list(session.collections.order_by("pk"))
+    for collection in collections:  # or a worker could be keeping a version for it just now
+        lock_collection(collection)
     if tokens := tokens_in(job__session=session):
         LooseTokens.objects.create(user_id=session.owner_id, tokens=tokens)
     session.delete()

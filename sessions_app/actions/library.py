@@ -1,113 +1,189 @@
 """Keeps a collection's index in step with its files."""
 
-import hashlib
-import time
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
-from engine.errors import Unreadable
 from engine.language import is_chinese
 from engine.rules.independence import is_somebody, publisher_of_document
 from engine.sources.document import Document
-from engine.sources.passages import cut_passages
-from engine.sources.readers import read_document
-from sessions_app.errors import NotFound
-from sessions_app.library import index
-from sessions_app.library.files import File, files_of
-from sessions_app.models import Collection, LibraryFile, SearchCall, Source, Status
+from sessions_app.actions.versions import drop_old_copies, keep_for_sessions, lock_collection
+from sessions_app.library import index, reading
+from sessions_app.library.files import File, files_of, uploads_of
+from sessions_app.library.originals import digest_of, packed
+from sessions_app.library.reading import BATCH_FILES, Read
+from sessions_app.models import Collection, LibraryFile, Original, Source
 
-# Files are saved in batches: big enough to be cheap, short enough not to keep other writers out.
-_BATCH_SECONDS = 1.0
-_BATCH_FILES = 500
+Seen = Mapping[str, tuple[str, str]]
+"""By location, the stamp and the readers that a file had when its collection was listed."""
+
+_KNOWN_COLUMNS = (
+    *("location", "stamp", "readers"),
+    *("source", "source__digest", "source__original__digest"),
+)
 
 
-@dataclass(frozen=True)
-class _Read:
-    file: File
-    document: Document | None = None
-    digest: str = ""
-    problem: str = ""
-    entry: index.Entry | None = None
+class _Known(NamedTuple):
+    """A file as it was last read."""
+
+    location: str
+    stamp: str
+    readers: str
+    source_id: int | None
+    text_digest: str | None
+    file_digest: str | None
 
 
 def refresh(collection: Collection, progress: Callable[[float], None] = lambda _: None) -> int:
     """Reads what is new or changed, forgets what is gone, and returns how many files it read."""
-    files = files_of(collection)
-    stamps = dict(collection.files.values_list("location", "stamp"))
-    changed = [file for file in files if stamps.get(file.location) != file.stamp]
-    done = 0
-    for batch in _batches(map(_read, changed)):
-        _save(collection, batch)
-        done += len(batch)
-        progress(done / len(changed))
-    gone = sorted(stamps.keys() - {file.location for file in files})
-    with transaction.atomic():
-        lock_collection(collection)
-        for start in range(0, len(gone), _BATCH_FILES):
-            _forget(collection, gone[start : start + _BATCH_FILES])
-        drop_old_copies(collection)
-    return len(changed)
+    total = 0
+    while True:
+        # Before the listing, or a file that another worker adds meanwhile would seem to be gone.
+        seen, files = _seen(collection), files_of(collection)
+        _forget_gone(collection, seen, files)
+        changed, done, saved = unread_among(collection, files), 0, 0
+        for batch in reading.read_in_batches(changed):
+            saved += _save(collection, seen, batch)
+            done += len(batch)
+            progress(done / len(changed))
+        total += saved
+        if saved == done:  # or else some were overtaken, and may have changed again
+            return total
 
 
-def lock_collection(collection: Collection) -> None:
-    """Until the transaction ends. Where a session is locked too, that comes first."""
-    if not Collection.objects.select_for_update(no_key=True).filter(pk=collection.pk).exists():
-        raise NotFound(_("You have no collection %(id)s.") % {"id": collection.pk})
+def unread_among(collection: Collection, files: Sequence[File]) -> list[File]:
+    up_to_date = collection.files.exclude(pk__in=reading.outdated(collection.files.all()))
+    stamps = dict(up_to_date.values_list("location", "stamp"))
+    return [file for file in files if stamps.get(file.location) != file.stamp]
 
 
-def _read(file: File) -> _Read:
-    try:
-        document = read_document(file.location, file.read())
-    except Unreadable as problem:
-        return _Read(file, problem=str(problem))
-    # Parsers raise anything at odd files, and one file must not stop its folder.
-    except Exception as error:  # noqa: BLE001
-        return _Read(file, problem=f"it is corrupt ({error!r:.120})")
-    return _Read(file, document, _digest(document), entry=index.entry(cut_passages(document, 0)))
-
-
-def _batches(reads: Iterable[_Read]) -> Iterator[list[_Read]]:
-    batch: list[_Read] = []
-    started = time.monotonic()
-    for read in reads:
-        batch.append(read)
-        if len(batch) == _BATCH_FILES or time.monotonic() - started > _BATCH_SECONDS:
-            yield batch
-            batch, started = [], time.monotonic()
-    if batch:
-        yield batch
+def _seen(collection: Collection, locations: Sequence[str] | None = None) -> Seen:
+    rows = collection.files.values_list("location", "stamp", "readers")
+    chosen = rows if locations is None else rows.filter(location__in=locations)
+    return {location: (stamp, readers) for location, stamp, readers in chosen}
 
 
 @transaction.atomic
-def _save(collection: Collection, batch: list[_Read]) -> None:
+def _forget_gone(collection: Collection, seen: Seen, files: Sequence[File]) -> None:
     lock_collection(collection)
-    # A file that was only touched, or that another session has just read, keeps its source.
-    known = collection.files.filter(location__in=[read.file.location for read in batch])
-    digests = dict(known.values_list("location", "source__digest"))
-    for read in batch:
-        if digests.get(read.file.location) == read.digest:
-            known.filter(location=read.file.location).update(stamp=read.file.stamp)
-    fresh = [read for read in batch if digests.get(read.file.location) != read.digest]
-    _forget(collection, [read.file.location for read in fresh if read.file.location in digests])
-    sources = _store_sources(collection, fresh)
+    gone = seen.keys() - {file.location for file in files}
+    now = _seen(collection) if gone else {}
+    forget(collection, sorted(one for one in gone if now.get(one) == seen[one]))
+
+
+def forget(collection: Collection, locations: Sequence[str]) -> None:
+    """No version of these files is searched or handed out any more. Quoted text stays."""
+    for start in range(0, len(locations), BATCH_FILES):
+        some = locations[start : start + BATCH_FILES]
+        files = collection.files.filter(location__in=some)
+        keep_for_sessions(collection, [pk for pk in files.values_list("source", flat=True) if pk])
+        files.delete()
+        _withdraw(collection, some)
+    drop_old_copies(collection)
+
+
+def _withdraw(collection: Collection, locations: Sequence[str]) -> None:
+    versions = collection.sources.filter(location__in=locations)
+    index.remove(collection, list(versions.values_list("pk", flat=True)))
+    Original.objects.filter(source__in=versions).update(content=None)
+
+
+@transaction.atomic
+def _save(collection: Collection, seen: Seen, batch: list[Read]) -> int:
+    """Returns how many of them were still news."""
+    lock_collection(collection)
+    reads = _not_overtaken(collection, seen, batch)
+    rows = collection.files.filter(location__in=[read.file.location for read in reads])
+    known = {row.location: row for row in map(_Known._make, rows.values_list(*_KNOWN_COLUMNS))}
+    pairs = [(read, known[read.file.location]) for read in reads if read.file.location in known]
+    _add_missing_originals(pairs)
+    same = {row.location: row.source_id for read, row in pairs if _is_unchanged(read, row)}
+    replaced = [row.source_id for _, row in pairs if row.source_id and row.location not in same]
+    if replaced:
+        keep_for_sessions(collection, replaced)
+    rows.delete()
+    _withdraw(collection, [read.file.location for read in reads if read.file.is_private])
+    sources = same | _store_sources(collection, [r for r in reads if r.file.location not in same])
+    readers = reading.readers_in_use()
     LibraryFile.objects.bulk_create(
-        LibraryFile(
-            collection=collection,
-            location=read.file.location,
-            stamp=read.file.stamp,
-            source_id=sources.get(read.file.location),
-            problem=read.problem,
-            had_secrets=bool(read.document and read.document.had_secrets),
-        )
-        for read in fresh
+        _row(collection, read, sources.get(read.file.location), readers) for read in reads
+    )
+    if pairs:
+        drop_old_copies(collection)
+    for read in reads:
+        if read.newest.earlier:
+            _drop_other_uploads(collection, read)
+    return len(reads)
+
+
+def _not_overtaken(collection: Collection, seen: Seen, batch: list[Read]) -> list[Read]:
+    """While a large file is read, it may be deleted, or a small one may take its place."""
+    collection.refresh_from_db(fields=["path"])
+    now = _seen(collection, [read.file.location for read in batch])
+    reads = [one for one in batch if now.get(one.file.location) == seen.get(one.file.location)]
+    if collection.path:
+        return reads
+    newest = {file.location: file.stamp for file in uploads_of(collection)}
+    return [one for one in reads if newest.get(one.file.location) == one.newest.stamp]
+
+
+def _is_unchanged(read: Read, row: _Known) -> bool:
+    """A file that was only touched keeps its source. New readers may find new headings in it."""
+    is_same = _has_same_text(read, row) and row.file_digest == read.digest
+    return is_same and row.readers in reading.TODAYS_READERS
+
+
+def _has_same_text(read: Read, row: _Known) -> bool:
+    return read.document is not None and row.text_digest == _digest(read.document)
+
+
+def _add_missing_originals(pairs: Sequence[tuple[Read, _Known]]) -> None:
+    """Release 0.1.0 did not note which file it read. One that has not changed since is that."""
+    Original.objects.bulk_create(
+        _original(row.source_id, read)
+        for read, row in pairs
+        if row.source_id and read.digest and not row.file_digest
+        if row.stamp == read.file.stamp or _has_same_text(read, row)
     )
 
 
-def _store_sources(collection: Collection, reads: list[_Read]) -> dict[str, int]:
+def _original(source: int, read: Read) -> Original:
+    return Original(source_id=source, name=PurePath(read.file.location).name, digest=read.digest)
+
+
+def _row(collection: Collection, read: Read, source: int | None, readers: str) -> LibraryFile:
+    row = LibraryFile(
+        collection=collection,
+        location=read.file.location,
+        stamp=read.file.stamp,
+        readers=readers,
+        source_id=source,
+    )
+    if read.document is None:
+        row.problem = read.problem
+    else:
+        row.had_secrets, row.notices = read.document.had_secrets, reading.notices_of(read.document)
+        row.refusal = read.problem
+    return row
+
+
+def _drop_other_uploads(collection: Collection, read: Read) -> None:
+    """One that an old version was read from becomes that version's original."""
+    location = read.file.location
+    originals = Original.objects.filter(source__collection=collection, source__location=location)
+    wanting = originals.filter(content=None).exclude(digest=read.digest)
+    others = collection.uploads.filter(name=location).exclude(pk=int(read.file.stamp))
+    for upload in others.iterator(1) if wanting.exists() else ():
+        content = bytes(upload.content)
+        if (same := wanting.filter(digest=digest_of(content))).exists():
+            same.update(content=packed(content))
+    others.delete()
+
+
+def _store_sources(collection: Collection, reads: list[Read]) -> dict[str, int]:
     readable = [(read, read.document) for read in reads if read.document]
     sources = Source.objects.bulk_create(
         new_source(
@@ -118,8 +194,9 @@ def _store_sources(collection: Collection, reads: list[_Read]) -> dict[str, int]
         )
         for read, document in readable
     )
-    pairs = zip(readable, sources, strict=True)
-    index.add(collection, {source.pk: read.entry for (read, _doc), source in pairs if read.entry})
+    stored = {source.pk: read for (read, _), source in zip(readable, sources, strict=True)}
+    index.add(collection, {pk: read.entry for pk, read in stored.items() if read.entry})
+    Original.objects.bulk_create(_original(pk, read) for pk, read in stored.items())
     return {source.location: source.pk for source in sources}
 
 
@@ -137,26 +214,10 @@ def new_source(collection: Collection, document: Document, location: str, publis
         is_chinese=is_chinese(document.text[:2000]),
         read_at=timezone.now(),
         page_starts=document.page_starts,
+        ocr_pages=document.ocr_pages,
         text=document.text,
     )
 
 
 def _digest(document: Document) -> str:
-    return hashlib.sha256(document.text.encode()).hexdigest()
-
-
-def _forget(collection: Collection, locations: list[str]) -> None:
-    files = collection.files.filter(location__in=locations)
-    index.remove(collection, [pk for pk in files.values_list("source", flat=True) if pk])
-    files.delete()
-
-
-def drop_old_copies(collection: Collection) -> None:
-    """An old version stays while a session has read it, or could still replay a search for it."""
-    lock_collection(collection)
-    sessions = collection.sessions.exclude(status=Status.COMPLETED)
-    if not SearchCall.objects.filter(job__session__in=sessions).exists():
-        unused = collection.sources.filter(
-            file=None, reading=None, evidence=None, reference=None, namesake=None
-        )
-        unused.only("pk").delete()
+    return digest_of(document.text.encode())

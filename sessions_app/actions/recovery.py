@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from engine.errors import DeepthinkError
 from sessions_app.actions import leases
-from sessions_app.actions.collections import read_soon
+from sessions_app.actions.collections import read_outdated, read_soon
 from sessions_app.actions.events import announce
 from sessions_app.actions.sessions import pause_session, resume_session
 from sessions_app.database import exclusively
@@ -42,6 +42,8 @@ def sign_on(queue: str, runner: str) -> None:
     if queue == SERVER_QUEUE and not messages_of(queue).exists():  # as after a restore
         for collection in Collection.objects.filter(is_indexing=True):
             read_soon(collection)
+    if queue == SERVER_QUEUE:
+        read_outdated()
     for session in Session.objects.filter(queue=queue, status=Status.PAUSED, error=SERVER_STOPPED):
         try:
             resume_session(session.pk, queue, retry_failed=False)

@@ -20,7 +20,7 @@ from sessions_app.actions.pages import save_page
 from sessions_app.database import borrowed_connection
 from sessions_app.library.files import cause_to_skip, read_path
 from sessions_app.library.report_copies import IS_THE_REPORT
-from sessions_app.models import LibraryFile, Reference, Session, Source
+from sessions_app.models import Collection, LibraryFile, Reference, Session, Source
 from sessions_app.selectors.audits import audited_report, reference_value
 from sessions_app.web.access import WebAccess
 
@@ -49,6 +49,7 @@ def _copy_file(row: Reference, folder: Path) -> None:
             content = read_path(path)
             copy = {"size": len(content), "content": content}
             row.copies.uploads.get_or_create(name=row.location, defaults=copy)
+            Collection.objects.filter(pk=row.copies_id).update(is_listed=True)
     except OSError as error:  # whose own text holds the server's path
         _settle(row, Standing.UNCHECKED, f"it cannot be opened ({error.strerror})")
     except (Unreadable, ValueError) as problem:

@@ -115,6 +115,8 @@ show(
 show(m.LibraryFile, "location collection problem", search="location problem")
 show(m.Upload, "name collection size", search="name", exclude=["content"])
 show(m.Source, "title collection kind published read_at", "kind form", "title location author")
+show(m.Original, "name source", search="name", exclude=["content"])
+show(m.KeptVersion, "id session source", search="session__id")
 show(m.Passage, "excerpt heading", search="heading")
 
 # Work

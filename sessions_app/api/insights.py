@@ -4,7 +4,7 @@ from datetime import date, datetime
 from typing import Annotated
 
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 
@@ -15,8 +15,10 @@ from sessions_app.api.common import (
     user_of,
 )
 from sessions_app.models import Evidence, Memory, Source
+from sessions_app.selectors.access import source_numbered
 from sessions_app.selectors.library import quotes_from, registry_of
 from sessions_app.selectors.metrics import metrics_for
+from sessions_app.views.originals import original_response
 
 router = Router()
 
@@ -60,6 +62,12 @@ def sources(request: HttpRequest, q: str = "") -> QuerySet[Source]:
 @paged
 def quotes(request: HttpRequest, pk: int) -> QuerySet[Evidence]:
     return quotes_from(get_object_or_404(registry_of(user_of(request)), pk=pk))
+
+
+@router.get("/sources/{int:pk}/original")
+def original(request: HttpRequest, pk: int) -> HttpResponse:
+    """The file that it was read from, or 409 where that has been changed or deleted."""
+    return original_response(source_numbered(user_of(request), pk))
 
 
 @router.get("/memory", response=list[Remembered])

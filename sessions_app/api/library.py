@@ -7,9 +7,10 @@ from ninja import Field, File, Form, Router, Schema, UploadedFile
 
 from sessions_app.actions import collections
 from sessions_app.api.common import IDEMPOTENCY_KEY, Json, Strict, made_once, paged, user_of
-from sessions_app.models import Collection, LibraryFile, Passage
+from sessions_app.models import Collection, LibraryFile
 from sessions_app.selectors.access import collection_numbered, library_of
-from sessions_app.selectors.library import files_in, found_in, with_counts
+from sessions_app.selectors.hits import Hit, hits_in
+from sessions_app.selectors.library import files_in, with_counts
 
 router = Router()
 
@@ -19,29 +20,47 @@ class Folder(Strict):
     primary: bool = True
 
 
+class Renaming(Strict):
+    name: str
+
+
 class Shelf(Schema):
     id: int
     name: str
     path: str
     primary: bool
     is_indexing: bool
+    is_missing: bool = Field(description="Its folder is no longer there.")
     readable: int
     unreadable: int
+    with_warnings: int
 
 
 class Document(Schema):
     location: str
     title: str | None = Field(None, alias="source.title")
+    source: int | None = Field(alias="source_id")
     problem: str
+    warnings: list[str] = Field(description="Parts that were not read, and a refused upload.")
 
 
-class Hit(Schema):
-    collection: int = Field(alias="source.collection_id")
-    location: str = Field(alias="source.location")
-    title: str = Field(alias="source.title")
-    heading: str
-    page: int | None = Field(alias="passage.page")
-    text: str
+class Result(Schema):
+    collection: int = Field(alias="row.source.collection_id")
+    source: int = Field(alias="row.source_id")
+    location: str = Field(alias="row.source.location")
+    title: str = Field(alias="row.source.title")
+    heading: str = Field(alias="row.heading")
+    lead: str = Field(alias="row.lead")
+    page: int | None
+    ocr: bool = Field(alias="row.by_ocr")
+    text: str = Field(alias="row.text")
+    matches: list[tuple[int, int]] = Field(description="The query's words, by offsets in `text`.")
+    excerpt: str
+    url: str = Field(description="The page that opens it in its document.")
+
+    @staticmethod
+    def resolve_matches(hit: Hit) -> list[tuple[int, int]]:
+        return [(match.start, match.end) for match in hit.matches]
 
 
 @router.get("/collections", response=list[Shelf])
@@ -81,6 +100,12 @@ def read_collection(request: HttpRequest, collection_id: int) -> Collection:
     return get_object_or_404(with_counts(library_of(user_of(request))), pk=collection_id)
 
 
+@router.put("/collections/{int:collection_id}", response=Shelf)
+def rename(request: HttpRequest, collection_id: int, body: Renaming) -> Collection:
+    collections.rename_collection(collection_numbered(user_of(request), collection_id), body.name)
+    return read_collection(request, collection_id)
+
+
 @router.delete("/collections/{int:collection_id}")
 def delete_collection(request: HttpRequest, collection_id: int) -> Json:
     collections.delete_collection(collection_numbered(user_of(request), collection_id))
@@ -103,7 +128,7 @@ def list_files(request: HttpRequest, collection_id: int) -> QuerySet[LibraryFile
 def upload_more(
     request: HttpRequest, collection_id: int, files: File[list[UploadedFile]]
 ) -> Collection:
-    """A file takes the place of an earlier one of its name."""
+    """A file takes the place of an earlier one of its name, if it can be read."""
     collections.upload_more(collection_numbered(user_of(request), collection_id), files)
     return read_collection(request, collection_id)
 
@@ -114,10 +139,10 @@ def delete_file(request: HttpRequest, collection_id: int, location: str) -> Json
     return {}
 
 
-@router.get("/search", response=list[Hit])
+@router.get("/search", response=list[Result])
 @paged
-def search(request: HttpRequest, q: str, collection: int | None = None) -> list[Passage]:
+def search(request: HttpRequest, q: str, collection: int | None = None) -> list[Hit]:
     """The twenty best passages, in one collection or in all."""
     user = user_of(request)
     within = library_of(user) if collection is None else [collection_numbered(user, collection)]
-    return found_in(list(within), q)
+    return hits_in(list(within), q)

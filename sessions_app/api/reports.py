@@ -22,6 +22,7 @@ from sessions_app.selectors.exports import Export, exports_of, files_of
 from sessions_app.selectors.quotes import reach_for, surroundings
 from sessions_app.selectors.reports import versions_of
 from sessions_app.views.downloads import export_response
+from sessions_app.views.originals import cited_response
 
 router = Router()
 
@@ -60,8 +61,19 @@ def citation(request: HttpRequest, session_id: str, number: int, cited: int) -> 
     return {
         "claim": row.evidence.claim_id,
         "source": row.evidence.source_id,
+        "page": row.evidence.passage.page,
+        "ocr": row.evidence.by_ocr,
         **surroundings(row.evidence, around),
     }
+
+
+@router.get("/sessions/{session_id}/versions/{int:number}/citations/{int:cited}/original")
+def cited_original(request: HttpRequest, session_id: str, number: int, cited: int) -> HttpResponse:
+    """The file that the quote was read from. Others than the owner get only web pages."""
+    version = _version(request, session_id, number)
+    evidence = get_object_or_404(version.citations, number=cited, evidence__isnull=False).evidence
+    assert evidence
+    return cited_response(user_of(request), version.session, evidence.source)
 
 
 @router.get("/sessions/{session_id}/versions/{int:number}/{name}")

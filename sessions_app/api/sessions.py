@@ -28,7 +28,7 @@ from sessions_app.api.common import (
 from sessions_app.errors import Stale
 from sessions_app.models import Event, Role, Session, Status, Step
 from sessions_app.queue import SERVER_QUEUE
-from sessions_app.selectors.access import as_shown, collection_numbered, library_of
+from sessions_app.selectors.access import as_shown, collection_numbered, researchable_by
 from sessions_app.selectors.sessions import events_after, listed_for
 
 router = Router()
@@ -122,7 +122,7 @@ def start(request: HttpRequest, body: NewSession, key: str = IDEMPOTENCY_KEY) ->
 
     def make() -> str:
         named = (collection_numbered(user, pk) for pk in dict.fromkeys(body.collections or ()))
-        chosen = list(library_of(user) if body.collections is None else named)
+        chosen = list(researchable_by(user) if body.collections is None else named)
         options = body.model_dump(include={"auto", "depth", "language", "options"})
         options |= {"domain_name": body.domain, "caps": body.caps, "reach": body.reach}
         return start_session(user, body.goal, chosen, SERVER_QUEUE, **options).pk

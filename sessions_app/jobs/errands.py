@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 
 from engine.errors import Outage
 from sessions_app.actions import leases, mail
+from sessions_app.actions.collections import finish_reading
 from sessions_app.actions.library import refresh
 from sessions_app.errors import NotFound
 from sessions_app.jobs.heartbeat import heartbeat
@@ -37,9 +38,10 @@ def index(pk: int) -> None:
     try:
         for collection in chosen:
             refresh(collection)
+            finish_reading(collection)
     except (NotFound, Outage) as problem:
         logger.warning("Collection %s could not be read: %s", pk, problem)
-    chosen.update(is_indexing=False)
+        chosen.update(is_indexing=False)
 
 
 def notify(session_id: str) -> None:

@@ -34,6 +34,7 @@ from engine.values import Depth, Namesake, Phase
 from sessions_app import configuration
 from sessions_app.actions import findings, references, thinking
 from sessions_app.actions.library import refresh
+from sessions_app.actions.pages import note_gap
 from sessions_app.actions.plans import save_plan
 from sessions_app.actions.reports import save_report, save_translations, write_report
 from sessions_app.actions.reworks import save_rework
@@ -42,7 +43,7 @@ from sessions_app.jobs.recording import RecordingNotebook
 from sessions_app.models import Job, Rework, Round, Session, Task, Thread
 from sessions_app.selectors.audits import references_by_claim
 from sessions_app.selectors.findings import claims_of, draft_of, filtered_in
-from sessions_app.selectors.library import skipped_in
+from sessions_app.selectors.library import notices_on_pages, skipped_in
 from sessions_app.selectors.plans import earlier_of, question_of, remit_of
 from sessions_app.selectors.reports import material_of, pieces_now, stored_evidence, untranslated
 from sessions_app.selectors.thinking import mind_of
@@ -103,6 +104,9 @@ def _refresh_library(notebook: RecordingNotebook, session: Session) -> None:
             notebook.gap(
                 "it holds no PDF, HTML, Markdown, text, DOCX, table or code", collection.path
             )
+    # An audit's links have been opened by now, and a follow-up has its forerunner's pages.
+    for location, notice in notices_on_pages(session):
+        note_gap(notebook.job, location, notice)
 
 
 def _index(desk: Desk, notebook: RecordingNotebook, session: Session) -> Save:

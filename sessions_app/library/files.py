@@ -31,16 +31,28 @@ class File:
     stamp: str
     read: Callable[[], bytes]
     """Raises `Unreadable`."""
+    is_private: bool = False
+    """Whether it is skipped on purpose, so that no earlier version may be used either."""
+    earlier: "File | None" = None
+    """The upload whose place it takes, if it can be read."""
 
 
 def files_of(collection: Collection) -> list[File]:
     if not collection.path:
-        rows = collection.uploads.values_list("pk", "name", "size")
-        return [File(name, str(pk), partial(_read_upload, pk, size)) for pk, name, size in rows]
+        return uploads_of(collection)
     root = Path(collection.path)
-    if not root.exists():
+    if collection.is_missing:
         raise Outage(f"{root} no longer exists. Put it back, then resume.")
     return list(_walk(root)) if root.is_dir() else [_on_disk(root)]
+
+
+def uploads_of(collection: Collection) -> list[File]:
+    """The newest of each name."""
+    newest: dict[str, File] = {}
+    for pk, name, size in collection.uploads.order_by("pk").values_list("pk", "name", "size"):
+        read = partial(_read_upload, pk, size)
+        newest[name] = File(name, str(pk), read, earlier=newest.get(name))
+    return list(newest.values())
 
 
 def cause_to_skip(path: Path, root: Path) -> str:
@@ -136,7 +148,7 @@ def _skipped(path: Path, cause: str) -> File:
     def refuse() -> bytes:
         raise Unreadable(cause)
 
-    return File(_location(path), cause[:80], refuse)
+    return File(_location(path), cause[:80], refuse, is_private=True)
 
 
 def _location(path: Path) -> str:

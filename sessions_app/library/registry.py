@@ -15,6 +15,7 @@ from engine.web.values import SourceKind
 from sessions_app.database import borrowed_connection
 from sessions_app.library.files import now_skipped
 from sessions_app.library.report_copies import IS_THE_REPORT
+from sessions_app.library.versions import versions_for
 from sessions_app.models import Claim, Memory, Session, Source
 from sessions_app.selectors.disclosure import relative_name
 from sessions_app.selectors.findings import claim_rows
@@ -124,7 +125,7 @@ class SourceRegistry:
         )
 
     def _library(self) -> QuerySet[Source]:
-        return Source.objects.filter(collection__sessions=self.session, file__isnull=False)
+        return versions_for(self.session.pk)
 
     def _has_news(self, earlier: Claim) -> bool:
         searched = Source.objects.filter(

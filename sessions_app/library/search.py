@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from engine import values
 from sessions_app.library import ranking
 from sessions_app.library.files import now_skipped
+from sessions_app.library.versions import old_versions
 from sessions_app.models import Collection, Passage, Source
 
 
 @dataclass(frozen=True)
 class LibrarySearch:
     collections: Sequence[Collection]
-    left_out: Callable[[Iterable[int]], set[int]] = lambda _: set()
+    left_out: Callable[[Iterable[int]], set[int]] = old_versions
     """Given the ids of sources, returns those that only a search within them finds."""
 
     def search(

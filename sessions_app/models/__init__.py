@@ -25,6 +25,7 @@ from sessions_app.models.session import ACTIVE, UNFINISHED, Checkpoint, Session,
 from sessions_app.models.sharing import SHARED_ROLES, PublicLink, Role, Share
 from sessions_app.models.thinking import Branch, CouncilDebate, Cycle, Memory, Position
 from sessions_app.models.threads import Namesake, Round, Task, Thread, ThreadStage
+from sessions_app.models.versions import KeptVersion, Original
 from sessions_app.models.web import Cached, NamedWork, Trouble, Visit
 from sessions_app.models.work import (
     Event,
@@ -65,6 +66,7 @@ __all__ = [
     "Invitation",
     "Job",
     "JobState",
+    "KeptVersion",
     "LLMCall",
     "LibraryFile",
     "LocalAccount",
@@ -72,6 +74,7 @@ __all__ = [
     "Memory",
     "NamedWork",
     "Namesake",
+    "Original",
     "ParkedQuestion",
     "Passage",
     "Piece",

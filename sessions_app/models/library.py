@@ -1,19 +1,30 @@
 """A user's documents, and the stored copies that quotes are cut from."""
 
+import os
 from datetime import date
 from typing import Any, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Length
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
 
 from engine import dates, values
 from engine.source_code import is_code
+from engine.sources.ocr_marks import is_by_ocr
 from engine.sources.passages import page_at, page_range
 from engine.web.values import Form, SourceKind
 from sessions_app.models.fields import choices
+
+FILE_ORDER = (
+    models.F("problem").desc(),
+    Length("refusal").desc(),
+    Length("notices").desc(),
+    models.F("location"),
+)
+"""Those that could not be read come first, and then those with a warning."""
 
 
 class Collection(models.Model):
@@ -25,6 +36,7 @@ class Collection(models.Model):
     primary = models.BooleanField(default=True, help_text="Off for second-hand accounts.")
     from_web = models.BooleanField(default=False, help_text="The pages that one session read.")
     is_deleted = models.BooleanField(default=False, help_text="Only what sessions read is left.")
+    is_listed = models.BooleanField(default=True, help_text="In its owner's library.")
     is_indexing = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -40,6 +52,11 @@ class Collection(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("collection", args=[self.pk])
+
+    @property
+    def is_missing(self) -> bool:
+        """Whether its folder has been moved, deleted or unmounted."""
+        return bool(self.path) and not os.path.exists(self.path)  # noqa: PTH110 - never raises
 
 
 class Source(models.Model):
@@ -58,6 +75,7 @@ class Source(models.Model):
     is_chinese = models.BooleanField(default=False)
     read_at = models.DateTimeField()
     page_starts = models.JSONField(default=list)
+    ocr_pages = models.JSONField(default=list, help_text="Whose text was recognised in a picture.")
     text = models.TextField()  # last, since SQLite reads through it to reach any later column
 
     def __str__(self) -> str:
@@ -103,18 +121,29 @@ class LibraryFile(models.Model):
     source = models.OneToOneField(Source, models.SET_NULL, null=True, related_name="file")
     problem = models.TextField(blank=True, help_text="Why it could not be read.")
     had_secrets = models.BooleanField(default=False, help_text="Keys or tokens, now masked.")
+    readers = models.CharField(max_length=20, blank=True, help_text="Their version, at the time.")
+    notices = models.TextField(blank=True, help_text="A line for each part that was not read.")
+    refusal = models.TextField(blank=True, help_text="Why a later upload could not replace it.")
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["collection", "location"], name="one_per_location")
         ]
-        indexes = [models.Index(fields=["collection", "-problem", "location"], name="files_listed")]
+        indexes = [models.Index(models.F("collection"), *FILE_ORDER, name="files_listed")]
 
     def __str__(self) -> str:
         return self.location
 
+    @property
+    def warnings(self) -> list[str]:
+        """What its owner should know of a file that was read."""
+        refused = f"its last upload could not be read, so the one before is kept: {self.refusal}"
+        return [refused] * bool(self.refusal) + self.notices.splitlines()
+
 
 class Upload(models.Model):
+    """An earlier one of its name is deleted only once this has proved readable."""
+
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="uploads")
     name = models.TextField()
     size = models.BigIntegerField()
@@ -162,8 +191,19 @@ class Span(models.Model):
         source = self.source
         place = self.heading, self.lead, page_at(source.page_starts, self.start)
         return values.Passage(
-            source.pk, source.title, self.start, self.text, *place, source.published
+            source.pk,
+            source.title,
+            self.start,
+            self.text,
+            *place,
+            source.published,
+            by_ocr=self.by_ocr,
         )
+
+    @property
+    def by_ocr(self) -> bool:
+        source, end = self.source, self.start + len(self.text)
+        return is_by_ocr(source.page_starts, source.ocr_pages, self.start, end)
 
     @property
     def pages(self) -> str:
@@ -171,7 +211,7 @@ class Span(models.Model):
 
 
 class Passage(Span):
-    """What search finds. Only a file's current source has these."""
+    """What search finds. Only a file's newest version has these, and any that a session keeps."""
 
     source = models.ForeignKey(Source, models.CASCADE)
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from engine.thinking.values import REMEMBERED
 from sessions_app.errors import Forbidden, NotFound
-from sessions_app.models import Collection, Event, Role, Session, Share, Step
+from sessions_app.models import Collection, Event, Role, Session, Share, Source, Step
 
 Thought = TypeVar("Thought", Event, Step)
 
@@ -48,15 +48,26 @@ def session_named(user: User, session_id: str, needs: Role = Role.OWNER) -> Sess
 
 
 def library_of(user: User) -> QuerySet[Collection]:
-    """Without a session's pages, or a collection that has no files."""
-    own = Collection.objects.filter(owner=user, from_web=False)
-    return own.exclude(path="", uploads=None).order_by("pk")
+    return Collection.objects.filter(owner=user, is_listed=True).order_by("pk")
+
+
+def researchable_by(user: User) -> QuerySet[Collection]:
+    """Without a collection whose files have all been deleted."""
+    return library_of(user).exclude(path="", uploads=None)
 
 
 def collection_numbered(user: User, pk: int) -> Collection:
     if collection := library_of(user).filter(pk=pk).first():
         return collection
     raise NotFound(_("You have no collection %(id)s.") % {"id": pk})
+
+
+def source_numbered(user: User, pk: int) -> Source:
+    """Without its text, until that is asked for."""
+    own = Source.objects.filter(collection__owner=user).select_related("collection")
+    if source := own.defer("text").filter(pk=pk).first():
+        return source
+    raise NotFound(_("You have no source %(id)s.") % {"id": pk})
 
 
 def require_staff(user: User) -> None:

@@ -215,4 +215,5 @@ def _origin(source: Source, folders: Sequence[str]) -> Origin:
         source.author,
         SourceKind(source.kind) if source.kind else None,
         Form(source.form),
+        source.ocr_pages,
     )

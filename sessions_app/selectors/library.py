@@ -1,6 +1,5 @@
 """What a user's collections hold, and the sources that their sessions have read."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -9,11 +8,9 @@ from django.db.models.functions import Coalesce
 
 from engine.values import Stance, Verdict
 from sessions_app.library.files import MASKED
-from sessions_app.library.search import LibrarySearch
-from sessions_app.models import Collection, Evidence, LibraryFile, Passage, Reading, Source
-
-_HITS = 20
-_MAX_QUERY_CHARACTERS = 1000
+from sessions_app.models import Collection, Evidence, LibraryFile, Passage, Reading, Session, Source
+from sessions_app.models.library import FILE_ORDER
+from sessions_app.selectors.hits import MAX_QUERY_CHARACTERS
 
 
 def with_counts(collections: QuerySet[Collection]) -> QuerySet[Collection]:
@@ -21,23 +18,38 @@ def with_counts(collections: QuerySet[Collection]) -> QuerySet[Collection]:
     return collections.annotate(
         readable=_counted(files.filter(problem=""), "collection", Count("*")),
         unreadable=_counted(files.filter(problem__gt=""), "collection", Count("*")),
+        with_warnings=_counted(files.exclude(notices="", refusal=""), "collection", Count("*")),
     )
 
 
 def files_in(collection: Collection) -> QuerySet[LibraryFile]:
-    """Those that could not be read come first."""
     files = collection.files.select_related("source").defer("source__text")
-    return files.order_by("-problem", "location")
+    return files.order_by(*FILE_ORDER)
 
 
 def skipped_in(collection: Collection) -> list[tuple[str, str]]:
     """Each file that was left out, in whole or in part, with the cause."""
-    files = collection.files.exclude(problem="", had_secrets=False).order_by("location")
-    return [(file.location, file.problem or MASKED) for file in files]
+    files = collection.files.exclude(problem="", had_secrets=False, notices="", refusal="")
+    return [
+        (file.location, cause)
+        for file in files.order_by("location")
+        for cause in (file.problem, *file.warnings, MASKED * file.had_secrets)
+        if cause
+    ]
 
 
-def found_in(collections: Sequence[Collection], query: str) -> list[Passage]:
-    return LibrarySearch(collections).overview(query[:_MAX_QUERY_CHARACTERS], _HITS)
+def notices_on_pages(session: Session) -> list[tuple[str, str]]:
+    """Each web page of which a part was not read, with the cause."""
+    pages = LibraryFile.objects.filter(collection__sessions=session, collection__from_web=True)
+    rows = pages.exclude(notices="").order_by("pk").values_list("source__location", "notices")
+    return [(location, line) for location, notices in rows for line in notices.splitlines()]
+
+
+def passage_at(source: Source, start: int, end: int) -> Passage:
+    """Not a stored one, since a link to it should outlive the index."""
+    stored = Passage.objects.filter(source=source, start=start)
+    heading = stored.values_list("heading", flat=True).first() or ""
+    return Passage(source=source, start=start, text=source.text[start:end], heading=heading)
 
 
 def registry_of(user: User, words: str = "") -> QuerySet[Source]:
@@ -45,7 +57,7 @@ def registry_of(user: User, words: str = "") -> QuerySet[Source]:
     own = Source.objects.filter(collection__owner=user).defer("text")
     read = Reading.objects.filter(source=OuterRef("pk"))
     quoted = Evidence.objects.filter(source=OuterRef("pk"))
-    if words := words.strip()[:_MAX_QUERY_CHARACTERS]:
+    if words := words.strip()[:MAX_QUERY_CHARACTERS]:
         own = own.filter(
             Q(title__icontains=words) | Q(location__icontains=words) | Q(author__icontains=words)
         )

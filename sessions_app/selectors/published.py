@@ -236,6 +236,7 @@ def _source(source: Source, location: str) -> dict[str, Any]:
         "doi": source.doi or None,
         "kind": source.kind or None,
         "form": source.form,
+        "ocr_pages": source.ocr_pages,
         "read_at": source.read_at.isoformat(),
         "sha256": source.digest,
     }
@@ -260,7 +261,12 @@ def _claim(claim: Claim) -> dict[str, Any]:
         "ruled_by": _name(claim.ruled_by),
         "ruled_at": claim.ruled_at and claim.ruled_at.isoformat(),
         "evidence": [
-            {"source": evidence.source_id, "quote": evidence.text, "stance": evidence.stance}
+            {
+                "source": evidence.source_id,
+                "quote": evidence.text,
+                "stance": evidence.stance,
+                "ocr": evidence.by_ocr,
+            }
             for evidence in claim.evidence.all()
         ],
     }
@@ -276,6 +282,7 @@ def _conflict(conflict: Conflict) -> dict[str, Any]:
                 "source": side.source_id,
                 "quote": side.text,
                 "stance": side.stance,
+                "ocr": side.by_ocr,
                 "date": side.source.dated.isoformat(),
             }
             for side in conflict.sides

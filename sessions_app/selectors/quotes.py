@@ -2,21 +2,24 @@
 
 from django.contrib.auth.models import User
 
-from sessions_app.models import Evidence, Session, Source
+from sessions_app.models import Evidence, Passage, Session, Source
 
 # Enough for the whole of most documents, and not so much that a book stalls the browser.
-_CHARACTERS_AROUND = 40_000
+CHARACTERS_AROUND = 40_000
 # Enough to see that a quote is fair. A session is shared, and its owner's library is not.
 _AROUND_FOR_OTHERS = 1000
 
 
+def may_see_whole(user: User, session: Session, source: Source) -> bool:
+    return source.is_page or session.is_owned_by(user)
+
+
 def reach_for(user: User, session: Session, source: Source) -> int:
-    is_open = source.is_page or session.is_owned_by(user)
-    return _CHARACTERS_AROUND if is_open else _AROUND_FOR_OTHERS
+    return CHARACTERS_AROUND if may_see_whole(user, session, source) else _AROUND_FOR_OTHERS
 
 
-def surroundings(evidence: Evidence, around: int) -> dict[str, str]:
-    text, quote = evidence.source.text, evidence.passage
+def surroundings(span: Evidence | Passage, around: int) -> dict[str, str]:
+    text, quote = span.source.text, span.passage
     first, last = max(0, quote.start - around), quote.end + around
     return {
         "before": "…" * (first > 0) + text[first : quote.start],

@@ -4,13 +4,15 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 
 from engine.evidence.tables.rows import rows_of
 from engine.values import ClaimKind
+from sessions_app.library.originals import original_of
 from sessions_app.models import Claim, Evidence, Role, Session
 from sessions_app.selectors.disclosure import folders_of, relative_name
 from sessions_app.selectors.findings import claim_rows
-from sessions_app.selectors.quotes import reach_for, surroundings
+from sessions_app.selectors.quotes import may_see_whole, reach_for, surroundings
 from sessions_app.views.security import session_for, user_of
 
 
@@ -21,6 +23,9 @@ def page(request: HttpRequest, session_id: str, pk: int) -> HttpResponse:
     if not session.is_owned_by(user):
         location = relative_name(location, folders_of(session))
     context = quote_context(session, evidence, reach_for(user, session, evidence.source))
+    if may_see_whole(user, session, evidence.source):
+        context["original"] = original_of(evidence.source)
+        context["original_url"] = reverse("evidence-original", args=[session.pk, pk])
     return render(request, "sessions/evidence.html", context | {"location": location})
 
 

@@ -12,10 +12,10 @@ from engine.errors import BadInput
 from engine.values import Depth
 from sessions_app import configuration
 from sessions_app.actions.audits import audit_upload, paper_in
-from sessions_app.actions.collections import add_folder, add_uploads
+from sessions_app.actions.collections import add_folder, add_uploads, read_soon
 from sessions_app.actions.sessions import start_session
 from sessions_app.errors import status_of
-from sessions_app.models import Session, Status
+from sessions_app.models import Collection, Session, Status
 from sessions_app.queue import SERVER_QUEUE
 from sessions_app.selectors.access import library_of, open_to
 from sessions_app.selectors.sessions import QUERIES_GO_OUT, listed_for, waiting_for
@@ -32,13 +32,16 @@ EXAMPLE_GOAL = "How does Deepthink check a claim, and what happens when a sessio
 def home(request: HttpRequest) -> HttpResponse:
     user, set_up, status = user_of(request), configuration.current(), 400
     depth = _depth(user) or set_up.appetite.default_depth
-    form = QuestionForm(user, _with_uploads(request) or None, initial={"depth": depth})
+    typed, attached = _with_uploads(request)
+    form = QuestionForm(user, typed or None, initial={"depth": depth})
     if form.is_valid():
         try:
             return redirect(_start(user, form))
         except BadInput as problem:
             form.add_error(None, str(problem))
             status = status_of(problem)
+    if attached:  # no session is going to read them
+        read_soon(attached)
     words, chosen, whose = (request.GET.get(name, "") for name in ("q", "status", "whose"))
     sessions = listed_for(user, words, chosen, whose, archived=whose == "archived")
     context = {
@@ -76,13 +79,13 @@ def audit(request: HttpRequest) -> HttpResponse:
     return redirect("home")
 
 
-def _with_uploads(request: HttpRequest) -> QueryDict:
+def _with_uploads(request: HttpRequest) -> tuple[QueryDict, Collection | None]:
     """They go into the library and are ticked, so that a refused question keeps them."""
-    typed = request.POST.copy()
+    typed, made = request.POST.copy(), None
     if uploads := request.FILES.getlist("uploads"):
         made = add_uploads(user_of(request), uploads, primary="second_hand" not in typed)
         typed.appendlist("collections", str(made.pk))
-    return typed
+    return typed, made
 
 
 def _start(user: User, form: QuestionForm) -> Session:

@@ -9,7 +9,8 @@ from django.views.decorators.http import require_POST
 from sessions_app.actions import collections
 from sessions_app.models import Collection
 from sessions_app.selectors.access import collection_numbered, library_of
-from sessions_app.selectors.library import files_in, found_in, with_counts
+from sessions_app.selectors.hits import hits_in
+from sessions_app.selectors.library import files_in, with_counts
 from sessions_app.views.responses import page_of, refusal_shown
 from sessions_app.views.security import user_of
 
@@ -46,6 +47,14 @@ def read_again(request: HttpRequest, collection_id: int) -> HttpResponse:
 
 
 @require_POST
+def rename(request: HttpRequest, collection_id: int) -> HttpResponse:
+    chosen = collection_numbered(user_of(request), collection_id)
+    with refusal_shown(request):
+        collections.rename_collection(chosen, request.POST.get("name", ""))
+    return redirect(chosen)
+
+
+@require_POST
 def delete(request: HttpRequest, collection_id: int) -> HttpResponse:
     """One `file`, or all of it."""
     user = user_of(request)
@@ -60,4 +69,4 @@ def delete(request: HttpRequest, collection_id: int) -> HttpResponse:
 
 def _search(request: HttpRequest, within: Sequence[Collection]) -> dict[str, object]:
     query = request.GET.get("q", "").strip()
-    return {"query": query, "hits": found_in(within, query) if query else []}
+    return {"query": query, "hits": hits_in(within, query) if query else []}

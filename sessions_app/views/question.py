@@ -10,7 +10,7 @@ from domains.models import Domain
 from engine.options import Layer, Pattern, Transparency
 from engine.values import Depth
 from engine.web.bounds import Reach, typed_reach
-from sessions_app.selectors.access import library_of
+from sessions_app.selectors.access import researchable_by
 from sessions_app.views.caps import CapsForm
 from sessions_app.views.fields import or_default, worded
 from sessions_app.words import word
@@ -51,7 +51,7 @@ class QuestionForm(CapsForm):
         super().__init__(*args, **kwargs)
         field = self.fields["collections"]
         assert isinstance(field, forms.MultipleChoiceField)
-        field.choices = list(library_of(user).reverse().values_list("pk", "name"))
+        field.choices = list(researchable_by(user).reverse().values_list("pk", "name"))
 
     @property
     def layer(self) -> Layer:

@@ -11,9 +11,10 @@ from engine.web.bounds import Bounds
 from engine.web.harvest import PAGES_AT_ONCE, harvest
 from engine.web.urls import canonical
 from engine.web.values import Query, Result
-from sessions_app.actions.pages import note_unreached, save_page, save_unread
+from sessions_app.actions.pages import note_gap, note_unreached, save_page, save_unread
 from sessions_app.database import borrowed_connection
 from sessions_app.jobs.recording import RecordingNotebook
+from sessions_app.library.reading import notices_of
 from sessions_app.library.search import LibrarySearch
 from sessions_app.models import LibraryFile, Session
 from sessions_app.web.access import WebAccess
@@ -96,6 +97,8 @@ class WebSearch:
         except Unreadable as failure:
             save_unread(self.notebook.job, result.url, str(failure))
             return False
+        for notice in notices_of(page.document).splitlines():
+            note_gap(self.notebook.job, page.url, notice)
         save_page(self._session, result.url, page)
         return True
 

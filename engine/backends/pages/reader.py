@@ -16,6 +16,7 @@ from engine.backends.http import GIVE_CONTACT, Http, retry_after, status_of
 from engine.backends.pages.addresses import Guard, refuse_malformed
 from engine.backends.pages.parsers import Parsers
 from engine.errors import Busy, Gone, OutOfBounds, Unreadable
+from engine.sources import READERS_VERSION
 from engine.web.bounds import Bounds
 from engine.web.ports import Cache, Turnstile
 from engine.web.urls import host_of, is_under
@@ -63,7 +64,7 @@ class WebPages:
 
     def read(self, url: str, bounds: Bounds, patience: float) -> Page:
         # What another process was allowed to reach is not for this one to see.
-        key = f"page {url} {sorted(self.guard.allowed)}"
+        key = f"page {url} {sorted(self.guard.allowed)} {READERS_VERSION}"
         try:
             page = self.cache.get(key, Page, partial(self._fetch, url, bounds, _Errand(patience)))
         except (httpx.InvalidURL, UnicodeError) as error:
@@ -85,10 +86,9 @@ class WebPages:
             self.parsers.warm_up()
             response = self._get(url, Pace(1, rules.crawl_delay(_ROBOT) or 0), errand)
             if not response.has_redirect_location:
-                document = self.parsers.parse(
-                    _type(url, response), response.content, errand.seconds
-                )
-                return Page(tuple(hops), document, datetime.now(UTC))
+                kind, body = _type(url, response), response.content
+                document = self.parsers.parse(kind, body, errand.seconds)
+                return Page(tuple(hops), document, datetime.now(UTC), content_type=kind, body=body)
             url = _next_hop(url, response)
         raise Unreadable(f"it redirects more than {_MAX_HOPS} times")
 
