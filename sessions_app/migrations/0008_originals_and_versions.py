@@ -43,10 +43,12 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="source",
             name="ocr_pages",
-            field=models.JSONField(null=True),
+            field=models.JSONField(
+                default=list, help_text="Whose text was recognised in a picture."
+            ),
         ),
-        # The text has to stay the last column. SQLite's table is made anew by the change that
-        # follows, with its columns in the order that is given here.
+        # The text has to be the last column. This moves it there in a table that is made from the
+        # migrations, as in a restore, and the change after it has SQLite's table made anew.
         migrations.SeparateDatabaseAndState(
             state_operations=[
                 migrations.RemoveField(model_name="source", name="text"),
@@ -55,10 +57,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AlterField(
             model_name="source",
-            name="ocr_pages",
-            field=models.JSONField(
-                default=list, help_text="Whose text was recognised in a picture."
-            ),
+            name="text",
+            field=models.TextField(default=""),
+            preserve_default=False,
         ),
         migrations.CreateModel(
             name="Original",

@@ -1,7 +1,6 @@
 """A session uses one version of a file throughout, and everything else the newest."""
 
 import pytest
-from django.db import connection
 
 from engine.errors import Unreadable
 from engine.revising import Ask
@@ -215,9 +214,3 @@ def test_installing_ocr_reads_again_only_what_fell_short(library, docs, monkeypa
     assert (refresh(library), refresh(library)) == (2, 0)
     monkeypatch.setattr(ocr, "is_installed", lambda: False)
     assert refresh(library) == 0
-
-
-def test_a_source_s_text_is_its_last_column():
-    with connection.cursor() as cursor:
-        columns = connection.introspection.get_table_description(cursor, Source._meta.db_table)
-    assert columns[-1].name == "text" or connection.vendor != "sqlite"

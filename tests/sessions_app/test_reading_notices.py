@@ -107,4 +107,6 @@ def test_every_export_that_quotes_says_so(scanned, owner):
     names = [one["name"] for one in owner.api.items(f"sessions/{scanned.pk}/files")]
     replies = {name: owner.api.call("GET", f"sessions/{scanned.pk}/files/{name}") for name in names}
     texts = {name: " ".join(text_of(name, one.content).split()) for name, one in replies.items()}
-    assert [name for name, text in texts.items() if "by OCR" not in text] == []
+    quoting = [name for name, text in texts.items() if ON_DISK in text]
+    assert len(quoting) >= 8
+    assert [name for name in quoting if "by OCR" not in texts[name]] == []
