@@ -40,6 +40,8 @@ def text(request: HttpRequest, pk: int) -> HttpResponse:
         "page": Hit(span, query).page,
         "original": original_of(chosen),
         "original_url": reverse("source-original", args=[pk]),
+        "earlier": start - CHARACTERS_AROUND,
+        "later": span.passage.end + CHARACTERS_AROUND,
         **surroundings(span, CHARACTERS_AROUND),
     }
     return render(request, "sources/text.html", context)

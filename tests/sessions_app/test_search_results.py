@@ -101,6 +101,14 @@ def test_an_odd_offset_still_opens_the_document(shown, owner, start):
     assert ON_DISK in owner.browser.get(address, {"start": start, "end": "0"}).text
 
 
+def test_a_long_document_is_read_on_from_where_its_page_ends(shown, owner):
+    shown("log", "a.md", f"{FILLER}\n\n" * 120 + ON_DISK)
+    address = reverse("source-text", args=[Source.objects.get().pk])
+    first = owner.browser.get(address).text
+    later = owner.browser.get(address + re.search(r'href="(\?start=\d+)#', first)[1]).text
+    assert (ON_DISK in first, ON_DISK in later) == (False, True)
+
+
 def test_the_api_gives_the_offsets_of_the_words(shown, owner):
     shown("logs", "a.md", ON_DISK)
     [result] = owner.api.items("search?q=logs")
