@@ -13,8 +13,8 @@ from sessions_app import configuration, diagnosis, model_diagnosis, variables
 from sessions_app.actions.setup import Choice, values_of
 from sessions_app.configuration import Configuration
 from sessions_app.diagnosis import Check, Health
+from sessions_app.model_process import shared_models
 from sessions_app.web import services
-from sessions_app.wiring import shared_models
 
 SECONDS = 15.0
 _GRACE_SECONDS = 1.0

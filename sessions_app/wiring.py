@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from threading import Semaphore
@@ -15,13 +15,15 @@ from engine.backends.llm.openai_compatible import OpenAICompatible
 from engine.backends.llm.patience import patiently
 from engine.backends.llm.roles import ByRole
 from engine.backends.llm.server import Server
-from engine.backends.local.client import EmbeddedLLM, LocalEntailer, LocalRanker, ModelProcess
+from engine.backends.local.client import EmbeddedLLM, LocalEntailer, ModelProcess
 from engine.desk import Desk
+from engine.errors import Outage
 from engine.evidence.judges.both import BothJudges
 from engine.evidence.judges.llm import LLMJudge
 from engine.evidence.judges.nli import EntailmentJudge
 from engine.options import Options, Role, RoleOptions
-from engine.ports import LLM, Judge, Reply, Request
+from engine.ports import LLM, Judge, Ranker, Reply, Request
+from engine.retrieve.relevance import MeaningRanker
 from engine.rules.relevance import WordRanker
 from sessions_app import configuration
 from sessions_app.actions.pages import note_gap
@@ -37,7 +39,9 @@ from sessions_app.jobs.turns import turn
 from sessions_app.library.registry import SourceRegistry
 from sessions_app.library.report_copies import IS_THE_REPORT, ReportCopies
 from sessions_app.library.search import LibrarySearch
+from sessions_app.library.search_models import search_models
 from sessions_app.library.versions import other_versions
+from sessions_app.model_process import shared_models
 from sessions_app.models import Job
 from sessions_app.web.access import WebAccess, web_access
 from sessions_app.web.search import WebSearch
@@ -46,7 +50,7 @@ from sessions_app.web.search import WebSearch
 def desk_for(job: Job, notebook: RecordingNotebook, meter: Meter) -> Desk:
     session = job.session
     chosen = configuration.current().with_window(session.options)
-    local = ModelProcess(settings.MODEL_PROCESS_URL, settings.MODEL_PROCESS_KEY, notebook.progress)
+    local = shared_models(notebook.progress)
     # The day that it began, so that prompts are the same when it is resumed on another.
     today = timezone.localdate(session.created_at)
     slots = Semaphore(chosen.appetite.calls_at_once)
@@ -60,13 +64,11 @@ def desk_for(job: Job, notebook: RecordingNotebook, meter: Meter) -> Desk:
         for role, one in models.items()
     }
     ask = Asker(ByRole(llms), chosen.appetite, today, session.language, roles)
-    # A small model reads few passages, so they must be the right ones. That ranker knows English.
-    picks_with_care = chosen.embedded and session.language in ("", "en")
     web = web_access(session)
     return Desk(
         ask=ask,
         search=RecordingSearch(job, search_for(notebook, web)),
-        ranker=LocalRanker(local) if picks_with_care else WordRanker(),
+        ranker=_ranker(notebook),
         judge=judge_for(chosen, local, ask),
         notebook=notebook,
         registry=SourceRegistry(session, chosen.judge_name_with(session.options)),
@@ -88,14 +90,28 @@ def search_for(notebook: RecordingNotebook, web: WebAccess) -> WebSearch:
         others = other_versions(session.pk, found)
         return others | copies(found - others)
 
+    models, on_outage = search_models(shared_models(notebook.progress)), _noted_in(notebook)
+    own, pages = ([one for one in collections if one.from_web == w] for w in (False, True))
     return WebSearch(
-        library=LibrarySearch([one for one in collections if not one.from_web], left_out),
-        pages=LibrarySearch([one for one in collections if one.from_web], copies),
+        library=LibrarySearch(own, left_out, models, on_outage),
+        pages=LibrarySearch(pages, copies, models, on_outage),
         access=web,
         notebook=notebook,
         wanted=configuration.current().appetite.pages,
         domain_types=session.field.source_types,
     )
+
+
+def _ranker(notebook: RecordingNotebook) -> Ranker:
+    if models := search_models(shared_models(notebook.progress)):
+        return MeaningRanker(models.reranker, models.embedder, WordRanker(), _noted_in(notebook))
+    return WordRanker()
+
+
+def _noted_in(notebook: RecordingNotebook) -> Callable[[Outage], None]:
+    """Once for a job, however many of its searches meet it."""
+    note = cache(lambda cause: note_gap(notebook.job, "Search by meaning", cause))
+    return lambda outage: note(f"some searches went by words alone. {outage}")
 
 
 def lone_judge(local: ModelProcess, replies: list[Reply] | None = None) -> Judge:
@@ -104,11 +120,6 @@ def lone_judge(local: ModelProcess, replies: list[Reply] | None = None) -> Judge
     chosen.check_installed()
     llm = _Lone(llm_for(chosen, local), chosen.max_calls, [] if replies is None else replies)
     return judge_for(chosen, local, Asker(llm, chosen.appetite, timezone.localdate(), ""))
-
-
-def shared_models() -> ModelProcess:
-    """The model process of the supervisor that started this one."""
-    return ModelProcess(settings.MODEL_PROCESS_URL, settings.MODEL_PROCESS_KEY, lambda *_: None)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from inspect import isgenerator
 
 from tests.fakes import Script
+from tests.search_models import Concepts
 
 
 def completion(content, finish_reason="stop", prompt_tokens=100):
@@ -37,6 +38,9 @@ class ModelServer(ThreadingHTTPServer):
         self.requests.append(request)
         if intercepted := self.intercept(request):
             return intercepted
+        if "input" in request:
+            vectors = enumerate(Concepts().embed(request["input"]))
+            return 200, {"data": [{"index": n, "embedding": vector} for n, vector in vectors]}
         shape = request["response_format"]["json_schema"]
         reply = self.script.reply(shape["name"], request["messages"][0]["content"], shape["schema"])
         return 200, completion(reply.text, reply.finish_reason)

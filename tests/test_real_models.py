@@ -9,6 +9,7 @@ from engine.evidence.judges.nli import ENGLISH
 from engine.sources.readers import read_document
 from tests.processes import Installation
 from tests.samples import BACKUPS, ON_DISK, SPEED
+from tests.search_models import HEART, HEART_QUESTION
 
 pytestmark = pytest.mark.real_models
 
@@ -18,7 +19,7 @@ SQLITE_DOCS = Path("/usr/share/doc/sqlite3")  # Debian's sqlite3-doc
 
 
 def test_a_whole_session_on_a_small_model_with_the_entailment_judge(tmp_path):
-    deepthink = Installation(tmp_path, DEEPTHINK_LOCAL_MODEL=SMALL)
+    deepthink = Installation(tmp_path, DEEPTHINK_LOCAL_MODEL=SMALL, DEEPTHINK_EMBEDDER="english")
     try:
         result = deepthink.json(GOAL, "--docs", SQLITE_DOCS, "--auto", seconds=3000)
     finally:
@@ -117,3 +118,14 @@ def test_our_deberta_scores_as_the_library_s_does(tmp_path, settings, monkeypatc
     monkeypatch.setattr(deberta, "fast", dense.exact)
     exact = deberta.Deberta(folder, 2).logits(pairs)
     assert exact == [pytest.approx(row, abs=0.05) for row in theirs]
+
+
+@pytest.mark.parametrize(
+    ("embedder", "question"),
+    [("english", HEART_QUESTION), ("multilingual", "心脏病发作的原因是什么？")],
+)
+def test_search_finds_a_passage_that_shares_no_word(tmp_path, docs, embedder, question):
+    (docs / "notes.txt").write_text(HEART)
+    deepthink = Installation(tmp_path / "home", DEEPTHINK_EMBEDDER=embedder)
+    hits = deepthink.json("search", question, "--docs", docs, seconds=900)
+    assert [hit["text"] for hit in hits] == [HEART]

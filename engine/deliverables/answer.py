@@ -8,18 +8,18 @@ from engine.evidence.writing.prose import in_reading_order, write
 from engine.plans import MAX_TOPIC_CHARACTERS, Brief
 from engine.rules.planning.clauses import asked_in, own_questions
 from engine.rules.queries import (
-    aspect_words,
-    for_ranking,
+    asks_for_aspect,
     subject_of,
     wants_explanation,
     without_authority,
 )
 from engine.rules.relevance import bears_on
 from engine.rules.sharing import interleaved
-from engine.text.terms import keywords
+from engine.text.terms import coverage, keywords
 from engine.values import Claim, Sentence, StepKind
 
 _SHORT_GOAL = 12  # words
+_HITS_FOR_A_WORD = 20  # those found by meaning alone may come before one that holds it
 
 
 def answer(
@@ -47,18 +47,19 @@ def _answers(desk: Desk, goal: str, subject: str, texts: Sequence[str]) -> bool:
     """No one passage answers a goal of several parts, so a part is enough."""
 
     def bears(asked: str) -> bool:
-        for_ranker = for_ranking(asked, subject)[: 2 * MAX_TOPIC_CHARACTERS]
-        relevance = desk.ranker.relevance(for_ranker, texts)
-        return bears_on(without_authority(asked, subject), texts, relevance)
+        bare = without_authority(asked, subject)
+        return bears_on(bare, texts, desk.ranker.relevance(bare[: 2 * MAX_TOPIC_CHARACTERS], texts))
 
     return any(map(bears, dict.fromkeys([asked_in(goal), *own_questions(goal, subject)])))
 
 
 def _best_first(desk: Desk, topic: str, subject: str, claims: Sequence[Claim]) -> list[Claim]:
     usable = [claim for claim in claims if claim.usable]
-    if aspect_words(topic):
+    if asks_for_aspect(topic):
         return usable  # a ranker cannot tell which drawback matters most, and the author could
-    scores = desk.ranker.relevance(for_ranking(topic, subject), [claim.text for claim in usable])
+    scores = desk.ranker.relevance(
+        without_authority(topic, subject), [claim.text for claim in usable]
+    )
     return sorted(usable, key=lambda claim: -scores[usable.index(claim)])
 
 
@@ -80,4 +81,5 @@ def absent_words(desk: Desk, goal: str) -> list[str]:
         return []
     if "zh" in desk.registry.languages():  # those documents may hold it in their own words
         return []
-    return [word for word in asked if not desk.search.search("absent", word, 1)]
+    found = {word: desk.search.search("absent", word, _HITS_FOR_A_WORD) for word in asked}
+    return [word for word in asked if not any(coverage(word, p.in_context) for p in found[word])]

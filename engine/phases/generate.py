@@ -12,7 +12,7 @@ from engine.evidence.searching.survey import survey, worth_reading
 from engine.evidence.tables.rows import rows_of
 from engine.figures.ratios import figures_asked, line_of, lines_asked
 from engine.overlap import SEARCHES_AT_ONCE, overlap
-from engine.rules.queries import for_ranking
+from engine.rules.queries import without_authority
 from engine.rules.sharing import interleaved
 from engine.values import Draft, Passage, Question, Round, StepKind
 
@@ -75,7 +75,7 @@ def _inherited(desk: Desk, question: Question) -> Draft:
     """What the session that this one follows up has already found on the question."""
     if not (findings := desk.registry.inherited()):
         return Draft()
-    asked = for_ranking(question.topic, question.authority)
+    asked = without_authority(question.topic, question.authority)
     scores = dict(
         zip(findings, desk.ranker.relevance(asked, [c.text for c in findings]), strict=True)
     )

@@ -1,4 +1,4 @@
-"""Turns a question into the searches that find its answer."""
+"""What a question is about, and what kind of answer it wants."""
 
 import re
 import tomllib
@@ -12,8 +12,6 @@ from engine.text.terms import keywords
 @dataclass(frozen=True)
 class _Aspect:
     cues: list[str]
-    words: list[str]
-    opposite: list[str] = field(default_factory=list)
     signs: list[str] = field(default_factory=list)
 
     @property
@@ -68,13 +66,9 @@ def subject_phrase(question: str) -> str:
     return " ".join(word.strip("?,.") for word in subject_of(question).split() if keywords(word))
 
 
-def aspect_words(question: str) -> list[str]:
-    return list(dict.fromkeys(word for aspect in _asked(question) for word in aspect.words))
-
-
-def opposite_words(question: str) -> set[str]:
-    opposite = {word for aspect in _asked(question) for word in aspect.opposite}
-    return opposite - set(aspect_words(question))
+def asks_for_aspect(question: str) -> bool:
+    """Whether it is after drawbacks, costs, risks or benefits."""
+    return bool(_asked(question))
 
 
 def could_answer(question: str, text: str) -> bool:
@@ -101,12 +95,3 @@ def without_authority(question: str, authority: str) -> str:
         rf"\s+(in|of|for|with) ({names})(?=[,?.]|$)|\b({names})['’]s ", "", question, flags=re.I
     )
     return bare if keywords(_without_cues(bare)) else question
-
-
-def for_ranking(question: str, authority: str) -> str:
-    """In a document's own words, where a ranker would take "cost" for money."""
-    bare = without_authority(question, authority)
-    aspects = [aspect.words[0] for aspect in _asked(question)]
-    if not aspects:
-        return bare
-    return f"What are the {' and '.join(aspects)} of {subject_phrase(bare)}?"

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from engine.language import is_chinese
-from engine.rules.queries import aspect_words, subject_of
+from engine.rules.queries import subject_of
 from engine.sources.passages import paragraphs
 from engine.text.terms import coverage, keywords, terms
 from engine.values import Passage
 
-_CONVINCING = 0.5
+CONVINCING = 0.5
 # A passage that shares this many terms with a long question is as good a sign as words can give.
 _ENOUGH_TERMS = 4
 # No source shares every word of a long question, least of all one that joins two facts.
@@ -16,7 +16,7 @@ _ONE_MISSING_IN = 6
 
 
 class WordRanker:
-    """Relevance by shared words, for set-ups without the local models."""
+    """Relevance by shared words, for where the models of search cannot tell."""
 
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
         wanted = terms(subject_of(question))
@@ -36,12 +36,12 @@ def bears_on(question: str, texts: Sequence[str], relevance: Sequence[float]) ->
     if is_chinese(question) and not any(is_chinese(text) for text in texts):
         return True  # neither sign can be read across languages
     spared = len(keywords(subject_of(question))) // _ONE_MISSING_IN
-    return max(relevance) > _CONVINCING or len(missing_words(question, texts)) <= spared
+    return max(relevance) > CONVINCING or len(missing_words(question, texts)) <= spared
 
 
 def is_on_topic(question: str, authority: str, claim: str, cited: Passage) -> bool:
     """False where neither the claim, nor its paragraph or heading, has a word that was asked."""
-    asked = terms(" ".join([subject_of(question), *aspect_words(question)])) - terms(authority)
+    asked = terms(question) - terms(authority)
     if not asked or is_chinese(question) != is_chinese(cited.text):
         return True
     paragraph = max(paragraphs(cited), key=lambda p: coverage(claim, p.text), default=cited)

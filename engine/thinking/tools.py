@@ -15,7 +15,7 @@ from engine.rules.sharing import interleaved
 from engine.text.statements import points_back
 from engine.thinking.code import code_context, scope_in
 from engine.thinking.values import Thought, Tool, Weakness
-from engine.values import Draft, Passage, Question, StepKind
+from engine.values import Draft, Passage, Question, Section, StepKind
 
 _SOURCE_TYPES = {Tool.DOCS: ("vendor docs",), Tool.ACADEMIC: ("papers", "preprints")}
 _MAX_OBSERVED = 500  # characters
@@ -63,6 +63,15 @@ class _AtHand:
         self, position: str, query: str, limit: int, within: int | None = None
     ) -> list[Passage]:
         return self.back_end.search(position, query, limit, within)
+
+    def contents(self, source: int) -> list[Section]:
+        return self.back_end.contents(source)
+
+    def section(self, source: int, section: Section) -> list[Passage]:
+        return self.back_end.section(source, section)
+
+    def around(self, passage: Passage, characters: int) -> list[Passage]:
+        return self.back_end.around(passage, characters)
 
     def among(self, source_types: Sequence[str]) -> Search:
         return self

@@ -9,8 +9,9 @@ from engine.ports import Reply
 from sessions_app.actions.accounts import count_tokens
 from sessions_app.api.common import user_of
 from sessions_app.checks import Malformed, Row, check_rows, parse_objects
+from sessions_app.model_process import shared_models
 from sessions_app.selectors.allowances import check_can_spend
-from sessions_app.wiring import lone_judge, shared_models
+from sessions_app.wiring import lone_judge
 
 # The caller waits, and a local judge takes about a third of a second for each.
 MAX_ROWS = 200

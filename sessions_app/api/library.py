@@ -9,7 +9,7 @@ from sessions_app.actions import collections
 from sessions_app.api.common import IDEMPOTENCY_KEY, Json, Strict, made_once, paged, user_of
 from sessions_app.models import Collection, LibraryFile
 from sessions_app.selectors.access import collection_numbered, library_of
-from sessions_app.selectors.hits import Hit, hits_in
+from sessions_app.selectors.hits import Hit, hits_in, meaning_in
 from sessions_app.selectors.library import files_in, with_counts
 
 router = Router()
@@ -34,6 +34,16 @@ class Shelf(Schema):
     readable: int
     unreadable: int
     with_warnings: int
+    embedded: float | None = Field(description="The share that can be searched by meaning.")
+    embedding_problem: str = Field(description="Why the rest is searched by words alone.")
+
+    @staticmethod
+    def resolve_embedded(collection: Collection) -> float | None:
+        return meaning.share if (meaning := meaning_in([collection])) else None
+
+    @staticmethod
+    def resolve_embedding_problem(collection: Collection) -> str:
+        return meaning.problem if (meaning := meaning_in([collection])) else ""
 
 
 class Document(Schema):

@@ -18,7 +18,7 @@ from engine.language import estimate_tokens
 from engine.options import Transparency
 from engine.pipeline import Work
 from engine.ports import LLM, Catalogue, Reply, Request, Search
-from engine.values import Passage, StepKind
+from engine.values import Passage, Section, StepKind
 from engine.works.values import Finding, Lookup, Mention
 from sessions_app.actions.events import announce
 from sessions_app.actions.leases import check_held, hold
@@ -100,7 +100,10 @@ class RecordingLLM:
 
 @dataclass(frozen=True)
 class RecordingSearch:
-    """Replayed searches keep a rerun's prompts the same, even where documents have changed."""
+    """Replayed searches keep a rerun's prompts the same, even where documents have changed.
+
+    A source never changes, so what is read of one by its sections is not stored.
+    """
 
     job: Job
     back_end: Search
@@ -125,20 +128,38 @@ class RecordingSearch:
         if call := SearchCall.objects.filter(**key).first():
             return [Passage(**fields) for fields in call.passages]
         check_held(self.job)
+        spare = filtered_in(self.job.session).count()
+        passages = self._unfiltered(self.back_end.search(position, query, limit + spare, within))
+        del passages[limit:]
+        SearchCall.objects.create(**key, query=query, passages=[asdict(p) for p in passages])
+        return passages
+
+    @borrowed_connection()
+    def contents(self, source: int) -> list[Section]:
+        return self.back_end.contents(source)
+
+    @borrowed_connection()
+    def section(self, source: int, section: Section) -> list[Passage]:
+        return self._unfiltered(self.back_end.section(source, section))
+
+    @borrowed_connection()
+    def around(self, passage: Passage, characters: int) -> list[Passage]:
+        return self._unfiltered(self.back_end.around(passage, characters))
+
+    def among(self, source_types: Sequence[str]) -> Search:
+        return replace(self, back_end=self.back_end.among(source_types))
+
+    def _unfiltered(self, passages: Sequence[Passage]) -> list[Passage]:
+        """Without those that the provider's content filter has refused."""
         refused = list(filtered_in(self.job.session).values_list("source", "start", "end"))
-        passages = [
+        return [
             passage
-            for passage in self.back_end.search(position, query, limit + len(refused), within)
+            for passage in passages
             if not any(
                 passage.source == source and passage.start < end and start < passage.end
                 for source, start, end in refused
             )
-        ][:limit]
-        SearchCall.objects.create(**key, query=query, passages=[asdict(p) for p in passages])
-        return passages
-
-    def among(self, source_types: Sequence[str]) -> Search:
-        return replace(self, back_end=self.back_end.among(source_types))
+        ]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from engine.deliverables.kinds import DEFAULT
 from engine.deliverables.values import sentences_of
 from engine.desk import Desk
 from engine.evidence.searching.namesakes import WithoutNamesakes
-from engine.evidence.searching.retrieval import find
 from engine.phases.anchor import anchor
 from engine.phases.audit import audit
 from engine.phases.branch import explore
@@ -29,7 +28,6 @@ from engine.revising.by_hand import by_hand
 from engine.revising.by_instruction import by_instruction
 from engine.revising.questions import reply
 from engine.rules.convergence import Change
-from engine.rules.relevance import WordRanker
 from engine.values import Depth, Namesake, Phase
 from sessions_app import configuration
 from sessions_app.actions import findings, references, thinking
@@ -111,11 +109,12 @@ def _refresh_library(notebook: RecordingNotebook, session: Session) -> None:
 
 def _index(desk: Desk, notebook: RecordingNotebook, session: Session) -> Save:
     _refresh_library(notebook, session)
-    search_for(notebook, web_access(session)).read_supplied()
+    search = search_for(notebook, web_access(session))
+    search.read_supplied()
     # Something to read at once, while a model may still have to be downloaded.
-    for found in find(desk.search, WordRanker(), "first-look", session.goal, "")[:_FIRST_LOOK]:
-        passage = found.passage
+    for passage in desk.search.search("first-look", session.goal, _FIRST_LOOK):
         notebook.observe(f"Found in {passage.place}: {passage.excerpt}", [passage])
+    search.await_vectors()
     return lambda: None
 
 

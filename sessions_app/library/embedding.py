@@ -88,7 +88,8 @@ def embed_some(collection: int, models: SearchModels) -> bool:
 
 def _prefetch_reranker(models: SearchModels) -> None:
     with suppress(Outage):  # vectors are of use without it, and a search names the cause
-        models.reranker.is_ready()
+        if models.reranker:
+            models.reranker.is_ready()
 
 
 def _problem(embedder: str) -> str:

@@ -18,7 +18,7 @@ from sessions_app.database import sql
 from sessions_app.library import vectors
 from sessions_app.models import Collection
 
-_SHORTLIST = 600
+_SHORTLIST_FOR_EACH = 8
 _RUNS_AT_ONCE = 2000
 _COLLECTIONS_KEPT = 256
 
@@ -40,12 +40,17 @@ def similarities(
     return {pk: cosine for pk, cosine in zip(ids, cosines.tolist(), strict=True) if cosine}
 
 
-def shortlist(collection: Collection, embedder: str, query: Sequence[float]) -> set[int]:
-    """The runs that hold the nearest passages."""
+def shortlist(
+    collection: Collection, embedder: str, query: Sequence[float], wanted: int, source: int | None
+) -> set[int]:
+    """Runs that are likely to hold the `wanted` nearest passages, or else all runs of a source."""
+    if source is not None:
+        own = "SELECT id FROM library_runs WHERE collection = %s AND source = %s"
+        return {run for (run,) in sql(own, collection.pk, source)}
     signs = _signs(collection.pk, collection.created_at, embedder, len(query))
     with signs.lock:
         signs.catch_up()
-        return signs.nearest_runs(_unit(query))
+        return signs.nearest_runs(_unit(query), _SHORTLIST_FOR_EACH * wanted)
 
 
 @dataclass
@@ -79,13 +84,13 @@ class _Signs:
             bits.append(self._bits_of(vectors.unpacked([p for _, p in rows], self.size)))
         self._runs, self._bits = np.concatenate(runs), np.concatenate(bits, axis=1)
 
-    def nearest_runs(self, query: NDArray[np.float32]) -> set[int]:
-        if len(self._runs) <= _SHORTLIST:
+    def nearest_runs(self, query: NDArray[np.float32], count: int) -> set[int]:
+        if len(self._runs) <= count:
             return set(self._runs.tolist())
         distances = np.zeros(len(self._runs), np.uint16)
         for theirs, ours in zip(self._bits, self._bits_of(query[np.newaxis]), strict=True):
             distances += np.bitwise_count(theirs ^ ours)
-        return set(self._runs[np.argpartition(distances, _SHORTLIST)[:_SHORTLIST]].tolist())
+        return set(self._runs[np.argpartition(distances, count)[:count]].tolist())
 
     def _mean(self, total: int) -> NDArray[np.float32]:
         """Passages on one subject share a direction, and signs would otherwise tell only that."""

@@ -18,9 +18,11 @@ _ENOUGH_MATCHES = 5000
 _SHORTLIST = 100
 _EVERYWHERE = (0, 2**63 - 1)
 
+Scores = dict[int, dict[int, float]]
+"""For each of the best runs, its passages' scores. Both are by id."""
 
-def match(collection: int, query: str, runs: int, source: int | None) -> dict[int, float]:
-    """Scores by passage id, for the passages of the best runs."""
+
+def match(collection: int, query: str, runs: int, source: int | None) -> Scores:
     terms = query_terms(query)
     sizes = sql("SELECT runs, length FROM library_sizes WHERE collection = %s", collection)
     if not (terms and sizes and all(sizes[0])):
@@ -76,9 +78,7 @@ def _shortlist(weights: dict[str, float], span: tuple[int, int], size: int) -> l
     return nlargest(size, sorted(scores), key=scores.__getitem__)
 
 
-def _scored(
-    ids: list[int], rarity: dict[str, float], usual_length: float, runs: int
-) -> dict[int, float]:
+def _scored(ids: list[int], rarity: dict[str, float], usual_length: float, runs: int) -> Scores:
     def score(stems: str, run: Run) -> float:
         relative = run.length / usual_length
         return sum(
@@ -90,10 +90,11 @@ def _scored(
     wanted = ", ".join(map(str, [0, *ids]))
     rows = sql(f"SELECT passages, stems FROM library_runs WHERE id IN ({wanted}) ORDER BY id")
     whole = [(score(stems, Run(stems)), passages, Run(stems)) for passages, stems in rows]
-    scores: dict[int, float] = {}
+    scores: Scores = {}
     for run_score, passages, run in nlargest(runs, whole, key=lambda row: row[0]):
         own = [score(line, run) for line in run.stems.split("\n")[1:]]
-        scores.update(_shared(list(map(int, passages.split())), run_score, own))
+        members = list(map(int, passages.split()))
+        scores[members[0]] = dict(_shared(members, run_score, own))
     return scores
 
 

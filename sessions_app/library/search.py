@@ -5,10 +5,18 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from engine import values
-from sessions_app.library import ranking
+from engine.errors import Outage
+from engine.language import is_chinese
+from engine.retrieve.fusion import fused, reranked
+from sessions_app.library import nearest, ranking, vectors
 from sessions_app.library.files import now_skipped
+from sessions_app.library.search_models import SearchModels
 from sessions_app.library.versions import old_versions
 from sessions_app.models import Collection, Passage, Source
+
+_CANDIDATES = 60
+_RERANKED = 16
+_FIRST_FROM_ONE_SOURCE = 2
 
 
 @dataclass(frozen=True)
@@ -16,47 +24,105 @@ class LibrarySearch:
     collections: Sequence[Collection]
     left_out: Callable[[Iterable[int]], set[int]] = old_versions
     """Given the ids of sources, returns those that only a search within them finds."""
+    models: SearchModels | None = None
+    on_outage: Callable[[Outage], None] = lambda _: None
+    """Hears why a search went without one of the models."""
 
     def search(
         self, position: str, query: str, limit: int, within: int | None = None
     ) -> list[values.Passage]:
-        best = list(self._ranked(query, limit, within))[:limit]
-        rows = Passage.objects.with_sources().in_bulk(best)
-        return [rows[pk].passage for pk in best if pk in rows]
+        return [row.passage for row in self._best(query, self._vector(query), limit, within)]
 
     def overview(self, query: str, limit: int) -> list[Passage]:
-        """For a person to scan: each document's best passage, before any document's second."""
-        sources = self._ranked(query, 3 * limit)
-        seen: Counter[int] = Counter()
-        turns = {}
-        for pk in sources:
-            turns[pk] = seen[sources[pk]]
-            seen[sources[pk]] += 1
-        best = sorted(turns, key=turns.__getitem__)[:limit]
-        rows = Passage.objects.with_sources().in_bulk(best)
-        return [rows[pk] for pk in best if pk in rows]
+        """For a person to scan: reranked, and with no one document filling the top."""
+        vector = self._vector(query)
+        rows = self._best(query, vector, max(3 * limit, _CANDIDATES))
+        content = [row for row in rows if row.kind != values.TextKind.NAVIGATION]
+        if vector:
+            content[:_RERANKED] = self._reranked(query, content[:_RERANKED])
+        return [*_spread(content), *(row for row in rows if row not in content)][:limit]
 
-    def _ranked(self, query: str, runs: int, within: int | None = None) -> dict[int, int]:
-        """Each passage's source, best first. It looks further to make up for what is left out."""
-        wanted, found = runs, self._matches(query, runs, within)
+    def _vector(self, query: str) -> list[float]:
+        """Empty where there is nothing to compare it with, so that no search awaits a download."""
+        if not self.models:
+            return []
+        embedder = self.models.embedder
+        if not any(vectors.last_run(one.pk, embedder.name) for one in self.collections):
+            return []
+        try:
+            [vector] = embedder.embed([query])
+        except Outage as outage:
+            self.on_outage(outage)
+            return []
+        return vector if any(vector) else []
+
+    def _reranked(self, query: str, rows: list[Passage]) -> list[Passage]:
+        """The reranker knows English only, so Chinese passages keep their places."""
+        if not (self.models and self.models.reranker) or is_chinese(query):
+            return rows
+        known = [row for row in rows if not is_chinese(row.text)]
+        try:
+            texts = [row.passage.in_context for row in known]
+            better = iter(reranked(known, self.models.reranker.relevance(query, texts)))
+        except Outage as outage:
+            self.on_outage(outage)
+            return rows
+        return [next(better) if row in known else row for row in rows]
+
+    def _best(
+        self, query: str, vector: Sequence[float], limit: int, within: int | None = None
+    ) -> list[Passage]:
+        """It looks further to make up for what is left out."""
+        wanted, before = max(limit, _CANDIDATES), 0
         while True:
-            sources = set(found.values())
+            found = self._ranked(query, vector, wanted, within)
+            kept = self._usable(found, limit, within)
+            if len(kept) == min(limit, len(found)) or len(found) <= before:
+                rows = Passage.objects.with_sources().in_bulk(kept)
+                return [rows[pk] for pk in kept if pk in rows]
+            wanted, before = 2 * wanted, len(found)
+
+    def _usable(self, found: dict[int, int], limit: int, within: int | None) -> list[int]:
+        """The first `limit` of them. Only their sources are checked, since that reads the disk."""
+        checked: set[int] = set()
+        while True:
+            first = dict(list(found.items())[:limit])
+            if not (sources := set(first.values()) - checked):
+                return list(first)
+            checked |= sources
             # A file may have become ignored since its folder was last read.
             unwanted = now_skipped(Source.objects.filter(pk__in=sources))
             unwanted |= set() if within else self.left_out(sources)
-            kept = {pk: source for pk, source in found.items() if source not in unwanted}
-            if not unwanted or len(kept) >= wanted:
-                return kept
-            runs *= 2
-            if len(more := self._matches(query, runs, within)) <= len(found):
-                return kept
-            found = more
+            found = {pk: source for pk, source in found.items() if source not in unwanted}
 
-    def _matches(self, query: str, runs: int, within: int | None) -> dict[int, int]:
-        scores: dict[int, float] = {}
+    def _ranked(
+        self, query: str, vector: Sequence[float], wanted: int, within: int | None
+    ) -> dict[int, int]:
+        """Each passage's source, best first, and with navigation after all content."""
+        by_words: dict[int, float] = {}
+        cosines: dict[int, float] = {}
         for collection in self.collections:
-            scores |= ranking.match(collection.pk, query, runs, within)
-        sources = dict(Passage.objects.filter(pk__in=scores).values_list("pk", "source"))
+            runs = ranking.match(collection.pk, query, wanted, within)
+            by_words |= (pair for scores in runs.values() for pair in scores.items())
+            if vector and self.models:
+                name = self.models.embedder.name
+                near = nearest.shortlist(collection, name, vector, wanted, within)
+                cosines |= nearest.similarities(collection, name, vector, near | runs.keys())
+        ranked = fused(by_words, cosines)[: 5 * wanted]
+        rows = Passage.objects.filter(pk__in=ranked).values_list("pk", "source", "kind")
+        sources = {pk: source for pk, source, _ in rows}
+        navigation = {pk for pk, _, kind in rows if kind == values.TextKind.NAVIGATION}
         return {
-            pk: sources[pk] for pk in sorted(scores, key=lambda pk: -scores[pk]) if pk in sources
+            pk: sources[pk] for pk in sorted(ranked, key=navigation.__contains__) if pk in sources
         }
+
+
+def _spread(rows: Sequence[Passage]) -> list[Passage]:
+    """Each document's best two, before any document's third."""
+    seen: Counter[int] = Counter()
+
+    def turn(row: Passage) -> int:
+        seen[row.source_id] += 1
+        return (seen[row.source_id] - 1) // _FIRST_FROM_ONE_SOURCE
+
+    return sorted(rows, key=turn)

@@ -1,4 +1,4 @@
-"""The embedder and the reranker that DEEPTHINK_EMBEDDER asks for."""
+"""The embedder and the reranker that the settings ask for."""
 
 from dataclasses import dataclass
 
@@ -22,7 +22,7 @@ _OF_SERVER = "server:"
 @dataclass(frozen=True)
 class SearchModels:
     embedder: Embedder
-    reranker: LocalRanker
+    reranker: LocalRanker | None
 
 
 def are_wanted() -> bool:
@@ -33,7 +33,8 @@ def search_models(process: ModelProcess, for_person: bool = False) -> SearchMode
     """None where search goes by words alone. A person's search does not queue behind sessions."""
     if not (are_wanted() and process.url):
         return None
-    return SearchModels(_embedder(process), LocalRanker(process, is_urgent=for_person))
+    reranker = LocalRanker(process, settings.RERANKER, is_urgent=for_person)
+    return SearchModels(_embedder(process), None if reranker.name.lower() == "none" else reranker)
 
 
 def _embedder(process: ModelProcess) -> Embedder:

@@ -1,6 +1,6 @@
 """A search result as a person sees it: an excerpt around the match, with the words marked."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -8,11 +8,16 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
+from engine.errors import Outage
 from engine.evidence.tables.rows import is_table
+from engine.language import is_chinese
 from engine.sources.passages import page_at
 from engine.text.matches import Match, matches_in, variety
+from sessions_app.library.embedding import Coverage, coverage
 from sessions_app.library.search import LibrarySearch
+from sessions_app.library.search_models import ENGLISH, search_models
 from sessions_app.library.versions import old_versions
+from sessions_app.model_process import shared_models
 from sessions_app.models import Collection, Passage
 
 Parts = list[tuple[str, bool]]
@@ -90,10 +95,25 @@ class Hit:
         return page_at(self.row.source.page_starts, self.row.start + offset)
 
 
-def hits_in(collections: Sequence[Collection], query: str) -> list[Hit]:
-    query = query[:MAX_QUERY_CHARACTERS]
-    rows = LibrarySearch(collections, old_versions).overview(query, _HITS)
+def hits_in(
+    collections: Sequence[Collection],
+    query: str,
+    on_outage: Callable[[Outage], None] = lambda _: None,
+) -> list[Hit]:
+    query, models = query[:MAX_QUERY_CHARACTERS], search_models(shared_models(), for_person=True)
+    rows = LibrarySearch(collections, old_versions, models, on_outage).overview(query, _HITS)
     return [Hit(row, query) for row in rows]
+
+
+def meaning_in(collections: Sequence[Collection]) -> Coverage | None:
+    """How far they can be searched by meaning. None where that is turned off."""
+    models = search_models(shared_models())
+    return coverage(collections, models.embedder.name) if models else None
+
+
+def leaves_out_chinese(query: str) -> bool:
+    models = search_models(shared_models())
+    return models is not None and models.embedder.name == ENGLISH and is_chinese(query)
 
 
 def marked(text: str, query: str) -> Parts:

@@ -6,10 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from engine.errors import Outage
 from sessions_app.actions import collections
 from sessions_app.models import Collection
 from sessions_app.selectors.access import collection_numbered, library_of
-from sessions_app.selectors.hits import hits_in
+from sessions_app.selectors.hits import hits_in, leaves_out_chinese, meaning_in
 from sessions_app.selectors.library import files_in, with_counts
 from sessions_app.views.responses import page_of, refusal_shown
 from sessions_app.views.security import user_of
@@ -69,4 +70,11 @@ def delete(request: HttpRequest, collection_id: int) -> HttpResponse:
 
 def _search(request: HttpRequest, within: Sequence[Collection]) -> dict[str, object]:
     query = request.GET.get("q", "").strip()
-    return {"query": query, "hits": hits_in(within, query) if query else []}
+    outages: list[Outage] = []
+    return {
+        "query": query,
+        "hits": hits_in(within, query, outages.append) if query else [],
+        "outages": outages,
+        "leaves_out_chinese": leaves_out_chinese(query),
+        "meaning": meaning_in(within),
+    }

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from engine.errors import Outage, Unreadable
 from engine.overlap import overlap
 from engine.rules.sharing import interleaved
-from engine.values import Passage, StepKind
+from engine.values import Passage, Section, StepKind
 from engine.web.bounds import Bounds
 from engine.web.harvest import PAGES_AT_ONCE, harvest
 from engine.web.urls import canonical
@@ -14,9 +14,11 @@ from engine.web.values import Query, Result
 from sessions_app.actions.pages import note_gap, note_unreached, save_page, save_unread
 from sessions_app.database import borrowed_connection
 from sessions_app.jobs.recording import RecordingNotebook
+from sessions_app.library import sections
+from sessions_app.library.embedding import wait_briefly
 from sessions_app.library.reading import notices_of
 from sessions_app.library.search import LibrarySearch
-from sessions_app.models import LibraryFile, Session
+from sessions_app.models import Collection, LibraryFile, Session
 from sessions_app.web.access import WebAccess
 
 
@@ -39,12 +41,26 @@ class WebSearch:
     def _session(self) -> Session:
         return self.notebook.job.session
 
+    @property
+    def _collections(self) -> list[Collection]:
+        return [*self.library.collections, *self.pages.collections]
+
     def search(
         self, position: str, query: str, limit: int, within: int | None = None
     ) -> list[Passage]:
         """In turns, since scores in a few pages cannot be compared with those in a library."""
         halves = self.library, self.pages
         return interleaved(half.search(position, query, limit, within) for half in halves)[:limit]
+
+    def contents(self, source: int) -> list[Section]:
+        return sections.contents(self._collections, source)
+
+    def section(self, source: int, section: Section) -> list[Passage]:
+        return sections.passages_between(self._collections, source, section.start, section.end)
+
+    def around(self, passage: Passage, characters: int) -> list[Passage]:
+        start, end = passage.start - characters, passage.end + characters
+        return sections.passages_between(self._collections, passage.source, start, end)
 
     def among(self, source_types: Sequence[str]) -> "WebSearch":
         return replace(self, source_types=source_types)
@@ -70,6 +86,8 @@ class WebSearch:
         read = self._read(found.results[: self.wanted], bounds)
         # The next best stand in for those that could not be read, once.
         read += self._read(found.results[self.wanted : 2 * self.wanted - read], bounds)
+        if self.pages.models:
+            wait_briefly(self.pages.collections, self.pages.models.embedder.name)
         if found.answered:
             outcome = f"{len(found.results)} results, {read} of them read."
             self.notebook.think(StepKind.OBSERVATION, f"Searched the web for “{query}”: {outcome}")
@@ -80,6 +98,20 @@ class WebSearch:
         self._read(
             [Result(url) for url in reach.urls], replace(reach.bounds, since=None, until=None)
         )
+
+    def await_vectors(self) -> None:
+        """Of a few documents. Otherwise it says how far search goes by words."""
+        if not self.library.models:
+            return
+        ready = wait_briefly(self._collections, self.library.models.embedder.name)
+        if ready.problem:
+            self.library.on_outage(Outage(ready.problem))
+        elif ready.is_under_way:
+            self.notebook.think(
+                StepKind.OBSERVATION,
+                "Search by meaning is being prepared. Until a passage has had its turn, "
+                "it is found by its words.",
+            )
 
     def _has_other_sources(self) -> bool:
         supplied = (self._earlier_outcome(Result(url)) for url in self._session.urls)

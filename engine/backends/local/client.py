@@ -15,8 +15,6 @@ from engine.backends.local.shelf import ModelKind
 from engine.errors import Hiccup, Outage
 from engine.ports import Entailment, Reply, Request
 
-RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-
 
 @dataclass(frozen=True)
 class ModelProcess:
@@ -112,12 +110,13 @@ class LocalEmbedder:
 @dataclass(frozen=True)
 class LocalRanker:
     process: ModelProcess
+    name: str
     is_urgent: bool = False
 
     def is_ready(self) -> bool:
-        return self.process.is_ready(RERANKER, ModelKind.RERANKER)
+        return self.process.is_ready(self.name, ModelKind.RERANKER)
 
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
         pairs = [(question, text) for text in texts]
-        rows = self.process.run(RERANKER, ModelKind.RERANKER, pairs, self.is_urgent)
+        rows = self.process.run(self.name, ModelKind.RERANKER, pairs, self.is_urgent)
         return [1 / (1 + math.exp(-row["relevance"])) for row in rows]

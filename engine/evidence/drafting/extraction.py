@@ -18,13 +18,13 @@ from engine.figures.ratios import figures_asked
 from engine.overlap import overlap
 from engine.ports import Case
 from engine.rules.queries import (
-    aspect_words,
+    asks_for_aspect,
     could_answer,
     subject_phrase,
     wants_explanation,
     without_authority,
 )
-from engine.rules.relevance import is_on_topic
+from engine.rules.relevance import CONVINCING, is_on_topic
 from engine.rules.verdicts import weigh
 from engine.text.statements import as_claim, is_nameless, is_signpost, says_the_same
 from engine.text.terms import keywords, words
@@ -204,7 +204,16 @@ def _propose(
         if keywords(text)
     )
     # A question, or a bare name or two, states nothing that could be checked.
-    return [one for one in claims if len(words(one.text)) > 2 and one.text[-1] not in "?？"]
+    stated = [one for one in claims if len(words(one.text)) > 2 and one.text[-1] not in "?？"]
+    return _relevant_by_meaning(desk, question, stated)
+
+
+def _relevant_by_meaning(desk: Desk, question: Question, claims: list[Claim]) -> list[Claim]:
+    """A claim may answer a question without sharing a word with it."""
+    doubted = {c: f"{c.cited.place}. {c.text}" for c in claims if c.cited and not c.relevant}
+    scores = desk.ranker.relevance(question.topic, list(doubted.values()))
+    bearing = [claim for claim, score in zip(doubted, scores, strict=True) if score > CONVINCING]
+    return [replace(claim, relevant=True) if claim in bearing else claim for claim in claims]
 
 
 def _claim(text: str, portion: Portion | None, question: Question, may_reword: bool) -> Claim:
@@ -229,7 +238,7 @@ def _neutral(question: Question) -> str:
 
     Asked why or how, it answers from memory.
     """
-    if not aspect_words(question.topic) and not wants_explanation(question.topic):
+    if not asks_for_aspect(question.topic) and not wants_explanation(question.topic):
         return question.anchor.question
     subject = subject_phrase(without_authority(question.topic, question.authority))
     return f"What does the passage say about {subject}?"

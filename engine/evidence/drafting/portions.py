@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from engine.language import estimate_tokens
 from engine.rules.queries import (
     REMEDY,
-    aspect_words,
+    asks_for_aspect,
     could_answer,
     subject_of,
     wants_explanation,
@@ -17,7 +17,7 @@ from engine.rules.queries import (
 from engine.sources.passages import paragraphs
 from engine.text.sentences import sentence_spans, sentences
 from engine.text.statements import is_signpost
-from engine.text.terms import coverage, keywords, terms
+from engine.text.terms import coverage, keywords
 from engine.values import Passage, Question
 
 MOST_FACTS = 3
@@ -38,7 +38,7 @@ class Portion:
 
 def few_enough(passages: Sequence[Passage], topic: str) -> Sequence[Passage]:
     """Those of a task's passages that a small model should be given."""
-    return passages if aspect_words(topic) else passages[:_FOR_AN_EXPLANATION]
+    return passages if asks_for_aspect(topic) else passages[:_FOR_AN_EXPLANATION]
 
 
 def by_paragraph(passages: Sequence[Passage], question: Question, tokens: int) -> list[Portion]:
@@ -65,7 +65,7 @@ def _on_subject(passage: Passage, topic: str) -> list[Portion]:
     prose = [p for p in prose if not is_signpost(p.text)] or prose or [passage]
     shares = {p: coverage(subject_of(topic), p.text) for p in prose}
     # The items of a list are on its subject without naming it.
-    is_list = passage.lead or terms(passage.place) & terms(" ".join(aspect_words(topic)))
+    is_list = passage.lead or (asks_for_aspect(topic) and asks_for_aspect(passage.heading))
     # Nor do the paragraphs of an explanation repeat what their heading has named.
     explains = wants_explanation(topic) and coverage(subject_of(topic), passage.place) >= 0.5
     least = 0 if is_list or explains else max(shares.values()) / 2
@@ -76,7 +76,7 @@ def _portion(paragraph: Passage, passage: Passage, topic: str) -> Portion:
     spans = sentence_spans(paragraph.text)
     opening = paragraph.cut(*spans[0]) if spans else paragraph
     # A paragraph that opens with a drawback goes on with detail, which a small model prefers.
-    if aspect_words(topic) and could_answer(topic, opening.text):
+    if asks_for_aspect(topic) and could_answer(topic, opening.text):
         return Portion(opening, passage, 1)
     # Asked for more facts than a paragraph has, it makes some up.
     return Portion(

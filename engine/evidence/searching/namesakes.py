@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from engine.plans import Subject
 from engine.ports import Search
 from engine.rules.identity import known_namesake
-from engine.values import Namesake, Passage
+from engine.values import Namesake, Passage, Section
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,25 @@ class WithoutNamesakes:
         found = self.back_end.search(
             position, query, limit * (1 + 2 * bool(self.set_aside)), within
         )
-        others = {namesake.source for namesake in self.set_aside}
-        return [
-            passage
-            for passage in found
-            if passage.source not in others
-            and not any(known_namesake(subject, passage) for subject in self.subjects)
-        ][:limit]
+        return self._on_subject(found)[:limit]
+
+    def contents(self, source: int) -> list[Section]:
+        return self.back_end.contents(source)
+
+    def section(self, source: int, section: Section) -> list[Passage]:
+        return self._on_subject(self.back_end.section(source, section))
+
+    def around(self, passage: Passage, characters: int) -> list[Passage]:
+        return self._on_subject(self.back_end.around(passage, characters))
 
     def among(self, source_types: Sequence[str]) -> Search:
         return replace(self, back_end=self.back_end.among(source_types))
+
+    def _on_subject(self, passages: Sequence[Passage]) -> list[Passage]:
+        others = {namesake.source for namesake in self.set_aside}
+        return [
+            passage
+            for passage in passages
+            if passage.source not in others
+            and not any(known_namesake(subject, passage) for subject in self.subjects)
+        ]

@@ -11,17 +11,15 @@ from engine.evidence.searching.retrieval import Hit, find
 from engine.overlap import overlap
 from engine.plans import MAX_TOPIC_CHARACTERS
 from engine.rules.planning.clauses import without_label
-from engine.rules.queries import aspect_words, wants_explanation, wants_remedy, without_authority
+from engine.rules.queries import asks_for_aspect, wants_explanation, wants_remedy, without_authority
 from engine.rules.relevance import bears_on
 from engine.rules.sharing import deal
 from engine.text.terms import terms
-from engine.values import Passage, Question
+from engine.values import PATH_SEPARATOR, Passage, Question
 
 _JUDGED_BY = 4
 _FROM_ONE_SOURCE = 3
-# Shares of the appetite's bar, for a passage that something vouches for and for one in reserve.
-_VOUCHED = 0.25
-_RESERVE = 0.5
+_RESERVE = 0.5  # the share of the appetite's bar for a passage in reserve
 
 
 class Survey(NamedTuple):
@@ -44,14 +42,13 @@ def survey(desk: Desk, questions: Sequence[Question], source_types: Sequence[str
     remedies = {t: list(wishes.pop(t))[: desk.appetite.passages] for t in found if wants_remedy(t)}
     # An explanation cannot do without its best passages, where a list of drawbacks can.
     openings = [p for t in wishes if wants_explanation(t) for p in few_enough(list(wishes[t]), t)]
-    for topic in filter(aspect_words, wishes):
+    for topic in filter(asks_for_aspect, wishes):
         wishes[topic] = {p: score for p, score in wishes[topic].items() if p not in openings}
     shares = deal(wishes, desk.appetite.passages) | remedies
     dealt = {passage for share in shares.values() for passage in share}
 
     def reserve(hits: Sequence[Hit]) -> list[Passage]:
-        vouched_first = sorted(hits, key=lambda hit: not hit.vouched)
-        return [p for p in _above(bar * _RESERVE, vouched_first) if p not in dealt]
+        return [p for p in _above(bar * _RESERVE, hits) if p not in dealt]
 
     return Survey(shares, {topic: reserve(hits) for topic, hits in found.items()})
 
@@ -91,7 +88,7 @@ def _spread(hits: Sequence[Hit]) -> list[Hit]:
 
     def is_surplus(hit: Hit) -> bool:
         seen[hit.passage.source] += 1
-        return seen[hit.passage.source] > _FROM_ONE_SOURCE and not hit.vouched
+        return seen[hit.passage.source] > _FROM_ONE_SOURCE
 
     return sorted(hits, key=is_surplus)
 
@@ -112,7 +109,7 @@ def _own_section(desk: Desk, position: str, query: str, question: Question) -> l
     Searching with the label would favour whatever says "replication" most.
     """
     clause, label = without_label(query)
-    if not label or aspect_words(clause):
+    if not label or asks_for_aspect(clause):
         return []
     found = find(desk.search, desk.ranker, f"{position}/bare", clause, question.authority)
     headed = {hit.passage.source for hit in found if _is_headed(hit.passage, clause)}
@@ -120,13 +117,10 @@ def _own_section(desk: Desk, position: str, query: str, question: Question) -> l
 
 
 def _is_headed(passage: Passage, clause: str) -> bool:
-    heading = {term for term in terms(passage.heading or passage.title) if term.isalpha()}
+    own = passage.heading.rpartition(PATH_SEPARATOR)[2] or passage.title
+    heading = {term for term in terms(own) if term.isalpha()}
     return bool(heading) and heading <= terms(clause)
 
 
 def _above(bar: float, found: Sequence[Hit]) -> dict[Passage, float]:
-    return {
-        one.passage: one.score
-        for one in found
-        if one.score >= bar * (_VOUCHED if one.vouched else 1)
-    }
+    return {one.passage: one.score for one in found if one.score >= bar}

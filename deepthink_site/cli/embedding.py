@@ -1,0 +1,34 @@
+"""Has a library's vectors made while a person waits at the terminal."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from deepthink_site.cli.progress import ProgressLine
+from deepthink_site.supervisor.models import model_process
+from engine.backends.local.client import ModelProcess
+from sessions_app.library.embedding import coverage, embed_some
+from sessions_app.library.search_models import SearchModels, are_wanted, search_models
+from sessions_app.models import Collection
+
+_TOLD_AFTER_SECONDS = 1  # a few files take no time worth mentioning
+
+
+@contextmanager
+def running_search_models(line: ProgressLine) -> Iterator[SearchModels | None]:
+    with model_process(are_wanted()) as started:
+        url, key = (started.url, started.key) if started else ("", "")
+        yield search_models(ModelProcess(url, key, line.show), for_person=True)
+
+
+def embed_all(collections: Sequence[Collection], models: SearchModels, line: ProgressLine) -> None:
+    """Raises `Outage` if the embedder cannot be had."""
+    name, quiet_until = models.embedder.name, None
+    for collection in collections:
+        while (own := coverage([collection], name)).done < own.total:
+            if not embed_some(collection.pk, models):
+                time.sleep(0.05)  # it is being loaded
+                continue
+            quiet_until = quiet_until or time.monotonic() + _TOLD_AFTER_SECONDS
+            if time.monotonic() > quiet_until:
+                line.show("Preparing search by meaning, once", coverage(collections, name).share)
