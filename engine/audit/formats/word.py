@@ -2,44 +2,53 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
-
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
 
 from engine.audit.formats.marks import marked_link
 from engine.sources.document import Paragraph
-from engine.sources.readers.word import NoteKey, note_marks, notes_of, open_word, word_paragraphs
-from engine.sources.readers.word_runs import text_of
+from engine.sources.readers.office import opening
+from engine.sources.readers.word import text_kinds
+from engine.sources.readers.word_body import WordFile, WordParagraph, WordTable
+from engine.sources.readers.word_headings import styled_level
+from engine.sources.readers.word_runs import Link, Note, Spelling
+from engine.sources.readers.word_tables import grid_rows, without_layout
+from engine.sources.tables.grid import plain_rows
+from engine.values import TextKind
 
-_FIELD_LINK = re.compile(r'HYPERLINK +"([^"]+)"')
-
-
-def from_word(data: bytes) -> Iterator[Paragraph]:
-    word = open_word(data)
-    body = word.element.body
-    _spell_out_links(body, word.part)
-    labels: dict[NoteKey, str] = {}
-    for key, mark in note_marks(body):
-        mark.getparent().addnext(_run(labels.setdefault(key, f"[^{len(labels) + 1}]")))
-    yield from word_paragraphs(word)
-    for key, note, part in notes_of(word):
-        if key in labels:
-            _spell_out_links(note, part)
-            yield Paragraph(f"{labels[key]} {text_of(note)}".strip())
+# Any other, such as a clause's 7.2, would be checked as a figure of the sentence.
+_ENTRY_NUMBER = re.compile(r"\d+[.)]|\[\d+\]")
+_RAISED_CITATIONS = re.compile(r"(?<!\d)\^[(\[](\d[\d,;– -]*)[)\]]")
 
 
-def _spell_out_links(root: Any, part: Any) -> None:
-    for link in list(root.iter(qn("w:hyperlink"))):
-        if relation := part.rels.get(link.get(qn("r:id"))):
-            link.addnext(_run(marked_link(relation.target_ref)))
-    for field in list(root.iter(qn("w:instrText"))):
-        if found := _FIELD_LINK.search(field.text or ""):
-            field.getparent().addnext(_run(marked_link(found[1])))
+def from_word(data: bytes) -> list[Paragraph]:
+    with opening(data, ".docx"):
+        return [
+            paragraph._replace(text=_RAISED_CITATIONS.sub(r"[\1]", paragraph.text))
+            for paragraph in _paragraphs(WordFile(data))
+        ]
 
 
-def _run(text: str) -> Any:
-    run, content = OxmlElement("w:r"), OxmlElement("w:t")
-    content.text = text
-    run.append(content)
-    return run
+def _paragraphs(word: WordFile) -> Iterator[Paragraph]:
+    labels: dict[Note, str] = {}
+
+    def spell(mark: Note | Link) -> str:
+        if isinstance(mark, Link):
+            return marked_link(mark.address)
+        return labels.setdefault(mark, f"[^{len(labels) + 1}]")
+
+    blocks = list(without_layout(word.blocks))
+    for block, kind in zip(blocks, text_kinds(blocks), strict=True):
+        if isinstance(block, WordTable):
+            yield from plain_rows(list(grid_rows(block, spell)))
+        elif kind != TextKind.NAVIGATION:
+            yield _paragraph(block, spell)
+    for note, label in list(labels.items()):
+        if note in word.notes:
+            yield Paragraph(f"{label} {word.note_text(note, spell)}".strip())
+
+
+def _paragraph(paragraph: WordParagraph, spell: Spelling) -> Paragraph:
+    is_heading = styled_level(paragraph) is not None
+    text = paragraph.text(spell)
+    if is_heading or not _ENTRY_NUMBER.fullmatch(paragraph.label):
+        text = text.removeprefix(paragraph.label).lstrip()
+    return Paragraph(text, int(is_heading), in_list=paragraph.depth is not None)

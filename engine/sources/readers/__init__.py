@@ -11,8 +11,8 @@ from engine.sources.document import Block, Document
 # By name, so that a command loads only the libraries that its files need.
 _READERS = {
     ".pdf": "pdf:read_pdf",
-    ".docx": "word:read_word",
-    **dict.fromkeys((".xlsx", ".xlsm"), "sheets:read_workbook"),
+    **dict.fromkeys((".docx", ".docm"), "word:read_word"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "sheets:read_workbook"),
     **dict.fromkeys((".csv", ".tsv"), "sheets:read_csv"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html:read_html"),
     **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), "plain:read_markdown"),
@@ -21,8 +21,8 @@ _READERS = {
 }
 _BARE_NAMES = {"readme", "changelog", "license", "makefile", "dockerfile", "notes"}
 _OTHER_DOCUMENTS = {
-    *(".doc", ".docm", ".odt", ".pages", ".rtf", ".wps", ".djvu", ".epub", ".mobi", ".xps"),
-    *(".et", ".numbers", ".ods", ".xls", ".xlsb", ".odp", ".ppt", ".pptx"),
+    *(".doc", ".odt", ".pages", ".rtf", ".wps", ".djvu", ".epub", ".mobi", ".xps"),
+    *(".et", ".numbers", ".xlsb", ".odp", ".ppt", ".pptx"),
     *(".eml", ".msg", ".mht", ".mhtml", ".webarchive", ".ipynb", ".srt", ".vtt"),
 }
 

@@ -1,38 +1,36 @@
-"""CSV files and Excel workbooks."""
+"""CSV files, and workbooks of Excel and LibreOffice."""
 
 import csv
 import re
-import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from io import BytesIO, StringIO
-from itertools import islice, pairwise, product
-from typing import Any
+from io import StringIO
+from itertools import islice
 
-import openpyxl
-from openpyxl.utils.cell import coordinate_to_tuple
-from openpyxl.utils.escape import unescape
+from xlrd import cellname
 
 from engine.errors import Unreadable
 from engine.sources.document import Document, Paragraph, from_paragraphs
-from engine.sources.readers.office import opening, with_properties
+from engine.sources.readers.dates import date_in
+from engine.sources.readers.office import OLD_CONTAINER, Package, counted, opening, with_properties
+from engine.sources.readers.office_runs import in_one_line
+from engine.sources.readers.sheet_cells import Sheet, refuse_over, shown_rows
+from engine.sources.readers.sheets_ods import ods_sheets
+from engine.sources.readers.sheets_xls import xls_sheets
+from engine.sources.readers.sheets_xlsx import xlsx_sheets
 from engine.sources.tables.captions import Part, with_rows
 from engine.sources.tables.cells import is_amount
-from engine.sources.tables.grid import Grid, GridRow, Spanned, plain_rows
-from engine.sources.tables.number_formats import shown
+from engine.sources.tables.grid import GridRow
+from engine.sources.tables.layout import grids_on
 from engine.text.characters import tidy
 from engine.text.decoding import decode
-from engine.text.sentences import one_line
 
 _DELIMITERS = "\t;|,"  # a comma last, as it also stands in figures
 _NAMED_DELIMITER = re.compile(r'"?sep=([^"\n])"?\n')
-_MOST_CELLS = 2_000_000
-_MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3}\d+):([A-Z]{1,3}\d+)""")
-# As scripts write them. One whose value is the empty text has the type "str".
-_NOT_CALCULATED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
-_UNNAMED = re.compile(r"(?:sheet|tabelle|feuil|hoja|工作表) ?\d*", re.IGNORECASE)
+_COMMENT = re.compile(r"(?:#+|//) ?(?=[^\s,;|])")
+_UNNAMED = re.compile(r"(?:sheet|tabelle|feuil(?:le)?|hoja|工作表) ?\d*", re.IGNORECASE)
+_MOST_NAMED = 5  # cells in a notice
 
 csv.field_size_limit(2**31 - 1)  # a cell may hold a whole article
 
@@ -50,14 +48,25 @@ def csv_document(text: str) -> Document:
         raise Unreadable(
             f"it is not valid CSV; a quotation mark is left open in row {len(records) + 1}"
         )
-    _refuse_over(len(records) * max(map(len, records), default=0))
-    rows = [_row(record) for record in records]
+    refuse_over(len(records) * max(map(len, records), default=0))
+    rows = [_row(record) for record in _with_whole_comments(records, delimiter)]
     # In a row that is longer than the headers, an unquoted 4,120 has shifted the columns.
     names = (row for row in rows if len(row.texts) > 1 and not any(map(is_amount, row.cells)))
     width = max((len(row.cells) for row in names), default=None)
     fitting = [row for row in rows if not (width and any(row.cells[width:]))]
     shifted = [Paragraph(delimiter.join(r.cells)) for r in rows if width and any(r.cells[width:])]
-    return from_paragraphs("", [*with_rows(_grids(fitting)), *shifted])
+    return from_paragraphs("", [*with_rows(grids_on(fitting)), *shifted])
+
+
+def _with_whole_comments(records: list[list[str]], delimiter: str) -> list[list[str]]:
+    """A line that starts with "#" above the table is prose, unless it is the only header."""
+    count = next((n for n, r in enumerate(records) if any(r) and not _COMMENT.match(r[0])), 0)
+    comments = [[_COMMENT.sub("", one[0], 1), *one[1:]] if one else [] for one in records[:count]]
+    first = records[count] if count else []
+    if count and len(comments[-1]) == len(first) > 1 and any(map(is_amount, first)):
+        count -= 1
+    prose = [[delimiter.join(filter(None, comment))] for comment in comments[:count]]
+    return [*prose, *comments[count:], *records[len(comments) :]]
 
 
 def _records(text: str, delimiter: str) -> Iterator[list[str]]:
@@ -71,83 +80,72 @@ def _fit(text: str, delimiter: str) -> int:
     return max((count for width, count in widths.items() if width > 1), default=0)
 
 
-def _row(texts: Sequence[str], indent: float = 0) -> GridRow:
+def _row(texts: Sequence[str]) -> GridRow:
     label = next((text for text in texts if text.strip()), "")
-    return GridRow([*map(one_line, texts)], indent=indent + len(label) - len(label.lstrip()))
-
-
-def _refuse_over(cells: int) -> None:
-    if cells > _MOST_CELLS:
-        raise Unreadable(f"it has over {_MOST_CELLS:,} cells; split it or save a part of it")
-
-
-def _grids(rows: list[GridRow]) -> Iterator[Grid]:
-    """Tables side by side have an empty column between them, and each its own labels."""
-    width = max((len(row.cells) for row in rows), default=0)
-    columns = [[c for row in rows for c in row.cells[n : n + 1] if c] for n in range(width)]
-    numeric = [2 * sum(map(is_amount, column[:50])) >= len(column[:50]) > 0 for column in columns]
-    cuts = [
-        n
-        for n in range(2, width)
-        if columns[n] and not columns[n - 1] and not numeric[n]
-        if any(numeric[:n]) and any(numeric[n:])
-    ]
-    for left, right in pairwise([0, *cuts, width]):
-        own = [
-            row._replace(cells=row.cells[left:right], indent=row.indent * (not left))
-            for row in rows
-        ]
-        yield Grid(own, plain_rows(own), starts_with_headers=True)
+    return GridRow([*map(in_one_line, texts)], indent=len(label) - len(label.lstrip()))
 
 
 def read_workbook(data: bytes) -> Document:
-    # openpyxl warns of each feature that it would not save again.
-    with opening(data, ".xlsx"), warnings.catch_warnings(action="ignore"):
-        book = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True)
-        with closing(book):
-            parts = list(_sheets(book))
-    return replace(with_properties(from_paragraphs("", with_rows(parts)), data), author="")
+    """By its content, as a workbook often has the ending of another format."""
+    if data.startswith(OLD_CONTAINER):
+        return _document(xls_sheets(data))
+    if not data.startswith(b"PK") and b"\0" not in data[:1000]:
+        raise Unreadable("it is text and not an Excel file; end its name in .csv or .html")
+    with opening(data, ".xlsx"):
+        package = Package(data)
+        if "mimetype" not in package:
+            return replace(with_properties(_document(xlsx_sheets(package)), data), author="")
+        document = _document(ods_sheets(package))
+        if "meta.xml" not in package:
+            return document
+        about = package.tree("meta.xml")
+        title, saved = (about.findtext(f"*/{{*}}{name}") or "" for name in ("title", "date"))
+        return replace(document, title=in_one_line(title), published=date_in(saved))
 
 
-def _sheets(book: openpyxl.Workbook) -> Iterator[Part]:
-    cells = 0
-    sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+def _document(sheets: Iterable[Sheet]) -> Document:
+    shown: list[tuple[str, list[GridRow], list[str]]] = []
+    notices: list[str] = []
+    cells = characters = 0
     for sheet in sheets:
-        rows = _sheet_rows(sheet, cells)
-        cells += sum(len(row.cells) for row in rows)
-        if any(row.texts for row in rows):
-            name = "" if _UNNAMED.fullmatch(sheet.title) else sheet.title
-            yield Paragraph(sheet.title if len(sheets) > 1 else name, level=1)
-            yield from (grid._replace(caption=name) for grid in _grids(rows))
+        sheet.name = in_one_line(tidy(sheet.name))
+        rows = [] if sheet.is_hidden else shown_rows(sheet)
+        cells += max(sheet.cells, sum(len(row.cells) for row in rows))
+        refuse_over(cells, characters := characters + sheet.characters)
+        notices += _notices(sheet)
+        if not sheet.is_hidden:
+            shown.append((sheet.name, rows, sheet.boxes))
+    parts = (part for one in shown for part in _parts(*one, is_alone=len(shown) == 1))
+    return replace(from_paragraphs("", with_rows(parts)), notices=tuple(notices))
 
 
-def _sheet_rows(sheet: Any, cells_before: int) -> list[GridRow]:
-    sheet.reset_dimensions()  # some programs record them wrongly
-    rows: list[GridRow] = []
-    width = 1
-    for record in sheet.iter_rows():
-        texts = [tidy(unescape(shown(c.value, c.number_format or "General"))) for c in record]
-        filled = [n for n, text in enumerate(texts) if text]
-        indent = record[filled[0]].alignment.indent if filled else 0
-        rows.append(_row(texts[: filled[-1] + 1] if filled else [], indent))
-        width = max(width, len(rows[-1].cells))
-        _refuse_over(cells_before + len(rows) * width)
-    # openpyxl tells of formulas and merged cells only when it reads the workbook in other ways.
-    with sheet._get_source() as source:
-        xml = source.read()
-    if _NOT_CALCULATED.search(xml):
-        raise Unreadable("its formulas have no values yet; open it in Excel and save it")
-    return _unmerged(xml, rows, width)
+def _parts(name: str, rows: list[GridRow], boxes: list[str], is_alone: bool) -> Iterator[Part]:
+    texts = [text for box in boxes if (text := in_one_line(tidy(box)))]
+    if rows or texts:
+        caption = "" if _UNNAMED.fullmatch(name) else name
+        yield Paragraph(caption if is_alone else name, level=1)
+        yield from (grid._replace(caption=caption) for grid in grids_on(rows))
+        yield from map(Paragraph, texts)
 
 
-def _unmerged(xml: bytes, rows: list[GridRow], width: int) -> list[GridRow]:
-    cells = [[*row.cells, *[""] * (width - len(row.cells))] for row in rows]
-    covered = 0
-    for corners in _MERGED.findall(xml):
-        (top, left), (bottom, right) = (coordinate_to_tuple(one.decode()) for one in corners)
-        down, across = range(top - 1, min(bottom, len(rows))), range(left - 1, min(right, width))
-        _refuse_over(covered := covered + len(down) * len(across))
-        for row, column in product(down, across):
-            text = cells[top - 1][left - 1]
-            cells[row][column] = Spanned(text) if column >= left else text
-    return [row._replace(cells=texts) for row, texts in zip(rows, cells, strict=True)]
+def _notices(sheet: Sheet) -> Iterator[str]:
+    name = f"sheet “{sheet.name}”"
+    if sheet.is_hidden:
+        yield f"the hidden {name} was left out"
+        return
+    columns = {column for row in sheet.texts.values() for column in row}
+    left_out = {
+        "hidden row": len(sheet.hidden_rows & sheet.texts.keys()),
+        "hidden column": len(sheet.hidden_columns & columns),
+        "comment": sheet.comments,
+    }
+    if things := ", ".join(counted(n, thing) for thing, n in left_out.items() if n):
+        yield f"{things} left out of {name}"
+    if cells := sheet.uncalculated:
+        named = [cellname(*cell) for cell in cells[:_MOST_NAMED]] + ["…"] * (
+            len(cells) > _MOST_NAMED
+        )
+        yield (
+            f"formulas have no values in {name} ({', '.join(named)}); "
+            "open it in Excel or LibreOffice and save it"
+        )

@@ -1,100 +1,168 @@
 """Word files."""
 
-from collections.abc import Iterator, Mapping
-from io import BytesIO
-from typing import Any
-
-import docx
-from docx.document import Document as WordDocument
-from docx.oxml import parse_xml
-from docx.oxml.ns import qn
-from docx.text.paragraph import Paragraph as WordParagraph
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
 
 from engine.sources.document import Document, Paragraph, from_paragraphs
-from engine.sources.readers.office import opening, with_properties
-from engine.sources.readers.word_runs import text_of
+from engine.sources.marks import footnote, raised
+from engine.sources.readers.office import counted, opening, with_properties
+from engine.sources.readers.word_body import (
+    WordBlock,
+    WordFile,
+    WordParagraph,
+    WordRow,
+    WordTable,
+    paragraphs_in,
+)
+from engine.sources.readers.word_headings import Place, places, styled_level
+from engine.sources.readers.word_runs import Link, Note, Piece, text_of
+from engine.sources.readers.word_tables import grid_rows, names_columns, without_layout
 from engine.sources.tables.captions import Part, with_rows
-from engine.sources.tables.cells import is_amount
-from engine.sources.tables.grid import Grid, GridRow, Spanned, plain_rows
+from engine.sources.tables.grid import Grid, GridRow, plain_rows, table_paragraphs
+from engine.values import TextKind
 
-NoteKey = tuple[str, str]
-"""Its kind and its id."""
-
-_WIDEST = 63  # columns, in Word
-# python-docx's own iterators skip content controls, nested tables and tracked insertions.
-_BLOCKS = ".//w:p[not(ancestor::w:tr or ancestor::w:p)] | .//w:tbl[not(ancestor::w:tr)]"
-_ROWS = ".//w:tr[not(ancestor::w:tr)]"
-_CELLS = ".//w:tc[not(ancestor::w:tc)]"
-_MERGED_UP = "w:tcPr/w:vMerge[not(@w:val='restart')]"
-_REPEATS = "w:trPr/w:tblHeader[not(@w:val='0' or @w:val='false')]"
-_NOT_BOLD = ".//w:r[normalize-space()][not(w:rPr/w:b[not(@w:val='0' or @w:val='false')])]"
-_NOTE_MARKS = (qn("w:footnoteReference"), qn("w:endnoteReference"))
-_OUTLINED = "w:pPr/w:outlineLvl[@w:val < 9]"
+_LISTING_STYLE = re.compile(r"(?:toc|index|contents) ?(?:\d|heading)|table of (?:figures|auth).*")
+_PAGE_NUMBER = re.compile(r"(?:\t|[.…·]{3})[\s.…·]*\d+\s*$")
+_CODE_STYLE = re.compile(r"\b(?:code|preformatted|verbatim)\b(?! of)|sourcecode|代码")
+_MONOSPACED = re.compile(r"courier|consol|menlo|monaco|\bmono\b|\bcode\b", re.IGNORECASE)
+_BULLETS = tuple("•●▪☐☑☒")
+# With a raised 2 after it, it would read as a hundred.
+_TEN = re.compile(r"\b10$")
 
 
 def read_word(data: bytes) -> Document:
-    word = open_word(data)
-    notes = {key: text_of(note) for key, note, _ in notes_of(word)}
-    return with_properties(from_paragraphs("", with_rows(_parts(word, notes))), data)
-
-
-def open_word(data: bytes) -> WordDocument:
     with opening(data, ".docx"):
-        return docx.Document(BytesIO(data))
+        word = WordFile(data)
+        document = with_properties(from_paragraphs("", with_rows(_Writer(word).parts())), data)
+    notices = (f"{counted(n, thing)} left out" for thing, n in word.unread.items() if n)
+    return replace(document, notices=tuple(notices))
 
 
-def word_paragraphs(word: WordDocument) -> Iterator[Paragraph]:
-    """With each row of a table as a paragraph like any other."""
-    for part in _parts(word, {}):
-        yield from part.plain if isinstance(part, Grid) else [part]
+def text_kinds(blocks: Sequence[WordBlock]) -> list[TextKind]:
+    paragraphs = [block for block in blocks if isinstance(block, WordParagraph) and block.words]
+    titles = {one.text(_unspelled).casefold() for one in paragraphs}
+    prose = [one for one in paragraphs if one.words.endswith((".", "。"))] or paragraphs
+    # Some documents are typed in such a font throughout.
+    is_typed = 2 * sum(map(_is_monospaced, prose)) > len(prose)
+
+    def kind(block: WordBlock) -> TextKind:
+        if isinstance(block, WordTable):
+            return TextKind.TEXT
+        if block.is_listing or _is_entry(block, titles):
+            return TextKind.NAVIGATION
+        is_code = any(map(_CODE_STYLE.search, block.styles[:1])) or (
+            _is_monospaced(block) and not is_typed and block.depth is None
+        )
+        return TextKind.CODE if is_code and styled_level(block) is None else TextKind.TEXT
+
+    return [kind(block) for block in blocks]
 
 
-def notes_of(word: WordDocument) -> Iterator[tuple[NoteKey, Any, Any]]:
-    """Each footnote and endnote: its key, its element, and the part of the file that holds it."""
-    for relation in word.part.rels.values():
-        if relation.reltype.endswith(("/footnotes", "/endnotes")):
-            for note in parse_xml(relation.target_part.blob):
-                yield _key(note), note, relation.target_part
+def _is_entry(paragraph: WordParagraph, titles: set[str]) -> bool:
+    """In a table of contents that was typed, a line is another paragraph and a page number."""
+    if any(map(_LISTING_STYLE.fullmatch, paragraph.styles[:1])):
+        return True
+    title, *page = _PAGE_NUMBER.split(text_of(paragraph.inlines, _unspelled)[-300:])
+    return bool(page) and " ".join(title.rstrip(".…· ").casefold().split()) in titles
 
 
-def note_marks(element: Any) -> Iterator[tuple[NoteKey, Any]]:
-    return ((_key(mark), mark) for mark in element.iter(*_NOTE_MARKS))
+def _is_monospaced(paragraph: WordParagraph) -> bool:
+    pieces = paragraph.pieces or [one for one in paragraph.inlines if isinstance(one, Piece)]
+    fonts = {piece.format.get("rFonts.ascii", "") for piece in pieces}
+    return bool(fonts) and all(map(_MONOSPACED.search, fonts))
 
 
-def _key(note_or_mark: Any) -> NoteKey:
-    return note_or_mark.tag.removesuffix("Reference"), note_or_mark.get(qn("w:id"))
+def _unspelled(_: Note | Link) -> str:
+    return ""
 
 
-def _parts(word: WordDocument, notes: Mapping[NoteKey, str]) -> Iterator[Part]:
-    """A note follows its paragraph, since it often holds the caveat."""
-    for block in word.element.body.xpath(_BLOCKS):
-        if block.tag == qn("w:tbl"):
-            rows = list(_rows(block))
-            yield Grid([] if block.xpath(".//w:tbl") else rows, plain_rows(rows))
+class _Writer:
+    def __init__(self, word: WordFile) -> None:
+        self._word = word
+        self._notes = {note: word.note_text(note, _unspelled) for note in word.notes}
+        self._marks = _marks(word.blocks)
+
+    def parts(self) -> Iterator[Part]:
+        blocks = list(without_layout(self._word.blocks))
+        shown = [
+            (block, kind)
+            for block, kind in zip(blocks, text_kinds(blocks), strict=True)
+            if isinstance(block, WordTable) or kind == TextKind.CODE or block.text(self._footnote)
+        ]
+        found = iter(places([block for block, kind in shown if kind == TextKind.TEXT]))
+        for kind, group in groupby(shown, lambda pair: pair[1]):
+            run = [block for block, _ in group]
+            if kind == TextKind.TEXT:
+                for block in run:
+                    yield from self._placed(block, next(found))
+            else:
+                yield from self._lines([b for b in run if isinstance(b, WordParagraph)], kind)
+
+    def _footnote(self, mark: Note | Link) -> str:
+        return footnote(self._notes.get(mark, "")) if isinstance(mark, Note) else ""
+
+    def _lines(self, paragraphs: list[WordParagraph], kind: TextKind) -> Iterator[Paragraph]:
+        if kind == TextKind.CODE:
+            lines = (text_of(one.inlines, self._footnote).rstrip() for one in paragraphs)
+            yield Paragraph("\n".join(lines).strip("\n"), kind=kind)
         else:
-            style = WordParagraph(block, word).style
-            name = (style.name if style else "") or ""
-            is_heading = name.startswith(("Heading", "Title")) or bool(block.xpath(_OUTLINED))
-            yield Paragraph(text_of(block), is_heading, in_list=name.startswith("List"))
-        yield from (Paragraph(notes[key]) for key, _ in note_marks(block) if key in notes)
+            yield from (Paragraph(one.text(self._footnote), kind=kind) for one in paragraphs)
+
+    def _placed(self, block: WordBlock, place: Place) -> Iterator[Part]:
+        if place.closes:
+            yield Paragraph("", place.closes)
+        if isinstance(block, WordTable):
+            yield from self._table(block)
+        elif place.level:  # a note would become part of every path below it
+            yield Paragraph(block.text(_unspelled), place.level)
+            yield from (Paragraph(self._footnote(n)) for n in block.inlines if isinstance(n, Note))
+        else:
+            is_listed = "".join(block.styles[:1]).startswith("list") or block.depth is not None
+            in_list = is_listed or block.words.startswith(_BULLETS)
+            yield Paragraph(block.text(self._footnote), in_list=in_list)
+
+    def _table(self, table: WordTable, caption: str = "") -> Iterator[Grid]:
+        """A table in a cell that has headers of its own follows, under the name of its row."""
+        inner = {
+            id(block): (place, block)
+            for place, row in enumerate(table.rows)
+            for cell in row.cells
+            for block in cell.blocks
+            if isinstance(block, WordTable) and _has_headers(block)
+        }
+        read = grid_rows(table, lambda mark: self._marks.get(mark, ""), lambda t: id(t) in inner)
+        rows = [
+            row._replace(note=self._note_of(own)) for row, own in zip(read, table.rows, strict=True)
+        ]
+        yield _grid(table, rows)._replace(caption=caption)
+        for place, nested in inner.values():
+            yield from self._table(nested, " ".join([caption, *rows[place].texts[:1]]).strip())
+
+    def _note_of(self, row: WordRow) -> str:
+        paragraphs = paragraphs_in([block for cell in row.cells for block in cell.blocks])
+        notes = (mark for one in paragraphs for mark in one.inlines if isinstance(mark, Note))
+        return " ".join(f"{self._marks[note]} {self._notes.get(note, '')}" for note in notes)
 
 
-def _rows(table: Any) -> Iterator[GridRow]:
-    above: list[str] = []
-    for number, row in enumerate(table.xpath(_ROWS)):
-        cells = [""] * min(_number(row, "w:trPr/w:gridBefore/@w:val"), _WIDEST)
-        for cell in row.xpath(_CELLS):
-            text = text_of(cell)
-            if not text and len(cells) < len(above) and cell.xpath(_MERGED_UP):
-                text = above[len(cells)]
-            span = min(_number(cell, "w:tcPr/w:gridSpan/@w:val"), _WIDEST)
-            cells += [text, *[Spanned(text)] * (span - 1)]
-        is_bold = not number and not row.xpath(_NOT_BOLD) and not any(map(is_amount, cells))
-        label = "".join(row.xpath("w:tc[1]//w:t/text()"))
-        indent = _number(row, "w:tc[1]//w:ind/@w:left") + len(label) - len(label.lstrip())
-        yield GridRow(cells, is_bold or bool(row.xpath(_REPEATS)), indent)
-        above = cells
+def _marks(blocks: list[WordBlock]) -> dict[Note | Link, str]:
+    """Each note's number, for the cells of tables."""
+    marks: dict[Note | Link, str] = {}
+    counts: Counter[str] = Counter()
+    for paragraph in paragraphs_in(blocks):
+        for before, mark in pairwise([None, *paragraph.inlines]):
+            if isinstance(mark, Note):
+                counts[mark.kind] += 1
+                is_ten = isinstance(before, Piece) and _TEN.search(before.text)
+                marks[mark] = "*" if is_ten else raised(str(counts[mark.kind]))
+    return marks
 
 
-def _number(element: Any, path: str) -> int:
-    return next((int(value) for value in element.xpath(path) if value.isdecimal()), 0)
+def _grid(table: WordTable, rows: list[GridRow]) -> Grid:
+    return Grid(rows, plain_rows(rows), starts_with_headers=names_columns(table, rows))
+
+
+def _has_headers(table: WordTable) -> bool:
+    return bool(table_paragraphs(_grid(table, list(grid_rows(table, _unspelled))), ""))

@@ -1,45 +1,218 @@
 """The text of a Word paragraph, as it reads with tracked changes accepted."""
 
-from typing import Any
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from docx.oxml.ns import nsmap, qn
-from lxml import etree
+from engine.sources.readers.office import RELATION_ID, Relation, local_name
+from engine.sources.readers.office_math import formula
+from engine.sources.readers.office_runs import SHIFTS, Run, joined
+from engine.sources.readers.symbol_fonts import in_unicode
+from engine.sources.readers.word_styles import Format, Styles, W, is_on, number, value
 
-from engine.text.characters import tidy
-from engine.text.sentences import one_line
-
-_ON = "[not(@w:val='0' or @w:val='false')]"
-# A text box comes twice, the second time as a fallback for old programs.
-_PIECES: Any = etree.XPath(
-    f"(.//w:p | .//m:oMath | .//w:r[not(w:rPr/w:strike{_ON} or w:rPr/w:dstrike{_ON}"
-    f" or w:rPr/w:vanish{_ON} or ancestor::m:oMath)]/*)"
-    "[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback'])]",
-    namespaces=nsmap,
-)
-_RAISED = etree.XPath("../w:rPr/w:vertAlign[@w:val='superscript']", namespaces=nsmap)
-_STRUCTURE = etree.XPath("m:*[not(self::m:r)]", namespaces=nsmap)
-_MARKS = {
-    **dict.fromkeys(map(qn, ("w:br", "w:cr", "w:p", "w:ptab", "w:tab")), " "),
-    qn("w:noBreakHyphen"): "-",
-}
-# By their places in the Symbol font. Left out, a sign would turn 5 µm into 5 m.
-_SYMBOLS = dict(zip("2D 61 62 6D A3 B0 B1 B3 B4 BB".split(), "−αβµ≤°±≥×≈", strict=True))  # noqa: SIM905
-_TEXT, _SYMBOL, _FORMULA = qn("w:t"), qn("w:sym"), qn("m:oMath")
+_CHARACTERS = {"br": "\n", "cr": "\n", "ptab": "\t", "tab": "\t", "noBreakHyphen": "-"}
+_WITHDRAWN = ("strike", "dstrike", "vanish")
+# Half points. Files made from PDFs move ordinary text by one or two.
+_LEAST_SHIFT = 3
+_LINK = re.compile(r'\s*HYPERLINK +"([^"]+)"')
+_SYMBOL = re.compile(r'\s*SYMBOL +(0x[\dA-Fa-f]{1,4}|[1-9]\d{0,4})\b(?:.*\\f +"([^"]+)")?')
+_LISTING = re.compile(r"\s*(?:TOC|INDEX|TOA)\b", re.IGNORECASE)
+# Chinese Word sets a reading above its characters, or a circle around them, with such a field.
+_OVERLAID = re.compile(r"\s*EQ\b.*\\o\\a\w\(.*,([^,()]*)\)", re.IGNORECASE)
+_FRACTION = re.compile(r"\s*EQ +\\f\((\w+)[,;](\w+)\)\s*", re.IGNORECASE)
 
 
-def text_of(element: Any) -> str:
-    """Of a paragraph, or of anything that holds some."""
-    return one_line(tidy("".join(map(_written, _PIECES(element)))))
+class Piece(NamedTuple):
+    text: str
+    format: Format
 
 
-def _written(piece: Any) -> str:
-    if piece.tag == _TEXT:
-        text = piece.text or ""
-        return "^" * bool(text.lstrip("-−").isdigit() and _RAISED(piece)) + text
-    if piece.tag == _SYMBOL:
-        known = _SYMBOLS if piece.get(qn("w:font")) == "Symbol" else {}
-        return known.get(piece.get(qn("w:char"), "")[-2:].upper(), "\ufffd")
-    if piece.tag == _FORMULA:  # run together, a fraction's parts would make another number
-        letters = (part.text or "" for part in piece.iter(qn("m:t")))
-        return "[formula]" if _STRUCTURE(piece) else "".join(letters)
-    return _MARKS.get(piece.tag, "")
+class Note(NamedTuple):
+    """The mark of a footnote or an endnote."""
+
+    kind: str
+    id: str
+
+
+class Link(NamedTuple):
+    """It follows the words that it is on."""
+
+    address: str
+
+
+Inline = Piece | Note | Link
+Spelling = Callable[[Note | Link], str]
+
+
+@dataclass
+class _Field:
+    start: Any
+    code: str = ""
+    has_result: bool = False
+
+
+class RunReader:
+    """Reads the paragraphs of one part in their order, as a field may run over several."""
+
+    def __init__(
+        self, styles: Styles, relations: Mapping[str, Relation], unread: Counter[str]
+    ) -> None:
+        self._styles, self._relations, self._unread = styles, relations, unread
+        self._fields: list[_Field] = []
+        self.boxes: list[Any] = []
+        """The text boxes and diagrams that were met, for the caller to take."""
+
+    @property
+    def is_in_listing(self) -> bool:
+        """Whether a table of contents or an index is open."""
+        return any(_LISTING.match(field.code) for field in self._fields)
+
+    def read(self, element: Any, paragraph: Format) -> Iterator[Inline]:
+        for child in shown_children(element):
+            name = local_name(child)
+            if name == "r":
+                yield from self._run(child, self._styles.of_run(child.find(f"{W}rPr"), paragraph))
+            elif name in ("oMath", "oMathPara"):
+                yield Piece(formula(child), {})
+            elif (box := child.find(f"{W}sdtPr/{{*}}checkbox")) is not None:
+                is_ticked = any(is_on(v) for one in box.iter("{*}checked") for v in one.values())
+                yield Piece("☒" if is_ticked else "☐", {})
+            elif name == "fldSimple":
+                yield from self.read(child, paragraph)
+                field = _Field(child, child.get(f"{W}instr", ""), has_result=len(child) > 0)
+                yield from self._ended(field, paragraph)
+            else:
+                yield from self.read(child, paragraph)
+                if name == "hyperlink" and child.get(RELATION_ID) in self._relations:
+                    yield Link(self._relations[child.get(RELATION_ID)].target)
+
+    def _run(self, run: Any, format: Format) -> Iterator[Inline]:
+        is_withdrawn = any(is_on(format.get(name)) for name in _WITHDRAWN)
+        is_prompt = "placeholder text" in self._styles.names(format.get("rStyle", ""))
+        for child in shown_children(run):
+            name = local_name(child)
+            if name == "fldChar":
+                shown = list(self._field_mark(child, format))
+                yield from () if is_withdrawn else shown
+            elif name == "instrText" and self._fields:
+                self._fields[-1].code += child.text or ""
+            elif is_withdrawn or is_prompt or not all(field.has_result for field in self._fields):
+                continue
+            elif name in ("footnoteReference", "endnoteReference"):
+                yield Note(name.removesuffix("Reference"), child.get(f"{W}id"))
+                return  # anything after it in the run is the note's own mark, such as "*"
+            elif name == "ruby":
+                yield from self.read(child.find(f"{W}rubyBase"), format)
+            elif text := self._text(child, name, format.get("rFonts.ascii", "")):
+                yield Piece(text, format)
+
+    def _text(self, element: Any, name: str, font: str) -> str:
+        if name == "t":
+            return in_unicode(element.text or "", font)
+        if name == "sym":
+            return _symbol(int(element.get(f"{W}char", "0"), 16), element.get(f"{W}font", font))
+        return _CHARACTERS.get(name) or "".join(self._drawing(element))
+
+    def _drawing(self, element: Any) -> Iterator[str]:
+        """Yields what stands in the line itself."""
+        name = local_name(element)
+        if name in ("txbxContent", "relIds"):
+            self.boxes.append(element)
+        elif name == "textpath":
+            yield f" {element.get('string', '')} "
+        elif name == "OLEObject" and element.get("ProgID", "").startswith("Equation"):
+            self._unread["formula in an old format"] += 1
+            yield "[formula]"
+        elif name in ("OLEObject", "chart"):
+            self._unread["chart" if name == "chart" else "embedded file"] += 1
+        elif not any(is_on(one.get("hidden")) for one in element.iterchildren("{*}docPr")):
+            for child in shown_children(element):
+                yield from self._drawing(child)
+
+    def _field_mark(self, mark: Any, format: Format) -> Iterator[Inline]:
+        kind = mark.get(f"{W}fldCharType")
+        if kind == "begin":
+            self._fields.append(_Field(mark))
+        elif kind == "separate" and self._fields:
+            field = self._fields[-1]
+            # The choice in a form's box or list is in its settings, whatever text follows.
+            field.has_result = _chosen(field.start) is None
+        elif self._fields:
+            yield from self._ended(self._fields.pop(), format)
+
+    def _ended(self, field: _Field, format: Format) -> Iterator[Inline]:
+        """What a field shows besides its stored result."""
+        if link := _LINK.match(field.code):
+            yield Link(link[1])
+        elif not field.has_result:
+            yield Piece(_chosen(field.start) or self._computed(field.code), format)
+
+    def _computed(self, code: str) -> str:
+        if symbol := _SYMBOL.match(code):
+            return _symbol(int(symbol[1], 0), symbol[2] or "")
+        if overlaid := _OVERLAID.match(code):
+            return overlaid[1]
+        if fraction := _FRACTION.fullmatch(code):
+            return f" {fraction[1]}/{fraction[2]}"
+        if code.upper().split()[:1] == ["EQ"]:
+            self._unread["formula in an old format"] += 1
+            return "[formula]"
+        return ""
+
+
+def shown_children(element: Any) -> Iterator[Any]:
+    """Without settings, deleted text, a form's prompts, and the copy made for old programs."""
+    for child in () if element is None else element:
+        name = local_name(child)
+        if name == "AlternateContent":
+            choices = (one for one in child if len(one) and one.find("{*}symEx") is None)
+            yield from shown_children(next(choices, None))
+        elif name not in ("del", "moveFrom") and not name.endswith("Pr") and not _is_prompt(child):
+            yield child
+
+
+def _is_prompt(element: Any) -> bool:
+    """Such as "Click to enter a date", in a content control that was left empty."""
+    return bool(element.tag == f"{W}sdt") and is_on(value(element, "sdtPr/showingPlcHdr"))
+
+
+def _chosen(field: Any) -> str | None:
+    if (box := field.find(f"{W}ffData/{W}checkBox")) is not None:
+        return "☒" if is_on(value(box, "checked", value(box, "default"))) else "☐"
+    if (choices := field.find(f"{W}ffData/{W}ddList")) is not None:
+        entries = dict(enumerate(one.get(f"{W}val") for one in choices.iter(f"{W}listEntry")))
+        return str(entries.get(number(value(choices, "result", value(choices, "default"))), ""))
+    return None
+
+
+def _symbol(code: int, font: str) -> str:
+    sign = in_unicode(chr(code), font)
+    return "\ufffd" if "\ue000" <= sign <= "\uf8ff" else sign
+
+
+def usual(inlines: list[Inline], name: str) -> str:
+    """The setting that most of the letters have."""
+    letters: Counter[str] = Counter()
+    for one in inlines:
+        if isinstance(one, Piece):
+            letters[one.format.get(name, "")] += len(one.text.strip())
+    return max(letters, key=letters.__getitem__, default="")
+
+
+def text_of(inlines: list[Inline], spell: Spelling) -> str:
+    """With its tabs and line ends."""
+    positions = [number(one.format.get("position")) for one in inlines if isinstance(one, Piece)]
+    # A paragraph may be moved as a whole, as beside a picture.
+    baseline = min(positions, key=abs, default=0)
+    return joined(
+        Run(one.text, _shift(one.format, baseline)) if isinstance(one, Piece) else Run(spell(one))
+        for one in inlines
+    )
+
+
+def _shift(format: Format, baseline: int) -> int:
+    moved = number(format.get("position")) - baseline
+    by_position = (moved >= _LEAST_SHIFT) - (moved <= -_LEAST_SHIFT)
+    return SHIFTS.get(format.get("vertAlign", ""), by_position)

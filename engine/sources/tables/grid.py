@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engine.evidence.tables.rows import marked_caption, row_lead, row_line
 from engine.sources.document import Paragraph
+from engine.sources.marks import footnote, with_footnotes
 from engine.sources.tables.cells import (
     CLOSES_FIGURE,
     NO_VALUE,
@@ -21,6 +22,11 @@ from engine.sources.tables.cells import (
 _MOST_HEADER_ROWS = 4
 _LONGEST_HEADER = 150  # characters
 _LONGEST_CAPTION = 400
+_MOST_METADATA_ROWS = 30
+_SAMPLE = 20  # rows
+_COLONS = (":", "：")
+_STATES = re.compile(r"[^\d:：]{2,30}(?:: |：)\S")
+_BRACKETED = re.compile(r"[(（\[].*[)）\]]")
 _TOTAL = re.compile(r"(?:sub-?)?totals?\b|.*[合总小]计$", re.IGNORECASE)
 _ITEMISED = re.compile(
     r"\b(?:expenses|costs|revenues?|sales|assets|liabilities)\W*$", re.IGNORECASE
@@ -42,6 +48,8 @@ class GridRow(NamedTuple):
     """Whether the file marks it as one."""
     indent: float = 0
     page: int = 0
+    note: str = ""
+    """The footnotes to its cells, each after its mark."""
 
     @property
     def texts(self) -> list[str]:
@@ -74,6 +82,8 @@ def table_paragraphs(grid: Grid, caption: str, note: str = "") -> list[Paragraph
         whole = own if stated else f"{own} {note}".strip()
         paragraphs += [Paragraph(title, page=part.body[0].page) for title in part.titles]
         paragraphs += _rows(part, whole[-_LONGEST_CAPTION:])
+        above_body = rows[: len(rows) - len(part.body)]
+        paragraphs += [Paragraph(footnote(row.note)) for row in above_body if row.note]
         # What has no title of its own is a further section of the table above.
         if part is parts[0] and not any(later.titles for later in parts[1:]):
             above = [own]
@@ -81,7 +91,16 @@ def table_paragraphs(grid: Grid, caption: str, note: str = "") -> list[Paragraph
 
 
 def plain_rows(rows: Sequence[GridRow]) -> list[Paragraph]:
-    return [Paragraph(" | ".join(r.texts), in_list=True, page=r.page) for r in rows if r.texts]
+    return [
+        Paragraph(" | ".join(_noted(row.texts, row)), in_list=True, page=row.page)
+        for row in rows
+        if row.texts
+    ]
+
+
+def _noted(cells: Sequence[str], row: GridRow) -> Sequence[str]:
+    """A note stands after the last column, so that each value stays a figure."""
+    return [*cells, with_footnotes(footnote(row.note))] if row.note else cells
 
 
 class _Part(NamedTuple):
@@ -140,7 +159,10 @@ def _part(rows: list[GridRow], starts_with_headers: bool) -> _Part:
     count = _header_count(rows, starts_with_headers)
     heads = [row for row in rows[:count] if not _is_units(row)]
     titles += [row.texts[0] for row in rows[:count] if _is_units(row)]
-    if not heads or any(len(cell) > _LONGEST_HEADER for row in heads for cell in row.cells):
+    # A survey's columns are headed by whole questions.
+    is_sure = starts_with_headers and heads and len(heads[0].texts) > 2
+    longest = _LONGEST_CAPTION if is_sure else _LONGEST_HEADER
+    if not heads or any(len(cell) > longest for row in heads for cell in row.cells):
         return _Part([], [], [], [])
     body = [_with_whole_figures(row) for row in rows[count:]]
     columns = _columns(heads, body)
@@ -153,15 +175,55 @@ def _part(rows: list[GridRow], starts_with_headers: bool) -> _Part:
 
 
 def _title_count(rows: list[GridRow]) -> int:
-    """Lines such as "Prepared by | Ann" count too, if a blank row parts them from wider headers."""
-    notes = list(
-        takewhile(lambda row: not row.texts or (row.cells[0] and len(row.texts) < 3), rows[:20])
-    )
-    count = max((n for n, row in enumerate(notes) if not row.texts), default=0)
-    after = next((row for row in rows[count:] if len(row.texts) > 1), GridRow([]))
-    if len(after.cells) < 3 or not any(after.cells[2:]) or any(map(is_amount, after.cells)):
-        count = 0
+    count = _metadata_count(rows[: _MOST_METADATA_ROWS + _SAMPLE])
     return count + len(list(takewhile(lambda row: not row.texts or _is_title(row), rows[count:])))
+
+
+def _metadata_count(rows: list[GridRow]) -> int:
+    """Lines such as "Prepared by | Ann" stand above the headers, and are no part of the table."""
+    places = [n for n, row in enumerate(rows) if len(row.texts) > 1]
+    for place in places[1:]:
+        above, row = [rows[n] for n in places if n < place], rows[place]
+        body = [rows[n] for n in places if n > place]
+        if place > _MOST_METADATA_ROWS or not body or not all(map(_is_setting, above)):
+            break
+        is_parted = any(not one.texts for one in rows[places[len(above) - 1] : place])
+        if not any(map(is_amount, row.cells)) and _starts_table(row, above, body, is_parted):
+            return places[len(above) - 1] + 1
+    return 0
+
+
+def _is_setting(row: GridRow) -> bool:
+    """A name at the left edge and its value, or several of those in a line."""
+    is_labelled = all(text.endswith(_COLONS) for text in row.texts[::2])
+    return bool(row.cells[0]) and (
+        is_labelled or len(row.texts) == 2 or _STATES.match(row.cells[0]) is not None
+    )
+
+
+def _starts_table(row: GridRow, above: list[GridRow], body: list[GridRow], is_parted: bool) -> bool:
+    """Whether `row` has the headers, and not the first row of `above`."""
+    if all(one.cells[0].endswith(_COLONS) or _STATES.match(one.cells[0]) for one in above):
+        return not (row.cells[0].endswith(_COLONS) or _STATES.match(row.cells[0])) and (
+            len(row.texts) > 2 or row.is_header or _has_figures(body)
+        )
+    width = max(len(one.texts) for one in body)
+    if len(row.texts) > 2 or (not row.cells[0] and width > 2):
+        # The upper one of two rows of headers may also have only two cells.
+        is_upper = row.cells[0] in ("", above[-1].cells[0]) or isinstance(
+            above[-1].cells[-1], Spanned
+        )
+        is_table = above[0].is_header and not row.is_header
+        is_narrow = not any(_is_own(cell) for one in above for cell in one.cells[2:])
+        is_whole = len(row.texts) + (not row.cells[0]) >= width
+        return is_narrow and (is_parted or (is_whole and not is_upper and not is_table))
+    if row.is_header:
+        return not any(one.is_header for one in above)
+    # Below two columns of words, figures begin.
+    is_first = all(any(map(is_amount, one.cells[1:])) for one in body)
+    has_amounts = any(is_amount(cell) for one in above for cell in one.cells)
+    is_named = row.cells[0] and not any(map(NO_VALUE.fullmatch, row.texts)) and not has_amounts
+    return bool(is_named) and is_first and not above[0].is_header and (is_parted or len(above) > 1)
 
 
 def _is_title(row: GridRow) -> bool:
@@ -179,8 +241,11 @@ def _is_units(row: GridRow) -> bool:
 def _header_count(rows: list[GridRow], starts_with_headers: bool) -> int:
     count = len(list(takewhile(lambda row: row.is_header and not _is_group(row), rows)))
     if not 0 < count < len(rows):
-        if not rows or any(map(is_amount, rows[0].cells[1:])):
+        if not rows:
             return 0
+        if any(map(is_amount, rows[0].cells[1:])):  # such as the grades 1, 2 and 3 over words
+            is_over_words = not any(is_amount(c) for row in rows[1:_SAMPLE] for c in row.cells[1:])
+            return int(starts_with_headers and is_over_words and len(rows[0].texts) > 2)
         if not (starts_with_headers or _has_figures(rows[1:])):
             return 0
         count = 1
@@ -189,9 +254,40 @@ def _header_count(rows: list[GridRow], starts_with_headers: bool) -> int:
         if _has_figures(rows[_MOST_HEADER_ROWS - 1 :] or rows[-1:])
         else 0
     )
-    while count < most and _goes_on(rows[count - 1], rows[count]):
+    while count < min(_MOST_HEADER_ROWS, len(rows) - 1) and (
+        _divides(rows[count - 1], rows[count])
+        or (count < most and _goes_on(rows[count - 1], rows[count]))
+        or (count == 1 and _names_figures(rows[1], rows[2:_SAMPLE]))
+    ):
         count += 1
     return count
+
+
+def _divides(header: GridRow, row: GridRow) -> bool:
+    """Whether `row` names the columns under a merged header, which shows in a table of words too."""
+    pairs = list(zip(header.cells, row.cells, strict=True))
+    below_merged = [name for up, name in pairs if up and isinstance(up, Spanned)]
+    is_named = bool(below_merged) and all(map(_is_own, below_merged))
+    is_unlabelled = (
+        row.cells[0] in ("", header.cells[0])
+        or not header.cells[0]
+        or (isinstance(header.cells[1], Spanned))
+    )
+    return is_named and is_unlabelled and not any(map(is_amount, row.cells))
+
+
+def _names_figures(row: GridRow, body: list[GridRow]) -> bool:
+    """Whether it has words over the columns of figures, as the second line of headers has units."""
+    names = [
+        name
+        for index, name in enumerate(row.cells)
+        if index and any(one.cells[index] for one in body)
+        if all(is_figure(one.cells[index]) for one in body if one.cells[index])
+    ]
+    if not names or not all(names) or any(is_figure(n) or NO_VALUE.fullmatch(n) for n in names):
+        return False
+    is_in_words = len(body) > 1 and len(set(names)) > 1 and not re.search(r"\d", "".join(names))
+    return is_in_words or all(map(_BRACKETED.fullmatch, names))
 
 
 def _is_group(row: GridRow) -> bool:
@@ -267,7 +363,8 @@ def _narrowed(row: GridRow, columns: list[list[int]]) -> GridRow:
     values = ["" if isinstance(value, Spanned) and value == label else value for value in values]
     steps = next((step for step, index in enumerate(columns[0]) if row.cells[index]), 0)
     is_banner = bool(label) and isinstance(row.cells[-1], Spanned) and len(row.texts) == 1
-    return GridRow([label, *values], row.is_header or is_banner, row.indent + steps, row.page)
+    is_header = row.is_header or is_banner
+    return row._replace(cells=[label, *values], is_header=is_header, indent=row.indent + steps)
 
 
 def _headers(heads: list[list[str]]) -> list[str]:
@@ -296,11 +393,11 @@ def _rows(part: _Part, caption: str) -> Iterator[Paragraph]:
     leads = {group: row_lead(caption, part.headers, group) for group in set(groups)}
     for row, group in zip(part.body, groups, strict=True):
         if any(row.cells[1:]):
-            yield Paragraph(row_line(row.cells), lead=leads[group], page=row.page)
-        elif row.cells[0] in leads and row.cells[0]:
+            yield Paragraph(row_line(_noted(row.cells, row)), lead=leads[group], page=row.page)
+        elif row.cells[0] in leads and row.cells[0] and not row.note:
             yield Paragraph(row_line(row.cells), is_frame=True, page=row.page)
         elif row.cells[0]:
-            yield Paragraph(row.cells[0], page=row.page)
+            yield Paragraph(" ".join(_noted(row.cells[:1], row)), page=row.page)
 
 
 def _groups(body: list[GridRow]) -> Iterator[str]:

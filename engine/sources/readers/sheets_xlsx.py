@@ -1,0 +1,152 @@
+"""Excel's workbooks since 2007. They are read as a stream, since one sheet may be very large."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from engine.sources.readers.office import RELATION_ID, Package, local_name
+from engine.sources.readers.office_runs import SHIFTS
+from engine.sources.readers.sheet_cells import Box, Font, Sheet
+from engine.sources.tables.number_formats import built_in, shown
+
+_COLUMNS = 16_384
+_ADDRESS = re.compile(r"([A-Z]{1,3})(\d+)")
+_ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
+_TRUE = ("1", "true")
+
+Text = list[tuple[str, Font | None]]
+"""A run without a font has that of its cell."""
+
+
+class _Style(NamedTuple):
+    font: Font = Font()
+    number_format: str = "General"
+    indent: float = 0
+
+
+def xlsx_sheets(package: Package) -> Iterator[Sheet]:
+    name = package.related("", "officeDocument")[0]
+    root, relations = package.tree(name), package.relations(name)
+    book = _Book(package, name, root)
+    for listed in root.findall("{*}sheets")[0]:
+        sheet = Sheet(listed.get("name", ""), listed.get("state", "visible") != "visible")
+        part = relations.get(listed.get(RELATION_ID))
+        if part and part.kind == "worksheet" and not sheet.is_hidden:
+            book.fill(sheet, part.target)
+        yield sheet
+
+
+class _Book:
+    def __init__(self, package: Package, name: str, root: Any) -> None:
+        self._package = package
+        self._styles = dict(enumerate(_styles(package.related_tree(name, "styles"))))
+        self._strings = [
+            _text(string)
+            for part in package.related(name, "sharedStrings")
+            for string in package.stream(part, "si")
+        ]
+        self._from_1904 = _setting(root, "workbookPr", "date1904") in _TRUE
+        # Scripts leave the sums to Excel, and some store 0 for each meanwhile.
+        self._is_from_script = _setting(root, "calcPr", "fullCalcOnLoad") in _TRUE
+
+    def fill(self, sheet: Sheet, part: str) -> None:
+        row = -1
+        for element in self._package.stream(part, "col", "row", "mergeCell"):
+            name = local_name(element)
+            if name == "row":
+                row = int(float(element.get("r", row + 2))) - 1
+                self._add_row(sheet, row, element)
+            elif name == "mergeCell":
+                first, _, last = element.get("ref").partition(":")
+                sheet.merged.append(Box(*_place(first), *_place(last or first)))
+            elif name == "col" and _is_hidden(element, "width"):
+                first, last = (min(int(element.get(end)), _COLUMNS) for end in ("min", "max"))
+                sheet.hidden_columns.update(range(max(first - 1, 0), last))
+        sheet.comments = len(self._package.related_tree(part, "comments").findall("*/{*}comment"))
+        for line in self._package.related_tree(part, "drawing").iterfind(".//{*}txBody/{*}p"):
+            sheet.boxes.append("".join(run.text or "" for run in line.iter("{*}t")))
+
+    def _add_row(self, sheet: Sheet, row: int, element: Any) -> None:
+        if _is_hidden(element, "ht"):
+            sheet.hidden_rows.add(row)
+        column = -1
+        for cell in element:
+            column = _place(address)[1] if (address := cell.get("r")) else column + 1
+            if not len(cell):
+                continue
+            stored, kind = cell.findtext("{*}v") or "", cell.get("t", "n")
+            is_unset = stored == "0" and self._is_from_script
+            if (is_unset or not (stored or kind == "str")) and cell.find("{*}f") is not None:
+                sheet.uncalculated.append((row, column))
+                continue
+            style = self._styles.get(int(cell.get("s") or 0), _Style())
+            text = self._shown(cell, kind, stored, style.number_format)
+            sheet.add(row, column, [(run, font or style.font) for run, font in text], style.indent)
+
+    def _shown(self, cell: Any, kind: str, stored: str, number_format: str) -> Text:
+        if kind == "inlineStr" or (stored and kind == "s"):
+            runs = self._strings[int(stored)] if kind == "s" else _text(cell.find("{*}is"))
+            if len(runs) == 1:
+                return [(shown(runs[0][0], number_format), runs[0][1])]
+            return runs
+        value: object = _unescaped(stored)
+        if stored and kind == "n":
+            value = float(stored)
+        elif stored and kind == "b":
+            value = stored in _TRUE
+        elif kind == "d" and "-" in stored:
+            value = datetime.fromisoformat(stored).replace(tzinfo=None)
+        return [(shown(value, number_format, self._from_1904), None)]
+
+
+def _setting(element: Any, child: str, name: str, default: str = "") -> str:
+    found = element.find(f"{{*}}{child}")
+    return "" if found is None else str(found.get(name, default))
+
+
+def _is_hidden(element: Any, size: str) -> bool:
+    return element.get("hidden") in _TRUE or float(element.get(size) or 1) == 0
+
+
+def _place(address: str) -> tuple[int, int]:
+    letters, digits = _ADDRESS.findall(address.replace("$", "").upper())[0]
+    column = 0
+    for letter in letters:
+        column = column * 26 + ord(letter) - ord("A") + 1
+    return int(digits) - 1, column - 1
+
+
+def _styles(root: Any) -> Iterator[_Style]:
+    fonts = dict(enumerate(map(_font, root.iterfind("{*}fonts//{*}font"))))
+    own = {one.get("numFmtId"): one.get("formatCode") for one in root.iterfind("{*}numFmts/*")}
+    for style in root.iterfind("{*}cellXfs/{*}xf"):
+        key = style.get("numFmtId", "0")
+        yield _Style(
+            fonts.get(int(style.get("fontId", 0)), Font()),
+            own.get(key) or built_in(int(key)),
+            float(_setting(style, "alignment", "indent") or 0),
+        )
+
+
+def _font(element: Any) -> Font:
+    return Font(
+        _setting(element, "name", "val") or _setting(element, "rFont", "val"),
+        _setting(element, "b", "val", "1") in _TRUE,
+        _setting(element, "strike", "val", "1") in _TRUE,
+        SHIFTS.get(_setting(element, "vertAlign", "val"), 0),
+    )
+
+
+def _text(string: Any) -> Text:
+    """Without the phonetic readings that Japanese Excel stores beside it."""
+    text: Text = []
+    for run in () if string is None else (string, *string.iterfind("{*}r")):
+        if written := run.findtext("{*}t"):
+            font = run.find("{*}rPr")
+            text.append((_unescaped(written), None if font is None else _font(font)))
+    return text
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), text)

@@ -1,0 +1,117 @@
+"""The rows of a Word table, and which of them are headers."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from engine.sources.readers.office_runs import in_one_line
+from engine.sources.readers.word_body import (
+    WordBlock,
+    WordCell,
+    WordParagraph,
+    WordRow,
+    WordTable,
+    paragraphs_in,
+)
+from engine.sources.readers.word_runs import Piece, Spelling
+from engine.sources.tables.cells import is_amount
+from engine.sources.tables.grid import GridRow, Spanned, plain_rows
+
+_NO_FILL = ("", "auto", "ffffff")
+_LONGEST_NAME = 60  # characters
+_FEWEST_PAIRS = 3
+
+
+def without_layout(blocks: Iterable[WordBlock]) -> Iterator[WordBlock]:
+    """A table that only frames text, or sets it side by side, gives way to what it holds."""
+    for block in blocks:
+        if isinstance(block, WordTable) and _is_layout(block):
+            cells = (cell for row in block.rows for cell in row.cells)
+            yield from without_layout(inner for cell in cells for inner in cell.blocks)
+        else:
+            yield block
+
+
+def _is_layout(table: WordTable) -> bool:
+    if all(len(row.cells) < 2 for row in table.rows):
+        return True
+    return len(table.rows) == 1 and any(
+        sum(bool(one.words) for one in paragraphs_in(cell.blocks)) > 1
+        for cell in table.rows[0].cells
+    )
+
+
+def grid_rows(
+    table: WordTable, spell: Spelling, is_apart: Callable[[WordTable], bool] = lambda _: False
+) -> Iterator[GridRow]:
+    """A table within a cell is part of the cell's text, unless the caller reads it apart."""
+    above: list[str] = []
+    is_top = True
+    for place, row in enumerate(table.rows):
+        cells: list[str] = []
+        for cell in row.cells:
+            text = _text(cell, spell, is_apart)
+            if cell.joins_above and not text and len(cells) < len(above):
+                text = str(above[len(cells)])
+            cells += [text, *[Spanned(text)] * (cell.span - 1)]
+        read = GridRow(cells, row.repeats, _indent(row))
+        if is_top and len(read.texts) > 1:
+            is_top = False
+            read = read._replace(is_header=row.repeats or _stands_out(table, place, read))
+        yield read
+        above = cells
+
+
+def _text(cell: WordCell, spell: Spelling, is_apart: Callable[[WordTable], bool]) -> str:
+    lines = []
+    for block in cell.blocks:
+        if isinstance(block, WordParagraph):
+            lines.append(block.text(spell))
+        elif not is_apart(block):
+            rows = plain_rows(list(grid_rows(block, spell)))
+            lines.append("; ".join(row.text.replace(" | ", ", ") for row in rows))
+    return in_one_line("\n".join(lines))
+
+
+def _indent(row: WordRow) -> int:
+    first = next(paragraphs_in(row.cells[0].blocks if row.cells else []), WordParagraph([]))
+    label = "".join(one.text for one in first.inlines if isinstance(one, Piece))
+    return first.indent + len(label) - len(label.lstrip())
+
+
+def _stands_out(table: WordTable, place: int, read: GridRow) -> bool:
+    row, below = table.rows[place], table.rows[place + 1 : place + 6]
+    is_bold = _is_bold(row.cells) and not all(_is_bold(other.cells) for other in below)
+    fills = [[cell.fill.lower() for cell in one.cells] for one in (row, *below)]
+    is_filled = fills[0][-1] not in _NO_FILL and fills[0] not in fills[1:]
+    if any(map(is_amount, read.cells)):  # such as the sizes 10, 20 and 30
+        return is_bold and len(read.texts) > 2
+    return is_bold or is_filled or (table.styles_headers and not _is_form(read))
+
+
+def _is_bold(cells: list[WordCell]) -> bool:
+    paragraphs = (one for cell in cells for one in paragraphs_in(cell.blocks) if one.pieces)
+    return {one.is_bold for one in paragraphs} == {True}
+
+
+def _is_form(row: GridRow) -> bool:
+    return any(text.endswith((":", "：")) for text in row.texts)
+
+
+def names_columns(table: WordTable, rows: list[GridRow]) -> bool:
+    """Whether a table of words starts with headers, although nothing marks them.
+
+    The other reading is a list of one thing's properties, which has labels on the left.
+    """
+    first, *body = [row for row in rows if len(row.texts) > 1] or [GridRow([])]
+    has_labels = _is_bold([cell for row in table.rows for cell in row.cells[:1]])
+    is_short = all(len(text) <= _LONGEST_NAME and not text.endswith(".") for text in first.texts)
+    if not body or not is_short or _is_form(first) or any(map(is_amount, first.cells)):
+        return False
+    if 2 * sum(any(map(is_amount, row.cells[1:])) for row in body) > len(body):
+        return False  # its figures tell
+    if len(first.texts) > 2:
+        return not (has_labels and any(_is_bold([cell]) for cell in table.rows[0].cells[2:3]))
+    # One thing's properties are of mixed kinds, and the values of a column are of one.
+    kinds = {bool(re.search(r"\d", row.texts[-1])) for row in body}
+    is_name = all(len(text.split()) <= 3 and not re.search(r"\d", text) for text in first.texts)
+    return is_name and len(kinds) == 1 and len(body) >= _FEWEST_PAIRS and not has_labels

@@ -1,0 +1,159 @@
+"""Finds the tables on a sheet, which may stand side by side, below each other, or anywhere."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from engine.sources.tables.cells import is_amount
+from engine.sources.tables.grid import Grid, GridRow, Spanned, plain_rows
+
+_DEEPEST = 4  # cuts within cuts
+_SAMPLE = 50  # rows
+_MOST_STRAY_CELLS = 2
+
+
+def grids_on(rows: Sequence[GridRow]) -> Iterator[Grid]:
+    width = max((len(row.cells) for row in rows), default=0)
+    even = [row._replace(cells=[*row.cells, *[""] * (width - len(row.cells))]) for row in rows]
+    for table in _tables(even, _DEEPEST):
+        aligned = _aligned(table)
+        yield Grid(aligned, plain_rows(aligned), starts_with_headers=True)
+
+
+def _tables(rows: list[GridRow], depth: int) -> Iterator[list[GridRow]]:
+    for stack in _stacks(rows):
+        sides = _sides(stack) if depth else [stack]
+        for side in sides:
+            yield from _tables(side, depth - 1) if len(sides) > 1 else [side]
+
+
+def _used(rows: Sequence[GridRow]) -> set[int]:
+    return {n for row in rows for n, cell in enumerate(row.cells) if cell}
+
+
+def _records(rows: Sequence[GridRow]) -> list[GridRow]:
+    """Without titles, notes and empty rows."""
+    return [row for row in rows if len(row.texts) > 1]
+
+
+def _stacks(rows: list[GridRow]) -> Iterator[list[GridRow]]:
+    """Cuts at empty rows, but not at those that only space out one table."""
+    stack: list[GridRow] = []
+    columns: set[int] = set()
+    header, height = GridRow([]), 0
+    last = 0  # where the stack's last band of records ends
+    for is_filled, group in groupby(rows, lambda row: any(row.cells)):
+        band = list(group)
+        records = _records(band)
+        is_stray = is_filled and min(_used(band)) > max(columns, default=0) + 1
+        if height > 1 and (is_stray or _is_new(records, header, columns, stack[last:] + band)):
+            # A title parted from its table by an empty row still belongs to it.
+            titled = next((n for n in range(len(stack), last, -1) if _is_title(stack, n)), 0)
+            cut = titled - 1 if titled and records and records[0] is band[0] else len(stack)
+            yield stack[:cut]
+            stack, columns, height = stack[cut:], set(), 0
+        stack += band
+        if records:
+            # Lines of metadata above a table are narrower than it.
+            if len(records[0].texts) > len(columns):
+                header, height = records[0], 0
+            columns |= _used(records)
+            height, last = height + len(records), len(stack)
+    if any(any(row.cells) for row in stack):
+        yield stack
+
+
+def _is_title(stack: list[GridRow], end: int) -> bool:
+    texts = stack[end - 1].texts
+    return bool(texts) and len(texts[0]) < 100 and not texts[0].endswith((".", "。"))
+
+
+def _is_new(
+    records: list[GridRow], header: GridRow, columns: set[int], since: list[GridRow]
+) -> bool:
+    """Whether these rows have headers of their own. A table of figures is also cut by its grid."""
+    if len(records) < 2 or any(map(is_amount, records[0].cells)):
+        return False
+    first, own = records[0], _used(records)
+    if len(columns) == 2 < len(own) and not header.is_header and min(own) == min(columns):
+        return False  # what stood above was metadata
+    has_figures = _has_figures(records)
+    if own == columns and has_figures:
+        return False
+    if first.is_header or first.cells == header.cells:
+        return not records[-1].is_header
+    before = since[: next(n for n, row in enumerate(since) if row is first)]
+    is_named = len(_used(records[:2])) == len(own) and len(set(first.texts)) == len(first.texts)
+    is_parted = len(before) > 1 and not header.is_header
+    return is_named and (not own <= columns or (own != columns and (is_parted or has_figures)))
+
+
+def _sides(rows: list[GridRow]) -> list[list[GridRow]]:
+    """Cuts at empty columns, but not at those that only space out one table."""
+    # A title merged across the page does not join the tables below it.
+    own = {n for row in rows for n, cell in enumerate(row.cells) if _is_own(cell)}
+    used = sorted(own | _used(_records(rows)))
+    runs = [
+        [n for _, n in run] for _, run in groupby(enumerate(used), lambda pair: pair[1] - pair[0])
+    ]
+    cuts, start = [0], 0
+    for place, (left, right) in enumerate(pairwise(runs), 1):
+        before = _columns(rows, runs[start][0], left[-1] + 1)
+        if _stands_alone(before, _columns(rows, right[0], right[-1] + 1), right[0] - left[-1] - 1):
+            cuts.append(right[0])
+            start = place
+    return [_columns(rows, *ends) for ends in pairwise([*cuts, len(rows[0].cells)])]
+
+
+def _is_own(cell: str) -> bool:
+    return bool(cell) and not isinstance(cell, Spanned)
+
+
+def _columns(rows: list[GridRow], start: int, end: int) -> list[GridRow]:
+    return [
+        row._replace(cells=row.cells[start:end], indent=row.indent * (not any(row.cells[:start])))
+        for row in rows
+    ]
+
+
+def _stands_alone(left: list[GridRow], right: list[GridRow], gap: int) -> bool:
+    lefts, rights = ([n for n, row in enumerate(s) if len(row.texts) > 1] for s in (left, right))
+    if not lefts:  # labels whose values stand further right, unless no row has both
+        return not any(one.texts and other.texts for one, other in zip(left, right, strict=True))
+    if len(rights) < 2:
+        filled = sum(len(row.texts) for row in right)
+        return gap > 1 and filled <= _MOST_STRAY_CELLS and not _is_column(right, lefts)
+    head, *body = (right[n] for n in rights[:_SAMPLE])
+    if any(map(is_amount, head.cells)):
+        return False
+    has_labels = 2 * sum(is_amount(row.cells[0]) for row in body) < len(body)
+    # Words to the right of figures are remarks on them.
+    is_remark = _has_figures(left) and not _has_figures(right)
+    starts_lower = _has_figures(left[: rights[0]]) and _has_figures(body)
+    ends_lower = not any(left[rights[-1]].cells)
+    repeats_labels = head.cells[0] == left[lefts[0]].cells[0] != ""
+    return starts_lower or ends_lower or repeats_labels or (has_labels and not is_remark)
+
+
+def _has_figures(rows: Sequence[GridRow]) -> bool:
+    return any(is_amount(cell) for row in _records(rows[:_SAMPLE]) for cell in row.cells)
+
+
+def _is_column(right: list[GridRow], lefts: list[int]) -> bool:
+    """Whether it has a header beside the table's, and a value below."""
+    return bool(right[lefts[0]].texts) and sum(bool(row.texts) for row in right) > 1
+
+
+def _aligned(rows: list[GridRow]) -> list[GridRow]:
+    """A title in A1 above a table that starts in C3 would give it an empty column of labels."""
+    numbers = [n for n, row in enumerate(rows) if len(row.texts) > 1]
+    if not numbers:
+        return rows
+    left = min(_used(rows[numbers[0] : numbers[-1] + 1]))
+    return [
+        row._replace(
+            cells=[*row.texts, *[""] * (len(row.cells) - left - 1)]
+            if any(row.cells[:left])
+            else row.cells[left:]
+        )
+        for row in rows
+    ]
