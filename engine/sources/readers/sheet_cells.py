@@ -124,8 +124,11 @@ def _styled(
     sheet: Sheet, cells: Iterable[list[str]], rows: list[int], columns: list[int]
 ) -> Iterator[GridRow]:
     is_bold_usual = 10 * len(sheet.bold) > 9 * sheet.cells
+    is_first = True
     for texts, r in zip(cells, rows, strict=True):
         own = [(r, c) for c in columns if sheet.texts.get(r, {}).get(c)]
         is_bold = bool(own) and not is_bold_usual and sheet.bold.issuperset(own)
-        is_header = is_bold and not any(map(is_amount, texts))
+        # Lower down, bold figures are totals.
+        is_header = is_bold and ((is_first and len(own) > 2) or not any(map(is_amount, texts)))
+        is_first = is_first and len(own) < 2
         yield GridRow(texts, is_header, sheet.indents.get(own[0], 0) if own else 0)

@@ -53,20 +53,28 @@ def csv_document(text: str) -> Document:
     # In a row that is longer than the headers, an unquoted 4,120 has shifted the columns.
     names = (row for row in rows if len(row.texts) > 1 and not any(map(is_amount, row.cells)))
     width = max((len(row.cells) for row in names), default=None)
-    fitting = [row for row in rows if not (width and any(row.cells[width:]))]
-    shifted = [Paragraph(delimiter.join(r.cells)) for r in rows if width and any(r.cells[width:])]
+    beyond = slice(width, width + 1) if width else slice(0)
+    fitting = [row for row in rows if not any(row.cells[beyond])]
+    shifted = [Paragraph(delimiter.join(row.cells)) for row in rows if any(row.cells[beyond])]
     return from_paragraphs("", [*with_rows(grids_on(fitting)), *shifted])
 
 
 def _with_whole_comments(records: list[list[str]], delimiter: str) -> list[list[str]]:
-    """A line that starts with "#" above the table is prose, unless it is the only header."""
+    """A line that starts with "#" above the table is prose, unless it holds the headers."""
     count = next((n for n, r in enumerate(records) if any(r) and not _COMMENT.match(r[0])), 0)
-    comments = [[_COMMENT.sub("", one[0], 1), *one[1:]] if one else [] for one in records[:count]]
-    first = records[count] if count else []
-    if count and len(comments[-1]) == len(first) > 1 and any(map(is_amount, first)):
+    if count and _is_header(records[count - 1], records[count]):
         count -= 1
-    prose = [[delimiter.join(filter(None, comment))] for comment in comments[:count]]
-    return [*prose, *comments[count:], *records[len(comments) :]]
+    lines = (delimiter.join(filter(None, record)) for record in records[:count])
+    return [*([_COMMENT.sub("", line, 1)] for line in lines), *records[count:]]
+
+
+def _is_header(comment: list[str], below: list[str]) -> bool:
+    """Such as "#id,name" or "# of ships,port"."""
+    if len(comment) != len(below) or not all(comment):
+        return False
+    is_prose = ": " in comment[0] or any(cell.startswith(" ") for cell in comment)
+    is_named = len(comment) > 2 or " " not in comment[0]
+    return any(map(is_amount, below)) or (is_named and not is_prose)
 
 
 def _records(text: str, delimiter: str) -> Iterator[list[str]]:

@@ -87,11 +87,12 @@ class _Writer:
 
     def parts(self) -> Iterator[Part]:
         blocks = list(without_layout(self._word.blocks))
-        shown = [
-            (block, kind)
-            for block, kind in zip(blocks, text_kinds(blocks), strict=True)
-            if isinstance(block, WordTable) or kind == TextKind.CODE or block.text(self._footnote)
-        ]
+        shown: list[tuple[WordBlock, TextKind]] = []
+        for block, kind in zip(blocks, text_kinds(blocks), strict=True):
+            if isinstance(block, WordTable) or block.text(self._footnote):
+                shown.append((block, kind))
+            elif shown and shown[-1][1] == TextKind.CODE:  # an empty line of it
+                shown.append((block, TextKind.CODE))
         found = iter(places([block for block, kind in shown if kind == TextKind.TEXT]))
         for kind, group in groupby(shown, lambda pair: pair[1]):
             run = [block for block, _ in group]

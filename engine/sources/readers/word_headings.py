@@ -151,7 +151,7 @@ def _is_content(paragraph: WordParagraph, is_empty: bool) -> bool:
 
 
 def _terms(blocks: Sequence[WordBlock], found: Sequence[Place]) -> Iterator[tuple[int, Place]]:
-    """A term's section ends at the next term, or where the indent or the list that it began does."""
+    """A term's section ends at the next term, or with the indented text or list below it."""
     questions = sum(isinstance(one, WordParagraph) and _is_question(one) for one in blocks)
     opened: list[tuple[int, int] | None] = []
     for n, block in enumerate(blocks):

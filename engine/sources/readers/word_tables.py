@@ -109,7 +109,7 @@ def names_columns(table: WordTable, rows: list[GridRow]) -> bool:
         return False
     if 2 * sum(any(map(is_amount, row.cells[1:])) for row in body) > len(body):
         return False  # its figures tell
-    if len(first.texts) > 2:
+    if max(len(first.texts), len(body[0].texts)) > 2:
         return not (has_labels and any(_is_bold([cell]) for cell in table.rows[0].cells[2:3]))
     # One thing's properties are of mixed kinds, and the values of a column are of one.
     kinds = {bool(re.search(r"\d", row.texts[-1])) for row in body}

@@ -18,15 +18,13 @@ from engine.sources.tables.cells import (
     is_figure,
     is_period,
 )
+from engine.sources.tables.grid_rows import GridRow as GridRow
+from engine.sources.tables.grid_rows import Spanned as Spanned
+from engine.sources.tables.grid_rows import is_own
+from engine.sources.tables.headers import header_count, is_units, title_count
 
-_MOST_HEADER_ROWS = 4
 _LONGEST_HEADER = 150  # characters
 _LONGEST_CAPTION = 400
-_MOST_METADATA_ROWS = 30
-_SAMPLE = 20  # rows
-_COLONS = (":", "：")
-_STATES = re.compile(r"[^\d:：]{2,30}(?:: |：)\S")
-_BRACKETED = re.compile(r"[(（\[].*[)）\]]")
 _TOTAL = re.compile(r"(?:sub-?)?totals?\b|.*[合总小]计$", re.IGNORECASE)
 _ITEMISED = re.compile(
     r"\b(?:expenses|costs|revenues?|sales|assets|liabilities)\W*$", re.IGNORECASE
@@ -36,24 +34,6 @@ _RESULT = re.compile(
     r"|(?:income|profit|loss|earnings)\b.* (?:before|from operations|for the)\b",
     re.IGNORECASE,
 )
-
-
-class Spanned(str):
-    """The text of a merged cell, in a column after its first."""
-
-
-class GridRow(NamedTuple):
-    cells: Sequence[str]
-    is_header: bool = False
-    """Whether the file marks it as one."""
-    indent: float = 0
-    page: int = 0
-    note: str = ""
-    """The footnotes to its cells, each after its mark."""
-
-    @property
-    def texts(self) -> list[str]:
-        return [cell for cell in self.cells if cell and not isinstance(cell, Spanned)]
 
 
 class Grid(NamedTuple):
@@ -152,13 +132,13 @@ def _starts_anew(rows: list[GridRow], last_data: int, index: int, is_sheet: bool
 
 
 def _part(rows: list[GridRow], starts_with_headers: bool) -> _Part:
-    top = _title_count(rows)
+    top = title_count(rows)
     titles = [" ".join(row.texts) for row in rows[:top] if row.texts]
     data = next((n for n in range(top, len(rows)) if any(map(is_amount, rows[n].cells[1:]))), top)
     rows = [row for row in rows[top:data] if row.texts] + rows[data:]
-    count = _header_count(rows, starts_with_headers)
-    heads = [row for row in rows[:count] if not _is_units(row)]
-    titles += [row.texts[0] for row in rows[:count] if _is_units(row)]
+    count = header_count(rows, starts_with_headers)
+    heads = [row for row in rows[:count] if not is_units(row)]
+    titles += [row.texts[0] for row in rows[:count] if is_units(row)]
     # A survey's columns are headed by whole questions.
     is_sure = starts_with_headers and heads and len(heads[0].texts) > 2
     longest = _LONGEST_CAPTION if is_sure else _LONGEST_HEADER
@@ -172,144 +152,6 @@ def _part(rows: list[GridRow], starts_with_headers: bool) -> _Part:
     notes = [row.cells[0] for row in ending if UNITS.search(row.cells[0])]
     is_table = any(headers[1:]) and any(any(row.cells[1:]) for row in body)
     return _Part(titles, headers, body if is_table else [], notes)
-
-
-def _title_count(rows: list[GridRow]) -> int:
-    count = _metadata_count(rows[: _MOST_METADATA_ROWS + _SAMPLE])
-    return count + len(list(takewhile(lambda row: not row.texts or _is_title(row), rows[count:])))
-
-
-def _metadata_count(rows: list[GridRow]) -> int:
-    """Lines such as "Prepared by | Ann" stand above the headers, and are no part of the table."""
-    places = [n for n, row in enumerate(rows) if len(row.texts) > 1]
-    for place in places[1:]:
-        above, row = [rows[n] for n in places if n < place], rows[place]
-        body = [rows[n] for n in places if n > place]
-        if place > _MOST_METADATA_ROWS or not body or not all(map(_is_setting, above)):
-            break
-        is_parted = any(not one.texts for one in rows[places[len(above) - 1] : place])
-        if not any(map(is_amount, row.cells)) and _starts_table(row, above, body, is_parted):
-            return places[len(above) - 1] + 1
-    return 0
-
-
-def _is_setting(row: GridRow) -> bool:
-    """A name at the left edge and its value, or several of those in a line."""
-    is_labelled = all(text.endswith(_COLONS) for text in row.texts[::2])
-    return bool(row.cells[0]) and (
-        is_labelled or len(row.texts) == 2 or _STATES.match(row.cells[0]) is not None
-    )
-
-
-def _starts_table(row: GridRow, above: list[GridRow], body: list[GridRow], is_parted: bool) -> bool:
-    """Whether `row` has the headers, and not the first row of `above`."""
-    if all(one.cells[0].endswith(_COLONS) or _STATES.match(one.cells[0]) for one in above):
-        return not (row.cells[0].endswith(_COLONS) or _STATES.match(row.cells[0])) and (
-            len(row.texts) > 2 or row.is_header or _has_figures(body)
-        )
-    width = max(len(one.texts) for one in body)
-    if len(row.texts) > 2 or (not row.cells[0] and width > 2):
-        # The upper one of two rows of headers may also have only two cells.
-        is_upper = row.cells[0] in ("", above[-1].cells[0]) or isinstance(
-            above[-1].cells[-1], Spanned
-        )
-        is_table = above[0].is_header and not row.is_header
-        is_narrow = not any(_is_own(cell) for one in above for cell in one.cells[2:])
-        is_whole = len(row.texts) + (not row.cells[0]) >= width
-        return is_narrow and (is_parted or (is_whole and not is_upper and not is_table))
-    if row.is_header:
-        return not any(one.is_header for one in above)
-    # Below two columns of words, figures begin.
-    is_first = all(any(map(is_amount, one.cells[1:])) for one in body)
-    has_amounts = any(is_amount(cell) for one in above for cell in one.cells)
-    is_named = row.cells[0] and not any(map(NO_VALUE.fullmatch, row.texts)) and not has_amounts
-    return bool(is_named) and is_first and not above[0].is_header and (is_parted or len(above) > 1)
-
-
-def _is_title(row: GridRow) -> bool:
-    label, texts = row.cells[0], row.texts
-    is_noted = len(texts) == 2 and len(row.cells) > 2 and not row.is_header
-    is_setting = is_noted and (label.endswith((":", "：")) or _is_units(GridRow(texts[1:])))
-    return bool(label and (len(texts) == 1 or is_setting)) or _is_units(row)
-
-
-def _is_units(row: GridRow) -> bool:
-    """A note for the whole table, unlike "$m" over one of its columns."""
-    return len(row.texts) == 1 and len(row.texts[0]) > 5 and bool(UNITS.search(row.texts[0]))
-
-
-def _header_count(rows: list[GridRow], starts_with_headers: bool) -> int:
-    count = len(list(takewhile(lambda row: row.is_header and not _is_group(row), rows)))
-    if not 0 < count < len(rows):
-        if not rows:
-            return 0
-        if any(map(is_amount, rows[0].cells[1:])):  # such as the grades 1, 2 and 3 over words
-            is_over_words = not any(is_amount(c) for row in rows[1:_SAMPLE] for c in row.cells[1:])
-            return int(starts_with_headers and is_over_words and len(rows[0].texts) > 2)
-        if not (starts_with_headers or _has_figures(rows[1:])):
-            return 0
-        count = 1
-    most = (
-        min(_MOST_HEADER_ROWS, len(rows))
-        if _has_figures(rows[_MOST_HEADER_ROWS - 1 :] or rows[-1:])
-        else 0
-    )
-    while count < min(_MOST_HEADER_ROWS, len(rows) - 1) and (
-        _divides(rows[count - 1], rows[count])
-        or (count < most and _goes_on(rows[count - 1], rows[count]))
-        or (count == 1 and _names_figures(rows[1], rows[2:_SAMPLE]))
-    ):
-        count += 1
-    return count
-
-
-def _divides(header: GridRow, row: GridRow) -> bool:
-    """Whether `row` names the columns under a merged header, which shows in a table of words too."""
-    pairs = list(zip(header.cells, row.cells, strict=True))
-    below_merged = [name for up, name in pairs if up and isinstance(up, Spanned)]
-    is_named = bool(below_merged) and all(map(_is_own, below_merged))
-    is_unlabelled = (
-        row.cells[0] in ("", header.cells[0])
-        or not header.cells[0]
-        or (isinstance(header.cells[1], Spanned))
-    )
-    return is_named and is_unlabelled and not any(map(is_amount, row.cells))
-
-
-def _names_figures(row: GridRow, body: list[GridRow]) -> bool:
-    """Whether it has words over the columns of figures, as the second line of headers has units."""
-    names = [
-        name
-        for index, name in enumerate(row.cells)
-        if index and any(one.cells[index] for one in body)
-        if all(is_figure(one.cells[index]) for one in body if one.cells[index])
-    ]
-    if not names or not all(names) or any(is_figure(n) or NO_VALUE.fullmatch(n) for n in names):
-        return False
-    is_in_words = len(body) > 1 and len(set(names)) > 1 and not re.search(r"\d", "".join(names))
-    return is_in_words or all(map(_BRACKETED.fullmatch, names))
-
-
-def _is_group(row: GridRow) -> bool:
-    return _is_title(row) and not _is_units(row)
-
-
-def _has_figures(body: list[GridRow]) -> bool:
-    valued = [row.cells[1:] for row in body if any(row.cells[1:])]
-    return 2 * sum(any(map(is_amount, cells)) for cells in valued) > len(valued)
-
-
-def _goes_on(header: GridRow, row: GridRow) -> bool:
-    """Whether `row` is a further row of headers."""
-    label, *names = row.cells
-    if _is_units(row):
-        return True
-    if not any(name in row.texts for name in names) or any(map(is_amount, names)):
-        return False
-    pairs = zip(header.cells[1:], names, strict=True)
-    parts = any(name in row.texts and (not up or isinstance(up, Spanned)) for up, name in pairs)
-    is_unlabelled = label in ("", header.cells[0]) or bool(UNITS.search(label))
-    return is_unlabelled or (parts and (not header.is_header or are_periods(names)))
 
 
 def _with_whole_figures(row: GridRow) -> GridRow:
@@ -333,8 +175,8 @@ def _columns(heads: list[GridRow], body: list[GridRow]) -> list[list[int]]:
     columns: list[list[int]] = []
     taken: set[int] = set()
     for index in range(len(heads[0].cells)):
-        filled = {n for n, row in enumerate(body) if _is_own(row.cells[index])}
-        is_named = any(_is_own(row.cells[index]) for row in heads)
+        filled = {n for n, row in enumerate(body) if is_own(row.cells[index])}
+        is_named = any(is_own(row.cells[index]) for row in heads)
         is_shifted = (
             len(columns) > 1
             and not any(row.cells[index - 1] for row in heads)
@@ -349,13 +191,9 @@ def _columns(heads: list[GridRow], body: list[GridRow]) -> list[list[int]]:
     return columns
 
 
-def _is_own(cell: str) -> bool:
-    return bool(cell) and not isinstance(cell, Spanned)
-
-
 def _cell(row: GridRow, column: list[int]) -> str:
     cells = [row.cells[index] for index in column]
-    return next(filter(_is_own, cells), cells[0])
+    return next(filter(is_own, cells), cells[0])
 
 
 def _narrowed(row: GridRow, columns: list[list[int]]) -> GridRow:

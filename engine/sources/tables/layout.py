@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from engine.sources.tables.cells import is_amount
-from engine.sources.tables.grid import Grid, GridRow, Spanned, plain_rows
+from engine.sources.tables.grid import Grid, plain_rows
+from engine.sources.tables.grid_rows import GridRow, is_own
 
 _DEEPEST = 4  # cuts within cuts
 _SAMPLE = 50  # rows
 _MOST_STRAY_CELLS = 2
+_LONGEST_TITLE = 100  # characters
 
 
 def grids_on(rows: Sequence[GridRow]) -> Iterator[Grid]:
@@ -35,62 +37,75 @@ def _records(rows: Sequence[GridRow]) -> list[GridRow]:
     return [row for row in rows if len(row.texts) > 1]
 
 
+def _bands(rows: list[GridRow]) -> Iterator[list[GridRow]]:
+    """Runs of filled or of empty rows. A table may also start at the corner of another."""
+    start, edge = 0, 0
+    for n, row in enumerate(rows):
+        used = _used([row])
+        is_at_corner = len(row.texts) > 1 and 0 < edge <= min(used) and n - start > 1
+        if n and (is_at_corner or bool(used) != any(rows[n - 1].cells)):
+            yield rows[start:n]
+            start, edge = n, 0
+        edge = max([edge, *used])
+    if rows:
+        yield rows[start:]
+
+
 def _stacks(rows: list[GridRow]) -> Iterator[list[GridRow]]:
     """Cuts at empty rows, but not at those that only space out one table."""
     stack: list[GridRow] = []
     columns: set[int] = set()
-    header, height = GridRow([]), 0
-    last = 0  # where the stack's last band of records ends
-    for is_filled, group in groupby(rows, lambda row: any(row.cells)):
-        band = list(group)
+    end = 0  # of the stack's last band with records
+    for band in _bands(rows):
         records = _records(band)
-        is_stray = is_filled and min(_used(band)) > max(columns, default=0) + 1
-        if height > 1 and (is_stray or _is_new(records, header, columns, stack[last:] + band)):
+        is_stray = any(band[0].cells) and min(_used(band)) > max(columns, default=0) + 1
+        if columns and (is_stray or _is_new(stack[end:] + band, stack[:_SAMPLE], columns)):
             # A title parted from its table by an empty row still belongs to it.
-            titled = next((n for n in range(len(stack), last, -1) if _is_title(stack, n)), 0)
-            cut = titled - 1 if titled and records and records[0] is band[0] else len(stack)
+            titles = [n for n in range(end, len(stack)) if _is_title(stack[n])]
+            cut = titles[-1] if titles and len(band[0].texts) > 1 else len(stack)
             yield stack[:cut]
-            stack, columns, height = stack[cut:], set(), 0
+            stack, columns, end = stack[cut:], set(), 0
         stack += band
         if records:
-            # Lines of metadata above a table are narrower than it.
-            if len(records[0].texts) > len(columns):
-                header, height = records[0], 0
             columns |= _used(records)
-            height, last = height + len(records), len(stack)
+            end = len(stack)
     if any(any(row.cells) for row in stack):
         yield stack
 
 
-def _is_title(stack: list[GridRow], end: int) -> bool:
-    texts = stack[end - 1].texts
-    return bool(texts) and len(texts[0]) < 100 and not texts[0].endswith((".", "。"))
+def _is_title(row: GridRow) -> bool:
+    return any(len(text) < _LONGEST_TITLE and not text.endswith((".", "。")) for text in row.texts)
 
 
-def _is_new(
-    records: list[GridRow], header: GridRow, columns: set[int], since: list[GridRow]
-) -> bool:
-    """Whether these rows have headers of their own. A table of figures is also cut by its grid."""
-    if len(records) < 2 or any(map(is_amount, records[0].cells)):
+def _is_new(rows: list[GridRow], earlier: list[GridRow], columns: set[int]) -> bool:
+    """Whether these rows have headers of their own, and do not carry on the `earlier` table."""
+    records, old = _records(rows), _records(earlier)
+    if min(len(records), len(old)) < 2 or any(map(is_amount, records[0].cells)):
         return False
     first, own = records[0], _used(records)
-    if len(columns) == 2 < len(own) and not header.is_header and min(own) == min(columns):
-        return False  # what stood above was metadata
-    has_figures = _has_figures(records)
-    if own == columns and has_figures:
+    before = rows[: rows.index(first)]
+    # Where a table has groups, its first rows are in one too.
+    has_groups = any(len(row.texts) == 1 for row in earlier[earlier.index(old[0]) :][:2])
+    is_titled = any(map(_is_title, before)) and not has_groups
+    is_metadata = (
+        len(columns) == 2 < len(own) and min(own) == min(columns) and len(old) < _SAMPLE / 2
+    )
+    if is_metadata and not (old[0].is_header or is_titled):
         return False
-    if first.is_header or first.cells == header.cells:
+    if own == columns and _has_figures(records):
+        return False  # its grid cuts it, and lends it the title above
+    if first.is_header or first.cells == old[0].cells:
         return not records[-1].is_header
-    before = since[: next(n for n, row in enumerate(since) if row is first)]
-    is_named = len(_used(records[:2])) == len(own) and len(set(first.texts)) == len(first.texts)
-    is_parted = len(before) > 1 and not header.is_header
-    return is_named and (not own <= columns or (own != columns and (is_parted or has_figures)))
+    is_named = _used(records[:2]) == own and len(set(first.texts)) == len(first.texts)
+    is_unlike = not own <= columns or _has_figures(records) != _has_figures(old)
+    is_narrower = own != columns and (len(before) > 1 or _has_figures(records))
+    return is_named and (is_unlike or is_narrower or (is_titled and not old[0].is_header))
 
 
 def _sides(rows: list[GridRow]) -> list[list[GridRow]]:
     """Cuts at empty columns, but not at those that only space out one table."""
     # A title merged across the page does not join the tables below it.
-    own = {n for row in rows for n, cell in enumerate(row.cells) if _is_own(cell)}
+    own = {n for row in rows for n, cell in enumerate(row.cells) if is_own(cell)}
     used = sorted(own | _used(_records(rows)))
     runs = [
         [n for _, n in run] for _, run in groupby(enumerate(used), lambda pair: pair[1] - pair[0])
@@ -104,10 +119,6 @@ def _sides(rows: list[GridRow]) -> list[list[GridRow]]:
     return [_columns(rows, *ends) for ends in pairwise([*cuts, len(rows[0].cells)])]
 
 
-def _is_own(cell: str) -> bool:
-    return bool(cell) and not isinstance(cell, Spanned)
-
-
 def _columns(rows: list[GridRow], start: int, end: int) -> list[GridRow]:
     return [
         row._replace(cells=row.cells[start:end], indent=row.indent * (not any(row.cells[:start])))
@@ -117,8 +128,8 @@ def _columns(rows: list[GridRow], start: int, end: int) -> list[GridRow]:
 
 def _stands_alone(left: list[GridRow], right: list[GridRow], gap: int) -> bool:
     lefts, rights = ([n for n, row in enumerate(s) if len(row.texts) > 1] for s in (left, right))
-    if not lefts:  # labels whose values stand further right, unless no row has both
-        return not any(one.texts and other.texts for one, other in zip(left, right, strict=True))
+    if not lefts:  # titles, or labels whose values stand further right
+        return False
     if len(rights) < 2:
         filled = sum(len(row.texts) for row in right)
         return gap > 1 and filled <= _MOST_STRAY_CELLS and not _is_column(right, lefts)

@@ -1,5 +1,6 @@
 """Files as Word, Excel, scanners and static sites really save them."""
 
+import re
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -79,9 +80,9 @@ def test_word_text_is_what_its_reader_sees(middle, read):
     assert text.strip() == f"It is {read} m."
 
 
-def test_a_word_footnote_follows_its_paragraph():
+def test_a_word_footnote_follows_its_sentence():
     data = word(run("Sales grew.") + '<w:r><w:footnoteReference w:id="1"/></w:r>', "Unaudited.")
-    assert read_document("a.docx", data).text.split() == ["Sales", "grew.", "Unaudited."]
+    assert read_document("a.docx", data).text == "Sales grew. [Footnote: Unaudited.]"
     assert [p.text for p in read_report("a.docx", data)] == ["Sales grew.[^1]", "[^1] Unaudited."]
 
 
@@ -109,15 +110,18 @@ def test_html_goes_on_after_its_closing_tags():
 
 
 def strict(name, xml):
-    return xml.replace(b"schemas.openxmlformats.org/officeDocument/2006", b"purl.oclc.org/ooxml")
+    usual = rb"schemas.openxmlformats.org/(officeDocument|wordprocessingml)/2006"
+    return re.sub(usual, rb"purl.oclc.org/ooxml/\1", xml)
+
+
+def test_strict_open_xml_is_read():
+    assert read_document("a.docx", rezipped(word(run("Text.")), strict)).text == "Text."
 
 
 @pytest.mark.parametrize(
     ("name", "make", "cause"),
     [
         ("a.pdf", scan, "run OCR"),
-        ("a.xlsx", lambda: workbook(["a", "b"], [1, "=A2*2"]), "formulas have no values"),
-        ("a.docx", lambda: rezipped(word(run("Text.")), strict), "Strict Open XML"),
         ("a.csv", lambda: b'a,b\n1,2\n3,"four\n5,6\n', "left open in row 3"),
     ],
 )

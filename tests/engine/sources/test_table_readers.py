@@ -312,7 +312,8 @@ def test_a_format_that_drops_the_thousands_keeps_the_figure_s_size(caption):
 
 def test_a_workbook_that_is_corrupt_or_would_fill_the_memory_is_refused(monkeypatch):
     sparse = workbook(["Item"])
-    sparse.active["XFD9000"] = 1
+    for place in range(1, 1500):
+        sparse.active.cell(place, place, 1)
     with pytest.raises(Unreadable, match="cells"):
         read_document("a.xlsx", saved(sparse))
     data = BytesIO()
