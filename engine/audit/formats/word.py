@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from engine.audit.formats.marks import marked_link
 from engine.sources.document import Paragraph
 from engine.sources.readers.office import opening
-from engine.sources.readers.word import text_kinds
 from engine.sources.readers.word_body import WordFile, WordParagraph, WordTable
 from engine.sources.readers.word_headings import styled_level
+from engine.sources.readers.word_kinds import text_kinds
 from engine.sources.readers.word_runs import Link, Note, Spelling
 from engine.sources.readers.word_tables import grid_rows, without_layout
 from engine.sources.tables.grid import plain_rows

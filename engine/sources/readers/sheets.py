@@ -98,7 +98,9 @@ def read_workbook(data: bytes) -> Document:
     if data.startswith(OLD_CONTAINER):
         return _document(xls_sheets(data))
     if not data.startswith(b"PK") and b"\0" not in data[:1000]:
-        raise Unreadable("it is text and not an Excel file; end its name in .csv or .html")
+        raise Unreadable(
+            "it is corrupt, or not an Excel file; if it is text, end its name in .csv or .html"
+        )
     with opening(data, ".xlsx"):
         package = Package(data)
         if "mimetype" not in package:

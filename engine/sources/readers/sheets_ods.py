@@ -135,8 +135,8 @@ class _Reader:
         text = "".join(text for text, _ in runs) if runs else next(filter(None, stored), "")
         if "value" in own:
             text = with_sign_and_scale(text, float(own["value"]))
-        elif "date-value" in own:  # 01/02/25 is in the order of its writer's country
-            text = _DATE_IN_DIGITS.sub(own["date-value"][:10], text, 1)
+        elif "date-value" in own:
+            text = _unambiguous(text, own["date-value"][:10])
         return [(text, _font(style))] if text else []
 
     def _runs(self, element: Any, style: Settings) -> Iterator[tuple[str, Font]]:
@@ -149,6 +149,13 @@ class _Reader:
             else:
                 yield from self._runs(child, style | self._style(own.get("style-name", "")))
             yield child.tail or "", font
+
+
+def _unambiguous(text: str, day: str) -> str:
+    """01/02/25 is in the order of its writer's country, and Feb-25 would read as a day."""
+    text = _DATE_IN_DIGITS.sub(day, text, 1)
+    year = day[:4]
+    return text if year in text else re.sub(rf"(?<=\D){re.escape(year[2:])}$", year, text)
 
 
 def _font(style: Settings) -> Font:

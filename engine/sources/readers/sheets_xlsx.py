@@ -75,9 +75,10 @@ class _Book:
             column = _place(address)[1] if (address := cell.get("r")) else column + 1
             if not len(cell):
                 continue
-            stored, kind = cell.findtext("{*}v") or "", cell.get("t", "n")
+            held = {local_name(child): child.text for child in cell}
+            stored, kind = held.get("v") or "", cell.get("t", "n")
             is_unset = stored == "0" and self._is_from_script
-            if (is_unset or not (stored or kind == "str")) and cell.find("{*}f") is not None:
+            if (is_unset or not (stored or kind == "str")) and "f" in held:
                 sheet.uncalculated.append((row, column))
                 continue
             style = self._styles.get(int(cell.get("s") or 0), _Style())

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
@@ -17,17 +17,14 @@ from engine.sources.readers.word_body import (
     WordTable,
     paragraphs_in,
 )
-from engine.sources.readers.word_headings import Place, places, styled_level
-from engine.sources.readers.word_runs import Link, Note, Piece, text_of
+from engine.sources.readers.word_headings import Place, places
+from engine.sources.readers.word_kinds import text_kinds
+from engine.sources.readers.word_runs import Link, Note, Piece, text_of, unspelled
 from engine.sources.readers.word_tables import grid_rows, names_columns, without_layout
 from engine.sources.tables.captions import Part, with_rows
 from engine.sources.tables.grid import Grid, GridRow, plain_rows, table_paragraphs
 from engine.values import TextKind
 
-_LISTING_STYLE = re.compile(r"(?:toc|index|contents) ?(?:\d|heading)|table of (?:figures|auth).*")
-_PAGE_NUMBER = re.compile(r"(?:\t|[.…·]{3})[\s.…·]*\d+\s*$")
-_CODE_STYLE = re.compile(r"\b(?:code|preformatted|verbatim)\b(?! of)|sourcecode|代码")
-_MONOSPACED = re.compile(r"courier|consol|menlo|monaco|\bmono\b|\bcode\b", re.IGNORECASE)
 _BULLETS = tuple("•●▪☐☑☒")
 # With a raised 2 after it, it would read as a hundred.
 _TEN = re.compile(r"\b10$")
@@ -41,48 +38,10 @@ def read_word(data: bytes) -> Document:
     return replace(document, notices=tuple(notices))
 
 
-def text_kinds(blocks: Sequence[WordBlock]) -> list[TextKind]:
-    paragraphs = [block for block in blocks if isinstance(block, WordParagraph) and block.words]
-    titles = {one.text(_unspelled).casefold() for one in paragraphs}
-    prose = [one for one in paragraphs if one.words.endswith((".", "。"))] or paragraphs
-    # Some documents are typed in such a font throughout.
-    is_typed = 2 * sum(map(_is_monospaced, prose)) > len(prose)
-
-    def kind(block: WordBlock) -> TextKind:
-        if isinstance(block, WordTable):
-            return TextKind.TEXT
-        if block.is_listing or _is_entry(block, titles):
-            return TextKind.NAVIGATION
-        is_code = any(map(_CODE_STYLE.search, block.styles[:1])) or (
-            _is_monospaced(block) and not is_typed and block.depth is None
-        )
-        return TextKind.CODE if is_code and styled_level(block) is None else TextKind.TEXT
-
-    return [kind(block) for block in blocks]
-
-
-def _is_entry(paragraph: WordParagraph, titles: set[str]) -> bool:
-    """In a table of contents that was typed, a line is another paragraph and a page number."""
-    if any(map(_LISTING_STYLE.fullmatch, paragraph.styles[:1])):
-        return True
-    title, *page = _PAGE_NUMBER.split(text_of(paragraph.inlines, _unspelled)[-300:])
-    return bool(page) and " ".join(title.rstrip(".…· ").casefold().split()) in titles
-
-
-def _is_monospaced(paragraph: WordParagraph) -> bool:
-    pieces = paragraph.pieces or [one for one in paragraph.inlines if isinstance(one, Piece)]
-    fonts = {piece.format.get("rFonts.ascii", "") for piece in pieces}
-    return bool(fonts) and all(map(_MONOSPACED.search, fonts))
-
-
-def _unspelled(_: Note | Link) -> str:
-    return ""
-
-
 class _Writer:
     def __init__(self, word: WordFile) -> None:
         self._word = word
-        self._notes = {note: word.note_text(note, _unspelled) for note in word.notes}
+        self._notes = {note: word.note_text(note, unspelled) for note in word.notes}
         self._marks = _marks(word.blocks)
 
     def parts(self) -> Iterator[Part]:
@@ -118,7 +77,7 @@ class _Writer:
         if isinstance(block, WordTable):
             yield from self._table(block)
         elif place.level:  # a note would become part of every path below it
-            yield Paragraph(block.text(_unspelled), place.level)
+            yield Paragraph(block.text(unspelled), place.level)
             yield from (Paragraph(self._footnote(n)) for n in block.inlines if isinstance(n, Note))
         else:
             is_listed = "".join(block.styles[:1]).startswith("list") or block.depth is not None
@@ -166,4 +125,4 @@ def _grid(table: WordTable, rows: list[GridRow]) -> Grid:
 
 
 def _has_headers(table: WordTable) -> bool:
-    return bool(table_paragraphs(_grid(table, list(grid_rows(table, _unspelled))), ""))
+    return bool(table_paragraphs(_grid(table, list(grid_rows(table, unspelled))), ""))

@@ -17,9 +17,10 @@ from engine.sources.readers.word_runs import (
     Spelling,
     shown_children,
     text_of,
+    unspelled,
     usual,
 )
-from engine.sources.readers.word_styles import Format, Styles, W, is_on, number, value
+from engine.sources.readers.word_styles import Format, Styles, W, indent_of, is_on, number, value
 
 _WIDEST = 63  # columns, in Word
 _DIAGRAM_DATA = RELATION_ID.removesuffix("id") + "dm"
@@ -35,6 +36,7 @@ class WordParagraph:
     """In its list."""
     label: str = ""
     """Its automatic number."""
+    indent: int = 0
     is_listing: bool = False
     """Whether it is in a table of contents or an index."""
     is_boxed: bool = False
@@ -45,7 +47,7 @@ class WordParagraph:
     @cached_property
     def words(self) -> str:
         """Without its number and its notes."""
-        return in_one_line(text_of(self.inlines, lambda _: ""))
+        return in_one_line(text_of(self.inlines, unspelled))
 
     @cached_property
     def pieces(self) -> list[Piece]:
@@ -62,15 +64,12 @@ class WordParagraph:
         """In half points."""
         return number(usual(self.inlines, "sz"), 20)
 
-    @property
-    def indent(self) -> int:
-        return number(self.format.get("ind.left") or self.format.get("ind.start"))
-
 
 class WordCell(NamedTuple):
     blocks: list["WordBlock"]
     span: int = 1
     joins_above: bool = False
+    joins_left: bool = False
     fill: str = ""
 
 
@@ -120,12 +119,14 @@ class WordFile:
             if child.tag == f"{W}altChunk":
                 self.unread["embedded file"] += 1
             elif child.tag == f"{W}tbl":
+                yield from [WordParagraph(carried)] * bool(carried)
                 yield self._table(child, reader)
+                carried = []
             else:
-                format, was_listing = self._styles.of_paragraph(child), reader.is_in_listing
-                carried += reader.read(child, format)
+                format = self._styles.of_paragraph(child)
+                carried += reader.paragraph(child, format)
                 if not self._runs_on(child, format):
-                    yield self._paragraph(child, carried, was_listing or reader.is_in_listing)
+                    yield self._paragraph(child, format, carried)
                     carried = []
                 yield from self._boxes(reader)
         if carried:
@@ -137,15 +138,19 @@ class WordFile:
         is_hidden = is_on(end.get("vanish")) and not is_on(end.get("specVanish"))
         return is_hidden or any(value(paragraph, f"pPr/rPr/{name}") for name in ("del", "moveFrom"))
 
-    def _paragraph(self, element: Any, inlines: list[Inline], is_listing: bool) -> WordParagraph:
-        format = self._styles.of_paragraph(element)
-        depth, label = self._numbering.count(format) or (None, "")
-        is_listing = is_listing or any(
+    def _paragraph(self, element: Any, format: Format, inlines: list[Inline]) -> WordParagraph:
+        names = self._styles.names(format.get("pStyle", ""))
+        paragraph = WordParagraph(inlines, format, names, indent=indent_of(format))
+        if item := self._numbering.count(format):
+            paragraph.depth, paragraph.label = item.depth, item.label
+            if element.find(f"{W}pPr/{W}ind") is None:
+                paragraph.indent = item.indent or paragraph.indent
+        paragraph.is_listing = any(
             value(control, "sdtPr/docPartObj/docPartGallery") == "Table of Contents"
             for control in element.iterancestors(f"{W}sdt")
-        )
-        names = self._styles.names(format.get("pStyle", ""))
-        paragraph = WordParagraph(inlines, format, names, depth, label, is_listing)
+        ) or {
+            piece.is_entry for piece in paragraph.pieces if not piece.text.strip("[] ").isdigit()
+        } == {True}
         # A number with nothing after it is content only in a table's column of row numbers.
         is_struck = element.find(f".//{W}t") is not None and not paragraph.words
         if is_struck or not (paragraph.words or element.getparent().tag == f"{W}tc"):
@@ -182,6 +187,7 @@ class WordFile:
                     list(self._blocks(cell, reader)) if cell in shown else [],
                     min(max(number(value(cell, "tcPr/gridSpan")), 1), _WIDEST),
                     value(cell, "tcPr/vMerge", "restart") != "restart",
+                    value(cell, "tcPr/hMerge", "restart") != "restart",
                     "" if shading is None else shading.get(f"{W}fill", ""),
                 )
 

@@ -153,7 +153,7 @@ def _is_content(paragraph: WordParagraph, is_empty: bool) -> bool:
 def _terms(blocks: Sequence[WordBlock], found: Sequence[Place]) -> Iterator[tuple[int, Place]]:
     """A term's section ends at the next term, or with the indented text or list below it."""
     questions = sum(isinstance(one, WordParagraph) and _is_question(one) for one in blocks)
-    opened: list[tuple[int, int] | None] = []
+    opened: list[tuple[int, int] | None] = []  # each term's inset, if its text is further in
     for n, block in enumerate(blocks):
         if found[n] != Place():
             opened = []
@@ -162,10 +162,12 @@ def _terms(blocks: Sequence[WordBlock], found: Sequence[Place]) -> Iterator[tupl
         was_open = len(opened)
         while opened and opened[-1] is not None and _inset(block) <= opened[-1]:
             opened.pop()
+        if opened[-1:] == [None] and block.is_bold and not _LABEL.fullmatch(block.words):
+            opened.pop()  # in a list of questions, one may be put as a statement
         following = blocks[n + 1] if n + 1 < len(blocks) and found[n + 1] == Place() else None
         if following and _is_unindented_term(block, following, has_questions=questions > 1):
             opened = [*(inset for inset in opened if inset is not None), None]
-        elif isinstance(following, WordParagraph) and _is_indented_term(block, following):
+        elif isinstance(following, WordParagraph) and is_indented_term(block, following):
             opened.append(_inset(block))
         else:
             yield n, Place(closes=TERM_LEVEL + len(opened) if len(opened) < was_open else 0)
@@ -174,7 +176,9 @@ def _terms(blocks: Sequence[WordBlock], found: Sequence[Place]) -> Iterator[tupl
 
 
 def _inset(paragraph: WordParagraph) -> tuple[int, int]:
-    return -1 if paragraph.depth is None else paragraph.depth, paragraph.indent
+    # Pandoc's style for the text below a term has no indent.
+    indent = paragraph.indent + (paragraph.styles[:1] == ["definition"])
+    return indent, -1 if paragraph.depth is None else paragraph.depth
 
 
 def _is_unindented_term(one: WordParagraph, following: WordBlock, has_questions: bool) -> bool:
@@ -182,13 +186,12 @@ def _is_unindented_term(one: WordParagraph, following: WordBlock, has_questions:
         return False
     if _is_question(one):  # a lone one in plain type is rhetorical
         return one.is_bold or has_questions
-    is_styled = any(name.endswith(("term", "list heading")) for name in one.styles[:1])
-    return _is_name(one) and (is_styled or (one.is_bold and one.words.endswith(_COLONS)))
+    return _is_name(one) and one.is_bold and one.words.endswith(_COLONS)
 
 
-def _is_indented_term(one: WordParagraph, following: WordParagraph) -> bool:
+def is_indented_term(one: WordParagraph, following: WordParagraph) -> bool:
     if not _is_name(one) or one.words.endswith(_COLONS) or following.is_boxed:
         return False
-    if one.depth is None and following.depth is not None:
-        return False
+    if not one.label and (one.depth, following.depth) != (None, None):
+        return False  # a bullet, or a line above a list
     return _inset(following) > _inset(one) and len(following.words) > len(one.words)

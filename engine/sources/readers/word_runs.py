@@ -1,7 +1,7 @@
 """The text of a Word paragraph, as it reads with tracked changes accepted."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -16,6 +16,8 @@ _CHARACTERS = {"br": "\n", "cr": "\n", "ptab": "\t", "tab": "\t", "noBreakHyphen
 _WITHDRAWN = ("strike", "dstrike", "vanish")
 # Half points. Files made from PDFs move ordinary text by one or two.
 _LEAST_SHIFT = 3
+_PRIVATE = re.compile("[\ue000-\uf8ff]")
+_DEEPEST_FIELD = 20  # Word's own limit
 _LINK = re.compile(r'\s*HYPERLINK +"([^"]+)"')
 _SYMBOL = re.compile(r'\s*SYMBOL +(0x[\dA-Fa-f]{1,4}|[1-9]\d{0,4})\b(?:.*\\f +"([^"]+)")?')
 _LISTING = re.compile(r"\s*(?:TOC|INDEX|TOA)\b", re.IGNORECASE)
@@ -27,6 +29,8 @@ _FRACTION = re.compile(r"\s*EQ +\\f\((\w+)[,;](\w+)\)\s*", re.IGNORECASE)
 class Piece(NamedTuple):
     text: str
     format: Format
+    is_entry: bool = False
+    """Whether it is in a table of contents or an index, or links to a place in the file."""
 
 
 class Note(NamedTuple):
@@ -60,16 +64,17 @@ class RunReader:
         self, styles: Styles, relations: Mapping[str, Relation], unread: Counter[str]
     ) -> None:
         self._styles, self._relations, self._unread = styles, relations, unread
-        self._fields: list[_Field] = []
+        self._fields: deque[_Field] = deque(maxlen=_DEEPEST_FIELD)
         self.boxes: list[Any] = []
         """The text boxes and diagrams that were met, for the caller to take."""
 
-    @property
-    def is_in_listing(self) -> bool:
-        """Whether a table of contents or an index is open."""
-        return any(_LISTING.match(field.code) for field in self._fields)
+    def paragraph(self, element: Any, format: Format) -> list[Inline]:
+        inlines = list(self._read(element, format))
+        for field in self._fields:  # one that never ends would hide the rest of the file
+            field.has_result = True
+        return inlines
 
-    def read(self, element: Any, paragraph: Format) -> Iterator[Inline]:
+    def _read(self, element: Any, paragraph: Format) -> Iterator[Inline]:
         for child in shown_children(element):
             name = local_name(child)
             if name == "r":
@@ -80,11 +85,11 @@ class RunReader:
                 is_ticked = any(is_on(v) for one in box.iter("{*}checked") for v in one.values())
                 yield Piece("☒" if is_ticked else "☐", {})
             elif name == "fldSimple":
-                yield from self.read(child, paragraph)
+                yield from self._read(child, paragraph)
                 field = _Field(child, child.get(f"{W}instr", ""), has_result=len(child) > 0)
                 yield from self._ended(field, paragraph)
             else:
-                yield from self.read(child, paragraph)
+                yield from self._read(child, paragraph)
                 if name == "hyperlink" and child.get(RELATION_ID) in self._relations:
                     yield Link(self._relations[child.get(RELATION_ID)].target)
 
@@ -104,13 +109,20 @@ class RunReader:
                 yield Note(name.removesuffix("Reference"), child.get(f"{W}id"))
                 return  # anything after it in the run is the note's own mark, such as "*"
             elif name == "ruby":
-                yield from self.read(child.find(f"{W}rubyBase"), format)
-            elif text := self._text(child, name, format.get("rFonts.ascii", "")):
-                yield Piece(text, format)
+                yield from self._read(child.find(f"{W}rubyBase"), format)
+            elif text := self._text(child, name, format):
+                is_listed = any(_LISTING.match(field.code) for field in self._fields)
+                link = run.getparent()
+                is_linked = f"{W}anchor" in link.attrib and RELATION_ID not in link.attrib
+                yield Piece(text, format, is_listed or is_linked)
 
-    def _text(self, element: Any, name: str, font: str) -> str:
+    def _text(self, element: Any, name: str, format: Format) -> str:
+        font = format.get("rFonts.ascii", "")
         if name == "t":
-            return in_unicode(element.text or "", font)
+            text = in_unicode(element.text or "", font)
+            # Characters beyond ASCII have a font of their own.
+            other = format.get("rFonts.hAnsi", "")
+            return _PRIVATE.sub(lambda sign: in_unicode(sign[0], other), text)
         if name == "sym":
             return _symbol(int(element.get(f"{W}char", "0"), 16), element.get(f"{W}font", font))
         return _CHARACTERS.get(name) or "".join(self._drawing(element))
@@ -188,8 +200,7 @@ def _chosen(field: Any) -> str | None:
 
 
 def _symbol(code: int, font: str) -> str:
-    sign = in_unicode(chr(code), font)
-    return "\ufffd" if "\ue000" <= sign <= "\uf8ff" else sign
+    return _PRIVATE.sub("\ufffd", in_unicode(chr(code), font))
 
 
 def usual(inlines: list[Inline], name: str) -> str:
@@ -199,6 +210,10 @@ def usual(inlines: list[Inline], name: str) -> str:
         if isinstance(one, Piece):
             letters[one.format.get(name, "")] += len(one.text.strip())
     return max(letters, key=letters.__getitem__, default="")
+
+
+def unspelled(_: Note | Link) -> str:
+    return ""
 
 
 def text_of(inlines: list[Inline], spell: Spelling) -> str:

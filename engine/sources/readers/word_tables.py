@@ -19,6 +19,7 @@ from engine.sources.tables.grid import GridRow, Spanned, plain_rows
 _NO_FILL = ("", "auto", "ffffff")
 _LONGEST_NAME = 60  # characters
 _FEWEST_PAIRS = 3
+_SAMPLE = 6  # rows
 
 
 def without_layout(blocks: Iterable[WordBlock]) -> Iterator[WordBlock]:
@@ -45,18 +46,23 @@ def grid_rows(
 ) -> Iterator[GridRow]:
     """A table within a cell is part of the cell's text, unless the caller reads it apart."""
     above: list[str] = []
-    is_top = True
+    is_top, is_below_headers = True, False
     for place, row in enumerate(table.rows):
         cells: list[str] = []
         for cell in row.cells:
             text = _text(cell, spell, is_apart)
             if cell.joins_above and not text and len(cells) < len(above):
                 text = str(above[len(cells)])
+            if cell.joins_left and not text and cells:
+                text = Spanned(cells[-1])
             cells += [text, *[Spanned(text)] * (cell.span - 1)]
         read = GridRow(cells, row.repeats, _indent(row))
         if is_top and len(read.texts) > 1:
             is_top = False
             read = read._replace(is_header=row.repeats or _stands_out(table, place, read))
+        elif is_below_headers and not any(map(is_amount, cells)) and len(read.texts) > 1:
+            read = read._replace(is_header=row.repeats or _is_bolder(table, place))
+        is_below_headers = read.is_header
         yield read
         above = cells
 
@@ -79,13 +85,18 @@ def _indent(row: WordRow) -> int:
 
 
 def _stands_out(table: WordTable, place: int, read: GridRow) -> bool:
-    row, below = table.rows[place], table.rows[place + 1 : place + 6]
-    is_bold = _is_bold(row.cells) and not all(_is_bold(other.cells) for other in below)
+    row, below = table.rows[place], table.rows[place + 1 : place + _SAMPLE]
+    is_bold = _is_bolder(table, place)
     fills = [[cell.fill.lower() for cell in one.cells] for one in (row, *below)]
     is_filled = fills[0][-1] not in _NO_FILL and fills[0] not in fills[1:]
     if any(map(is_amount, read.cells)):  # such as the sizes 10, 20 and 30
         return is_bold and len(read.texts) > 2
     return is_bold or is_filled or (table.styles_headers and not _is_form(read))
+
+
+def _is_bolder(table: WordTable, place: int) -> bool:
+    row, *below = table.rows[place : place + _SAMPLE]
+    return _is_bold(row.cells) and not all(_is_bold(other.cells) for other in below)
 
 
 def _is_bold(cells: list[WordCell]) -> bool:

@@ -9,6 +9,7 @@ from engine.sources.tables.grid_rows import GridRow, is_own
 
 _DEEPEST = 4  # cuts within cuts
 _SAMPLE = 50  # rows
+_MOST_SIDES = 50
 _MOST_STRAY_CELLS = 2
 _LONGEST_TITLE = 100  # characters
 
@@ -59,7 +60,9 @@ def _stacks(rows: list[GridRow]) -> Iterator[list[GridRow]]:
     for band in _bands(rows):
         records = _records(band)
         is_stray = any(band[0].cells) and min(_used(band)) > max(columns, default=0) + 1
-        if columns and (is_stray or _is_new(stack[end:] + band, stack[:_SAMPLE], columns)):
+        between = stack[max(end, len(stack) - _SAMPLE) :]
+        is_new = len(records) > 1 and _is_new(between + band, stack[:_SAMPLE], columns)
+        if columns and (is_stray or is_new):
             # A title parted from its table by an empty row still belongs to it.
             titles = [n for n in range(end, len(stack)) if _is_title(stack[n])]
             cut = titles[-1] if titles and len(band[0].texts) > 1 else len(stack)
@@ -80,7 +83,7 @@ def _is_title(row: GridRow) -> bool:
 def _is_new(rows: list[GridRow], earlier: list[GridRow], columns: set[int]) -> bool:
     """Whether these rows have headers of their own, and do not carry on the `earlier` table."""
     records, old = _records(rows), _records(earlier)
-    if min(len(records), len(old)) < 2 or any(map(is_amount, records[0].cells)):
+    if len(old) < 2 or any(map(is_amount, records[0].cells)):
         return False
     first, own = records[0], _used(records)
     before = rows[: rows.index(first)]
@@ -111,7 +114,7 @@ def _sides(rows: list[GridRow]) -> list[list[GridRow]]:
         [n for _, n in run] for _, run in groupby(enumerate(used), lambda pair: pair[1] - pair[0])
     ]
     cuts, start = [0], 0
-    for place, (left, right) in enumerate(pairwise(runs), 1):
+    for place, (left, right) in enumerate(pairwise(runs[:_MOST_SIDES]), 1):
         before = _columns(rows, runs[start][0], left[-1] + 1)
         if _stands_alone(before, _columns(rows, right[0], right[-1] + 1), right[0] - left[-1] - 1):
             cuts.append(right[0])

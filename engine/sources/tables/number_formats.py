@@ -111,7 +111,7 @@ def _number(value: Decimal, sections: list[list[str]]) -> str:
         ).strip()
     is_marked = tokens is not sections[0] and _NEGATIVE.search(text)
     # Where only red shows that it is negative, text needs the sign.
-    return "-" * (value < 0 and not is_marked and bool(text)) + text
+    return "-" * bool(value < 0 and not is_marked and re.search("[1-9]", text)) + text
 
 
 def _literal(token: str, general: str) -> str:

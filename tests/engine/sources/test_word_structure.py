@@ -105,6 +105,23 @@ def test_a_term_holds_its_indented_definition_and_no_more():
     assert paths(*body) == ["Words › Refunds", "Words › Refunds", "Words"]
 
 
+def test_a_term_may_be_in_the_font_of_code():
+    assert paths(para(run("refund_days", '<w:rFonts w:ascii="Menlo"/>')), INDENTED) == [
+        "refund_days"
+    ]
+
+
+def test_a_numbered_title_holds_its_clauses():
+    body = para("Refunds", look=listed()), para("They are paid in 21 days.", look=listed(1)), PROSE
+    rules = numbering(level(0, "%1", start=7), level(1, "%1.%2"))
+    assert paths(*body, numbering=rules) == ["7 Refunds", ""]
+
+
+def test_the_paragraph_in_which_the_contents_end_is_none_of_them():
+    first, second = field("TOC", run("Refunds 2") + "|").split("|")
+    assert paths(para(first), styled("berschrift1", second, "Refunds"), PROSE) == ["Refunds"]
+
+
 def test_a_question_holds_its_answer_unless_it_is_a_lone_one():
     first, second = para("When are refunds paid?"), para("And deposits?")
     assert paths(first, PROSE, second, PROSE) == ["When are refunds paid?", "And deposits?"]
@@ -128,6 +145,7 @@ def test_lines_in_a_fixed_width_font_are_one_block_of_code():
             bold("Inhalt"),
         ),
         para("Refunds ........ 2"),
+        para(f'<w:hyperlink w:anchor="a">{run("Refunds")}</w:hyperlink>'),
     ],
 )
 def test_a_table_of_contents_is_navigation(contents):

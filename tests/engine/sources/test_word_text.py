@@ -98,6 +98,10 @@ def test_paragraphs_join_where_the_end_of_one_is_deleted():
     assert lines(first, para("refunded.")) == ["The fee is not refunded."]
 
 
+def test_a_field_that_never_ends_hides_no_later_paragraph():
+    assert lines(para('<w:r><w:fldChar w:fldCharType="begin"/></w:r>'), para("Pay.")) == ["Pay."]
+
+
 def test_a_text_box_is_read_once_and_after_its_sentence():
     box = f"<w:pict><v:shape><w:txbxContent>{para('Boxed.')}</w:txbxContent></v:shape></w:pict>"
     both = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
