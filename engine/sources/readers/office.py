@@ -30,8 +30,12 @@ _STRICT_NAMES = {
     b"purl.oclc.org/ooxml/officeDocument": b"schemas.openxmlformats.org/officeDocument/2006",
 }
 _KINDS = {".docx": "a Word file", ".xlsx": "an Excel file"}
-# lxml raises a SyntaxError.
-_CORRUPT = (BadZipFile, InflateError, LookupError, OSError, SyntaxError, TypeError, ValueError)
+_KINDS |= {".pptx": "a PowerPoint file", ".odt": "an OpenDocument file"}
+# lxml raises a SyntaxError, and zipfile a RuntimeError for a packing that it does not know.
+_CORRUPT = (
+    *(BadZipFile, EOFError, InflateError, OSError, RuntimeError, SyntaxError),
+    *(ArithmeticError, LookupError, TypeError, ValueError),
+)
 
 
 @contextmanager

@@ -50,6 +50,7 @@ class Sheet:
     boxes: list[str] = field(default_factory=list)
     """The paragraphs of its text boxes."""
     comments: int = 0
+    charts: int = 0
     cells: int = 0
     characters: int = 0
 

@@ -148,6 +148,7 @@ def _notices(sheet: Sheet) -> Iterator[str]:
         "hidden row": len(sheet.hidden_rows & sheet.texts.keys()),
         "hidden column": len(sheet.hidden_columns & columns),
         "comment": sheet.comments,
+        "chart": sheet.charts,
     }
     if things := ", ".join(counted(n, thing) for thing, n in left_out.items() if n):
         yield f"{things} left out of {name}"

@@ -123,6 +123,7 @@ class _Reader:
     def add_boxes(self, holder: Any) -> None:
         for shape in holder:
             if local_name(shape) not in ("annotation", "p"):
+                self._sheet.charts += len(shape.findall("{*}object"))
                 self._sheet.boxes += ["".join(line.itertext()) for line in shape.iter("{*}p")]
 
     def _shown(self, cell: Any, own: Settings, style: Settings) -> list[tuple[str, Font]]:

@@ -58,13 +58,15 @@ class _Book:
                 row = int(float(element.get("r", row + 2))) - 1
                 self._add_row(sheet, row, element)
             elif name == "mergeCell":
-                first, _, last = element.get("ref").partition(":")
+                first, _, last = element.get("ref", "").partition(":")
                 sheet.merged.append(Box(*_place(first), *_place(last or first)))
             elif name == "col" and _is_hidden(element, "width"):
                 first, last = (min(int(element.get(end)), _COLUMNS) for end in ("min", "max"))
                 sheet.hidden_columns.update(range(max(first - 1, 0), last))
         sheet.comments = len(self._package.related_tree(part, "comments").findall("*/{*}comment"))
-        for line in self._package.related_tree(part, "drawing").iterfind(".//{*}txBody/{*}p"):
+        drawing = self._package.related_tree(part, "drawing")
+        sheet.charts = len(drawing.findall(".//{*}chart"))
+        for line in drawing.iterfind(".//{*}txBody/{*}p"):
             sheet.boxes.append("".join(run.text or "" for run in line.iter("{*}t")))
 
     def _add_row(self, sheet: Sheet, row: int, element: Any) -> None:

@@ -40,6 +40,9 @@ class WordParagraph:
     is_listing: bool = False
     """Whether it is in a table of contents or an index."""
     is_boxed: bool = False
+    """Whether it is in a text box."""
+    is_framed: bool = False
+    """Whether it is one of several in a table that only lays them out."""
 
     def text(self, spell: Spelling) -> str:
         return in_one_line(f"{self.label} {text_of(self.inlines, spell)}")

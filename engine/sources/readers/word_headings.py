@@ -65,6 +65,18 @@ def places(blocks: Sequence[WordBlock]) -> list[Place]:
         found[n] = Place(closes=level) if _is_content(paragraphs[n], is_empty) else Place(level)
     for n, place in _terms(blocks, found):
         found[n] = place
+    return _within_frames(paragraphs, found)
+
+
+def _within_frames(paragraphs: dict[int, WordParagraph], found: list[Place]) -> list[Place]:
+    """The title of a framed aside is no heading of the text after it."""
+    opened: list[int] = []
+    for n, paragraph in paragraphs.items():
+        if not paragraph.is_framed and opened:
+            found[n] = found[n]._replace(closes=min(filter(None, [*opened, found[n].closes])))
+            opened = []
+        elif paragraph.is_framed and found[n].level and styled_level(paragraph) is None:
+            opened.append(found[n].level)
     return found
 
 
@@ -94,7 +106,9 @@ def _ranks(paragraphs: dict[int, WordParagraph], body_size: int) -> dict[int, Ra
             continue
         if is_large or is_bold or _chinese_depth(one):
             alike = [level for level, size in sizes.items() if level and one.size >= size]
-            ranks[n] = (min(alike),) if alike and is_large else _rank_by_look(one)
+            ranks[n] = (
+                (min(alike),) if alike and is_large and not one.is_framed else _rank_by_look(one)
+            )
     return ranks
 
 
@@ -104,7 +118,7 @@ def _rank_by_look(paragraph: WordParagraph) -> Rank:
     is_centred = paragraph.format.get("jc") == "center"
     is_capitals = paragraph.words.isupper() and len(paragraph.words) > 5 and not numbered
     depth = depth or _chinese_depth(paragraph)
-    return TERM_LEVEL, -paragraph.size, not is_centred, depth, not is_capitals
+    return TERM_LEVEL, paragraph.is_framed, -paragraph.size, not is_centred, depth, not is_capitals
 
 
 def _chinese_depth(paragraph: WordParagraph) -> int:

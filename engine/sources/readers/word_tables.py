@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from engine.sources.readers.office_runs import in_one_line
 from engine.sources.readers.word_body import (
@@ -27,7 +28,10 @@ def without_layout(blocks: Iterable[WordBlock]) -> Iterator[WordBlock]:
     for block in blocks:
         if isinstance(block, WordTable) and _is_layout(block):
             cells = (cell for row in block.rows for cell in row.cells)
-            yield from without_layout(inner for cell in cells for inner in cell.blocks)
+            held = list(without_layout(inner for cell in cells for inner in cell.blocks))
+            is_framed = sum(bool(one.words) for one in paragraphs_in(held)) > 1
+            for one in held:
+                yield one if isinstance(one, WordTable) else replace(one, is_framed=is_framed)
         else:
             yield block
 

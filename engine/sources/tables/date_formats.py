@@ -97,7 +97,7 @@ def _time(seconds: float, tokens: list[str]) -> str:
     has_halves = any(token.lower() in _HALVES for token in tokens)
     text = ""
     for token in tokens:
-        if field := _field(token):
+        if (field := _field(token)) in _SECONDS:
             count = int(whole) // _SECONDS[field]
             if token[0] != "[":
                 count %= 24 if field == "h" else 60

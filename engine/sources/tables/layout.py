@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
+from engine.sources.document import TERM_LEVEL, Paragraph
 from engine.sources.tables.cells import is_amount
 from engine.sources.tables.grid import Grid, plain_rows
 from engine.sources.tables.grid_rows import GridRow, is_own
@@ -19,7 +20,15 @@ def grids_on(rows: Sequence[GridRow]) -> Iterator[Grid]:
     even = [row._replace(cells=[*row.cells, *[""] * (width - len(row.cells))]) for row in rows]
     for table in _tables(even, _DEEPEST):
         aligned = _aligned(table)
-        yield Grid(aligned, plain_rows(aligned), starts_with_headers=True)
+        yield Grid(aligned, _plain(aligned), starts_with_headers=True)
+
+
+def _plain(rows: list[GridRow]) -> list[Paragraph]:
+    """A single column is a list, which stands under its header."""
+    plain = plain_rows(rows)
+    if len(plain) < 3 or _records(rows) or is_amount(plain[0].text) or not _is_title(plain[0].text):
+        return plain
+    return [Paragraph(plain[0].text, TERM_LEVEL), *plain[1:], Paragraph("", TERM_LEVEL)]
 
 
 def _tables(rows: list[GridRow], depth: int) -> Iterator[list[GridRow]]:
@@ -64,7 +73,7 @@ def _stacks(rows: list[GridRow]) -> Iterator[list[GridRow]]:
         is_new = len(records) > 1 and _is_new(between + band, stack[:_SAMPLE], columns)
         if columns and (is_stray or is_new):
             # A title parted from its table by an empty row still belongs to it.
-            titles = [n for n in range(end, len(stack)) if _is_title(stack[n])]
+            titles = [n for n in range(end, len(stack)) if _is_title("".join(stack[n].texts))]
             cut = titles[-1] if titles and len(band[0].texts) > 1 else len(stack)
             yield stack[:cut]
             stack, columns, end = stack[cut:], set(), 0
@@ -76,8 +85,8 @@ def _stacks(rows: list[GridRow]) -> Iterator[list[GridRow]]:
         yield stack
 
 
-def _is_title(row: GridRow) -> bool:
-    return any(len(text) < _LONGEST_TITLE and not text.endswith((".", "。")) for text in row.texts)
+def _is_title(text: str) -> bool:
+    return 0 < len(text) < _LONGEST_TITLE and not text.endswith((".", "。"))
 
 
 def _is_new(rows: list[GridRow], earlier: list[GridRow], columns: set[int]) -> bool:
@@ -89,7 +98,7 @@ def _is_new(rows: list[GridRow], earlier: list[GridRow], columns: set[int]) -> b
     before = rows[: rows.index(first)]
     # Where a table has groups, its first rows are in one too.
     has_groups = any(len(row.texts) == 1 for row in earlier[earlier.index(old[0]) :][:2])
-    is_titled = any(map(_is_title, before)) and not has_groups
+    is_titled = any(_is_title("".join(row.texts)) for row in before) and not has_groups
     is_metadata = (
         len(columns) == 2 < len(own) and min(own) == min(columns) and len(old) < _SAMPLE / 2
     )

@@ -78,11 +78,16 @@ def test_two_tables_keep_their_own_headers(sheet):
     assert tables(sheet) == {"name,role": ["Bo", "Al"], "city,land": ["Oslo", "Rome"]}
 
 
-@pytest.mark.parametrize("units", ["(t),(km)", "kg,km"])
+@pytest.mark.parametrize("units", ["(t),(km)", "kg,km", "-,$"])
 def test_a_line_of_units_is_part_of_the_headers(units):
     first, second = units.split(",")
     sheet = f"Port,Cargo,Way/name,{units}/Alder,120,3/Birch,340,4"
     assert tables(sheet) == {f"Port name,Cargo {first},Way {second}": ["Alder", "Birch"]}
+
+
+def test_a_single_column_stands_under_its_header():
+    document = read_document("a.csv", b"Closed ports\nAlder\nBirch")
+    assert document.blocks[-1].heading == "Closed ports"
 
 
 def test_a_survey_s_long_questions_are_headers():

@@ -211,6 +211,11 @@ def test_a_table_in_a_cell_has_its_own_headers_and_its_row_s_name():
     )
 
 
+def test_the_title_of_a_framed_aside_ends_with_its_frame():
+    aside = table([bold("In brief") + PROSE])
+    assert paths(bold("Money"), aside, PROSE) == ["Money › In brief", "Money"]
+
+
 def test_a_table_that_only_lays_out_the_page_keeps_its_headings():
     sides = (styled("berschrift1", name) + PROSE for name in ("Refunds", "Deposits"))
     assert paths(table(list(sides))) == ["Refunds", "Deposits"]
