@@ -52,19 +52,19 @@ class _Writer:
                 shown.append((block, kind))
             elif shown and shown[-1][1] == TextKind.CODE:  # an empty line of it
                 shown.append((block, TextKind.CODE))
-        found = iter(places([block for block, kind in shown if kind == TextKind.TEXT]))
-        for kind, group in groupby(shown, lambda pair: pair[1]):
-            run = [block for block, _ in group]
+        # Like a table, code fills a section and never heads one.
+        found = places([b if kind == TextKind.TEXT else WordTable([], False) for b, kind in shown])
+        for kind, group in groupby(range(len(shown)), lambda n: shown[n][1]):
             if kind == TextKind.TEXT:
-                for block in run:
-                    yield from self._placed(block, next(found))
+                for n in group:
+                    yield from self._placed(shown[n][0], found[n])
             else:
-                yield from self._lines([b for b in run if isinstance(b, WordParagraph)], kind)
+                yield from self._lines(paragraphs_in([shown[n][0] for n in group]), kind)
 
     def _footnote(self, mark: Note | Link) -> str:
         return footnote(self._notes.get(mark, "")) if isinstance(mark, Note) else ""
 
-    def _lines(self, paragraphs: list[WordParagraph], kind: TextKind) -> Iterator[Paragraph]:
+    def _lines(self, paragraphs: Iterator[WordParagraph], kind: TextKind) -> Iterator[Paragraph]:
         if kind == TextKind.CODE:
             lines = (text_of(one.inlines, self._footnote).rstrip() for one in paragraphs)
             yield Paragraph("\n".join(lines).strip("\n"), kind=kind)

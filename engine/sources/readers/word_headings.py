@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engine.sources.document import TERM_LEVEL
 from engine.sources.readers.word_body import WordBlock, WordParagraph, WordTable
+from engine.sources.readers.word_runs import unspelled
 from engine.sources.readers.word_styles import number
 from engine.sources.tables.cells import UNITS, is_amount
 
@@ -21,6 +22,7 @@ _LABEL = re.compile(
     r"\W*(?:note|warning|caution|danger|important|tip|hint|注意?|警告|提示)\W*", re.IGNORECASE
 )
 _CAPTION = re.compile(r"(?:table|fig(?:ure|\.)|chart|表|图) ?\d", re.IGNORECASE)
+_NUMBERED_TITLE = re.compile(r"\d[\d.]*(?: [^\d\s]+){1,3}\.")
 _DECIMAL_NUMBER = re.compile(r"\d+(?:\.\d+)*")
 # From the largest division down, as Chinese laws and official papers number them.
 _CHINESE_NUMBERS = [
@@ -102,7 +104,8 @@ def _ranks(paragraphs: dict[int, WordParagraph], body_size: int) -> dict[int, Ra
     for n, one in paragraphs.items():
         is_large = one.size >= body_size * _LARGER
         is_bold = one.is_bold and one.size >= body_size and not is_bold_usual
-        if n in styled or not _may_be_heading(one) or _is_question(one) > is_large:
+        is_term = _is_question(one) and not is_large
+        if n in styled or is_term or not _may_be_heading(one):
             continue
         if is_large or is_bold or _chinese_depth(one):
             alike = [level for level, size in sizes.items() if level and one.size >= size]
@@ -127,7 +130,9 @@ def _chinese_depth(paragraph: WordParagraph) -> int:
 
 
 def _is_sentence(paragraph: WordParagraph) -> bool:
-    return paragraph.words.endswith(_SENTENCE_ENDS)
+    """A contract's "7. Termination." in bold is none."""
+    is_titled = paragraph.is_bold and _NUMBERED_TITLE.fullmatch(paragraph.text(unspelled))
+    return paragraph.words.endswith(_SENTENCE_ENDS) and not is_titled
 
 
 def _is_question(paragraph: WordParagraph) -> bool:

@@ -62,7 +62,7 @@ def _starts_table(row: GridRow, above: list[GridRow], body: list[GridRow], is_pa
 
 
 def _are_alike(row: GridRow) -> bool:
-    """Two headers look alike; "Source | harbour office" and "Date | 1.5.2025" are not."""
+    """Two headers are written alike, unlike "Source | our office" or "Date | 1.5.2025"."""
     name, value = row.texts[:2]
     is_cased = name[0].isalpha() and value[0].isalpha()
     return not (_DATE.search(value) or (is_cased and name[0].islower() != value[0].islower()))

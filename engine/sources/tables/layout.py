@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from engine.sources.document import TERM_LEVEL, Paragraph
-from engine.sources.tables.cells import is_amount
+from engine.sources.tables.cells import NO_VALUE, is_amount
 from engine.sources.tables.grid import Grid, plain_rows
 from engine.sources.tables.grid_rows import GridRow, is_own
 
@@ -92,7 +92,7 @@ def _is_title(text: str) -> bool:
 def _is_new(rows: list[GridRow], earlier: list[GridRow], columns: set[int]) -> bool:
     """Whether these rows have headers of their own, and do not carry on the `earlier` table."""
     records, old = _records(rows), _records(earlier)
-    if len(old) < 2 or any(map(is_amount, records[0].cells)):
+    if len(old) < 2 or any(is_amount(c) or NO_VALUE.fullmatch(c) for c in records[0].cells):
         return False
     first, own = records[0], _used(records)
     before = rows[: rows.index(first)]

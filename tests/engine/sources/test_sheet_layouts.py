@@ -55,6 +55,7 @@ def test_metadata_is_no_header_of_a_table_of_words(above):
         "name,role,site/Bo,cook,Oslo/Al,cook,Oslo//Cy,clerk,/Di,cook,",
         "Item,Q1,Q2,,Q3,Q4/Tea,1,2,,3,4/Rice,3,4,,5,6",
         "Item,2025,2024,,Remark,Owner/Tea,1,2,,late,Bo/Rice,3,4,,fine,Al",
+        "Item,Price/Tea,1/Rice,2//Salt,n.a./Oil,n.a.",
         "Grade,1,2/Tea,weak,strong/Rice,short,long",
     ],
 )

@@ -75,6 +75,7 @@ def test_styles_give_levels_in_any_language_and_pass_them_on():
         (styled("berschrift1", "Money"), bold("Refunds"), "Money › Refunds"),
         (bold("MONEY MATTERS"), bold("Refunds"), "MONEY MATTERS › Refunds"),
         (bold("2 Money"), bold("2.1 Refunds"), "2 Money › 2.1 Refunds"),
+        (bold("2. Money."), bold("2.1 Refunds."), "2. Money. › 2.1 Refunds."),
         (para("一、费用"), para("（一）退款"), "一、费用 › （一）退款"),
     ],
 )
@@ -126,6 +127,11 @@ def test_a_question_holds_its_answer_unless_it_is_a_lone_one():
     first, second = para("When are refunds paid?"), para("And deposits?")
     assert paths(first, PROSE, second, PROSE) == ["When are refunds paid?", "And deposits?"]
     assert paths(first, PROSE) == [""]
+
+
+def test_a_heading_may_have_only_code_below_it():
+    code = para(run("wait 21 days", '<w:rFonts w:ascii="Consolas"/>'))
+    assert paths(bold("Step 1"), code, bold("Step 2"), PROSE) == ["Step 1", "Step 2"]
 
 
 def test_lines_in_a_fixed_width_font_are_one_block_of_code():
