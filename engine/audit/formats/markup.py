@@ -10,9 +10,10 @@ from engine.audit.formats.limit import refuse_long
 from engine.audit.formats.marks import IN_CODE, marked_link
 from engine.sources.document import Paragraph
 from engine.sources.readers.html import html_paragraphs
+from engine.sources.readers.html_inline import number_lists
 from engine.sources.readers.html_tree import parse_html
 from engine.sources.readers.markdown_source import visible
-from engine.text.decoding import decode
+from engine.text.decoding import decode, decode_html
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table").enable("strikethrough")
 # Plain text may cite as Markdown does, but an indent is no code there and <b> no tag.
@@ -25,7 +26,7 @@ _NUMBER = re.compile(r"\[?\^?(\d{1,3})\]?")
 
 
 def from_html(data: bytes) -> Iterable[Paragraph]:
-    return _from_tree(parse_html(decode(data)))
+    return _from_tree(parse_html(decode_html(data)))
 
 
 def from_markdown(data: bytes) -> Iterable[Paragraph]:
@@ -57,10 +58,7 @@ def _from_tree(root: etree._Element) -> Iterable[Paragraph]:
     for line_end in root.iter("br"):
         if re.match(r"\s*(?:\d+\. |\[\d+\])", line_end.tail or ""):
             line_end.tag = "hr"
-    for numbered in root.iter("ol"):
-        first = int(start) if (start := numbered.get("start", "")).isdecimal() else 1
-        for number, item in enumerate(numbered.findall("li"), first):
-            _prefix(item, f"{number}. ")
+    number_lists(root)
     targets = {element.get("id"): element for element in root.iter("li", "p", "div", "aside")}
     links = list(root.iter("a"))
     for link in links:
@@ -68,6 +66,8 @@ def _from_tree(root: etree._Element) -> Iterable[Paragraph]:
     for raised in root.iter("sup"):
         if re.fullmatch(r"\d+(?:[,–-] ?\d+)+", raised.text or ""):
             raised.text = f"[{raised.text}]"
+        if not (raised.text or "").lstrip("-−").isdigit():  # a citation, and no power
+            raised.tag = "span"
     return html_paragraphs(root)
 
 

@@ -14,7 +14,8 @@ from lxml import etree
 
 from engine.errors import Unreadable
 from engine.sources.document import Document, Paragraph, from_paragraphs
-from engine.sources.readers.html import html_parts
+from engine.sources.readers.html import as_seen
+from engine.sources.readers.html_blocks import blocks_of
 from engine.sources.readers.html_tree import parse_html
 from engine.sources.readers.metadata import metadata_of
 from engine.sources.readers.walls import refuse_wall
@@ -35,13 +36,13 @@ def read_article(html: str) -> Document:
     root = parse_html(html)
     about, stand_in = metadata_of(root), _cause_if_bare(root)
     has_scripts = root.find(".//script") is not None
-    _drop_unseen(root)
+    as_seen(root)
     etree.strip_tags(root, "time")  # or it would be cut out of its sentence
     seen = etree.tostring(root, method="html", encoding="unicode")
-    main = trafilatura.extract(seen, favor_recall=True, include_comments=False)
-    paragraphs = list(with_rows(html_parts(root)))
+    main = trafilatura.extract(seen, include_comments=False)
+    paragraphs = list(with_rows(blocks_of(root)))
     # It finds nothing in a page of a sentence or two.
-    kept = list(_among(paragraphs, _letters(main))) if main else []
+    kept = list(_among(paragraphs, main)) if main else []
     document = from_paragraphs(about.title, kept or paragraphs)
     refuse_wall(document, " ".join(p.text for p in paragraphs), about.is_paid)
     if stand_in and len(document.text) < _SHELL:
@@ -68,53 +69,22 @@ def _cause_if_bare(root: etree._Element) -> str:
     return "it shows nothing without JavaScript" * is_shell
 
 
-def _drop_unseen(root: etree._Element) -> None:
-    """A reader who opens the page must be able to see what is quoted from it."""
-    sheet = _FOR_SOME_SCREENS.sub("", " ".join(style.text or "" for style in root.iter("style")))
-    hidden = {
-        name for name, rule in dict(_STYLE_RULE.findall(sheet)).items() if _UNSEEN.search(rule)
-    }
-    for element in root.findall("body//*"):
-        classes, style = element.get("class", "").split(), element.get("style", "")
-        if (
-            element.get("hidden") not in (None, "until-found")
-            or _UNSEEN.search(style)
-            or (_UNREADABLY_SMALL.search(style) and not len(element))
-            or hidden & {f"#{element.get('id')}", *(f".{name}" for name in classes)}
-            or (element.tag == "sup" and "reference" in classes)  # a footnote's mark
-        ):
-            if element.tag in ("td", "th") and "none" not in style:
-                element.text, element[:] = "", []  # it still holds its column's place
-            else:
-                element.tag = "template"
-    etree.strip_elements(root, "template", with_tail=False)
-
-
 def _among(paragraphs: Sequence[Paragraph], main: str) -> Iterator[Paragraph]:
-    """Those that are part of the `main` text, each run with the heading above it.
-
-    A short gap between two is kept too: trafilatura words a formula or a table its own way.
-    """
-    passed: list[Paragraph] = []
-    position, keeping = -1, False
-    in_tables = _tables_among(paragraphs, main)
+    lines = [_letters(line) for line in main.split("\n")]
+    whole, exact = "".join(lines), set(lines)
+    in_tables = _tables_among(paragraphs, whole)
+    passed = []
+    keeping = False
     for index, paragraph in enumerate(paragraphs):
+        letters = _letters(paragraph.text)
         if paragraph.is_row:
-            keeping, places = keeping or index in in_tables, [max(position, 0)]
-        # A row of figures goes with what is before it.
-        elif (letters := _letters(paragraph.text)) and not paragraph.is_heading:
-            places = [
-                _place(end, main, position)
-                for end in (letters[:_ENOUGH_LETTERS], letters[-_ENOUGH_LETTERS:])
-            ]
-            keeping = min(places) >= 0
-        if paragraph.is_heading or not keeping:
-            passed.append(paragraph)
-            continue
-        is_gap = position >= 0 and sum(not one.is_heading for one in passed) <= _MOST_BRIDGED
-        yield from passed if is_gap else [one for one in passed if one.is_heading][-1:]
-        yield paragraph
-        passed, position = [], places[0]
+            keeping = index in in_tables
+        elif len(letters) >= _ENOUGH_LETTERS:
+            keeping = letters[:_ENOUGH_LETTERS] in whole or letters[-_ENOUGH_LETTERS:] in whole
+        elif letters:
+            keeping = letters in exact or (keeping and letters in whole)
+        if keeping or not paragraph.text:
+            yield paragraph
 
 
 def _tables_among(paragraphs: Sequence[Paragraph], main: str) -> set[int]:

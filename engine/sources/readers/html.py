@@ -10,18 +10,22 @@ from dataclasses import replace
 from lxml import etree
 
 from engine.sources.document import Document, Paragraph, from_paragraphs
+from engine.sources.marks import with_footnotes
 from engine.sources.readers.html_blocks import blocks_of
+from engine.sources.readers.html_footnotes import find_footnotes, place_footnotes
+from engine.sources.readers.html_formulas import write_formulas
+from engine.sources.readers.html_inline import apply_styles, number_lists, write_icons, write_scripts, write_values
 from engine.sources.readers.html_hidden import drop_hidden
 from engine.sources.readers.html_roles import mark_roles
 from engine.sources.readers.html_tree import Element, Names, parse_html
 from engine.sources.readers.metadata import metadata_of
 from engine.sources.tables.captions import Part, with_rows
-from engine.text.decoding import decode
+from engine.text.decoding import decode_html
 from engine.text.sentences import one_line
 
 
 def read_html(data: bytes) -> Document:
-    root = parse_html(decode(data))
+    root = parse_html(decode_html(data))
     meta = {
         (element.get("name") or element.get("property") or "").lower(): element.get("content", "")
         for element in root.iter("meta")
@@ -45,17 +49,22 @@ def html_paragraphs(root: Element) -> Iterator[Paragraph]:
     """With each term, and each row of a table, as a paragraph like any other."""
     for part in blocks_of(as_seen(root), finds_tables=False):
         if isinstance(part, Paragraph) and part.text:
-            yield part if part.is_heading else part._replace(level=0)
+            yield part._replace(text=with_footnotes(part.text), level=part.level * part.is_heading)
 
 
 def as_seen(root: Element) -> Element:
     """Changes the tree so that its text is what a reader of the page sees."""
     root.set("title", one_line(root.findtext(".//title") or ""))
     names = Names(root)
-    drop_hidden(root)
+    write_formulas(root, names)
+    drop_hidden(root, names)
+    apply_styles(root, names)
+    references = find_footnotes(root)
     mark_roles(root, names)
-    for sup in root.iter("sup"):
-        if (sup.text or "").lstrip("-−").isdigit():
-            sup.text = f"^{sup.text}"
-    etree.strip_elements(root, "head", "svg", "select", with_tail=False)
+    write_scripts(root)
+    write_values(root)
+    write_icons(root)
+    etree.strip_elements(root, "head", "title", "svg", with_tail=False)
+    place_footnotes(references)
+    number_lists(root)
     return root

@@ -177,7 +177,7 @@ class _Reader:
 
 
 def _letters(text: str) -> int:
-    return sum(map(str.isalnum, text))
+    return sum(map(str.isalpha, text))
 
 
 def _is_enclosed(heading: Element) -> bool:

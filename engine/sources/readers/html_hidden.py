@@ -8,21 +8,25 @@ import re
 from lxml import etree
 
 from engine.sources.readers.html_styles import properties
-from engine.sources.readers.html_tree import BLOCKS, Element, names_of, raw_text, rewrite
+from engine.sources.readers.html_tree import BLOCKS, Element, Names, names_of, raw_text, rewrite
 
 _NOT_TEXT = (
-    *("script", "style", "noscript", "template", "iframe", "noembed", "noframes", "title"),
+    *("script", "style", "noscript", "template", "iframe", "noembed", "noframes"),
     *("audio", "video", "datalist", "rt", "rp"),
     "ix:header",  # a filing's data for machines
 )
 _STRUCK = ("s", "del", "strike")
+# The style sheets of frameworks are other files, but their names say as much.
+_STRUCK_CLASSES = ("line-through", "text-decoration-line-through", "strikethrough", "strike")
 _FAR_OFF = re.compile(r"-\d{4}|-\d{3}r?em")
 _ZERO = re.compile(r"0+(?:\.0+)?[a-z%]*")
 _FOLDED = re.compile(r"accordion|collaps|tab-?pane|(?<![a-z])(?:faq|answer)")
 _OPENS = ("aria-controls", "data-target", "data-bs-target")
 
 
-def drop_hidden(root: Element) -> None:
+def drop_hidden(root: Element, names: Names) -> None:
+    for struck in names.having(*_STRUCK_CLASSES):
+        _drop(struck)
     etree.strip_elements(root, *_NOT_TEXT, *_STRUCK, with_tail=False)
     styled = [one for one in root.iterfind("body//*") if one.get("style") or "hidden" in one.attrib]
     if not (unseen := [one for one in styled if _is_hidden(one) or _is_struck(one)]):

@@ -37,6 +37,8 @@ _REMARKS = (
     *("admonition", "admonitionblock", "alert", "callout", "markdown-alert", "note", "tip"),
     *("warning", "caution", "important", "doc-tip", "doc-notice"),
 )
+_TABLE_ROLES = {"table": "table", "grid": "table", "rowgroup": "tbody", "row": "tr"}
+_TABLE_ROLES |= {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 _CODE_NUMBERS = ("linenos", "lineno", "linenodiv", "line-numbers-rows", "gutter", "viewcode-link")
 _SENTENCE_ENDS = (".", "。", "!", "！")
 _BOLD = re.compile(r"bold|[6-9]00")
@@ -50,6 +52,10 @@ def mark_roles(root: Element, names: Names) -> None:
         if heading.get("role") == "heading":
             level = f"h{heading.get('aria-level', '')}"
             heading.tag = level if level in HEADINGS else "h2"
+    for role, tag in _TABLE_ROLES.items():
+        for part in names.having(role):
+            if part.get("role") == role and part.tag in ("div", "span"):
+                part.tag = tag
     for remark in names.having(*_REMARKS):
         _mark_remark(remark)
     for part in names.having("sidebar", "complementary"):

@@ -8,7 +8,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 _DECLARATION = re.compile(
-    r"(?<![\w-])(display|visibility|left|top|text-indent|vertical-align|text-decoration(?:-line)?"
+    r"(?<![\w-])(display|visibility|position|left|top|text-indent|vertical-align|text-decoration(?:-line)?"
     r"|font-(?:size|family|weight)|list-style(?:-type)?)\s*:\s*([^;]*)",
     re.IGNORECASE,
 )

@@ -19,7 +19,6 @@ _NOT_BOLD = etree.XPath(
     ".//text()[normalize-space()][not(ancestor::b or ancestor::strong"
     " or ancestor::*[contains(@style, 'bold') or contains(@style, 'weight:700')])]"
 )
-_REMOVED = re.compile(r"display: *none", re.IGNORECASE)
 _INDENT = re.compile(
     r"(?:(?:padding|margin)-left:|text-indent:|padding: *(?:[^\s;]+ +){3}) *(-?\d*\.?\d+)(em|in)?"
 )
@@ -37,7 +36,7 @@ def html_rows(table: etree._Element, text_of: Callable[[etree._Element], str]) -
     hanging: dict[int, tuple[int, str]] = {}  # by column: the row where a cell ends, and its text
     size = 0
     for number, row in enumerate(sorted(table.iter("tr"), key=_is_in_footer)):
-        own = [c for c in row.iterchildren("td", "th") if not _REMOVED.search(c.get("style", ""))]
+        own = list(row.iterchildren("td", "th"))
         cells = {column: text for column, (end, text) in hanging.items() if number < end}
         column = 0
         for cell in own:
@@ -58,8 +57,8 @@ def html_rows(table: etree._Element, text_of: Callable[[etree._Element], str]) -
 
 
 def _lists_properties(table: etree._Element) -> bool:
-    rows = [row for row in table.iter("tr") if len(row) > 1]
-    return all([cell.tag for cell in row] == ["th", "td"] for row in rows)
+    rows = ([cell.tag for cell in row.iterchildren("td", "th")] for row in table.iter("tr"))
+    return all(tags == ["th", "td"] for tags in rows if len(tags) > 1)
 
 
 def _is_in_footer(row: etree._Element) -> bool:

@@ -1,0 +1,187 @@
+"""Spells out what a browser shows without words: raised text, icons, form values, list numbers."""
+
+import re
+
+from engine.sources.marks import lowered, raised
+from engine.sources.readers.html_styles import properties
+from engine.sources.readers.html_tree import (
+    Element,
+    Names,
+    prefix,
+    raw_text,
+    rewrite,
+    text_before,
+    words,
+)
+from engine.sources.readers.symbol_fonts import in_unicode
+
+_INLINE = ("span", "font", "a", "small", "i", "b", "em", "strong")
+_LONGEST_SCRIPT = 60  # characters
+_LENGTH = re.compile(r"(-?)\d*\.?\d*[1-9]")
+_TICK = re.compile(r"(?:^|[ _-])(?:check|checkmark|tick)(?![a-z])")
+_CROSS = re.compile(r"(?:^|[ _-])(?:times|xmark|cross|close)(?![a-z])|-x(?:-circle|-lg)?(?: |$)")
+_FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|svg|webp)$", re.IGNORECASE)
+_WITHOUT_VALUE = ("hidden", "password", "submit", "button", "reset", "image", "search", "file")
+_STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
+_STYLES |= {"lower-roman": "i", "upper-roman": "I", "loweralpha": "a", "upperalpha": "A"}
+_ROMAN = {"c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+
+
+def apply_styles(root: Element, names: Names) -> None:
+    """Turns text that a style raises or lowers into <sup> or <sub>, and symbol fonts into signs."""
+    for tag, classes in (("sup", ("sup", "superscript")), ("sub", ("subscript",))):
+        for element in names.having(*classes):
+            element.tag = tag if element.tag in _INLINE else element.tag
+    for element in root.iterfind("body//*[@style]"):
+        if element.tag in _INLINE and (tag := _shift(element)):
+            element.tag = tag
+    for element in [*root.iterfind("body//*[@style]"), *root.iterfind("body//font[@face]")]:
+        if in_unicode("m", font := _font(element)) != "m":
+            _draw(element, font)
+
+
+def _shift(element: Element) -> str:
+    style = properties(element.get("style", ""))
+    align = style.get("vertical-align", "")
+    if next(element.iterancestors("sup", "sub"), None) is not None or element.find("sup") is not None:
+        return ""
+    if align in ("super", "sub"):
+        return align[:3]
+    # These also line up icons and badges, which stand apart from the word before them.
+    up, down = _LENGTH.match(align), _LENGTH.match(style.get("top", ""))
+    is_top = align in ("top", "text-top") and "font-size" in style
+    if not (up or is_top or (down and style.get("position") == "relative")):
+        return ""
+    if not 0 < len(raw_text(element).strip()) <= 6 or not text_before(element)[-1:].strip():
+        return ""
+    return "sup" if is_top or (up and not up[1]) or (down and down[1]) else "sub"
+
+
+def _font(element: Element) -> str:
+    family = properties(element.get("style", "")).get("font-family") or element.get("face", "")
+    return family.partition(",")[0].strip()
+
+
+def _draw(element: Element, font: str) -> None:
+    """Up to the elements that have a font of their own."""
+    waiting = [element]
+    while waiting:
+        part = waiting.pop()
+        part.text = in_unicode(part.text or "", font)
+        for inner in part:
+            inner.tail = in_unicode(inner.tail or "", font)
+        waiting += [inner for inner in part if not _font(inner)]
+    element.attrib.pop("face", "")
+    element.set("style", f"{element.get('style', '')};font-family:serif")
+
+
+def write_scripts(root: Element) -> None:
+    for script in reversed(list(root.iter("sup", "sub"))):
+        text, before = raw_text(script), script.getprevious()
+        if before is not None and before.tag == script.tag and not before.tail:
+            # An editor may set the minus and the 6 of one exponent apart.
+            before.append(script)
+            before.tail, script.tail, script.tag = script.tail, None, "span"
+        elif len(text) > _LONGEST_SCRIPT or not text.strip():
+            continue  # it is small print
+        elif script.tag == "sub":
+            script.text, script[:] = lowered(text, text_before(script)), []
+        elif _is_numerator(script):
+            script.text = " " * text_before(script)[-1:].isdigit() + (script.text or "")
+        else:
+            script.text, script[:] = raised(text), []
+
+
+def _is_numerator(sup: Element) -> bool:
+    below = sup.getnext()
+    return (sup.tail or "").strip() in ("/", "⁄") and below is not None and below.tag == "sub"
+
+
+def write_icons(root: Element) -> None:
+    for cell in root.iter("td", "th"):
+        if not (cell.text or "").strip() and not raw_text(cell).strip():
+            cell.text = next(filter(None, map(_icon, reversed(list(cell.iter())))), cell.text)
+    for icon in list(root.iter("img", "svg", "i")):
+        label, is_empty = icon.get("alt", ""), icon.tag != "i" or not raw_text(icon).strip()
+        parent = icon.getparent()
+        if parent is None or not is_empty or not (icon.tail or "").strip():
+            continue
+        # A list of features crosses some out, and a sentence may hold a key or an emoji.
+        if parent.tag in ("li", "td") and not text_before(icon).strip():
+            rewrite(icon, f"{_sign(icon)} ")
+        elif len(label) <= 20 and text_before(icon).strip() and not _FILE_NAME.search(label):
+            rewrite(icon, f" {label} " if label[:1].isdigit() else label)
+
+
+def _icon(element: Element) -> str:
+    labels = (element.get(name, "").strip() for name in ("alt", "aria-label", "title"))
+    label = next(filter(None, labels), element.findtext("title") or "")
+    is_link = element.tag == "a" or _FILE_NAME.search(label)
+    return "" if is_link else label or _sign(element)
+
+
+def _sign(icon: Element) -> str:
+    """Icon fonts name their signs alike."""
+    name = icon.get("class", "") if icon.tag in ("i", "svg", "span") else ""
+    return "✓" if _TICK.search(name) else "✗" if _CROSS.search(name) else ""
+
+
+def write_values(root: Element) -> None:
+    for field in list(root.iter("input", "select", "textarea")):
+        rewrite(field, f" {_value(field)} ")
+
+
+def _value(field: Element) -> str:
+    kind = field.get("type", "").lower()
+    if field.tag == "select":
+        return ", ".join(map(words, field.iterfind(".//option[@selected]")))
+    if field.tag == "textarea":
+        return field.text or ""
+    if kind in ("checkbox", "radio"):
+        is_switch = re.search("toggle|tab|menu", f"{field.get('class')} {field.get('name')}")
+        return "" if is_switch else "☒" if "checked" in field.attrib else "☐"
+    return "" if kind in _WITHOUT_VALUE else field.get("value", "")
+
+
+def number_lists(root: Element) -> None:
+    """Text cites a step or a clause by its number."""
+    for listing in list(root.iter("ol")):
+        listing.tag, items = "ul", listing.findall("li")
+        step = -1 if "reversed" in listing.attrib else 1
+        number = _whole(listing.get("start", ""), len(items) if step < 0 else 1)
+        for item in items:
+            number = _whole(item.get("value", ""), number)
+            if (kind := _numbering(item) or _numbering(listing)) != "none" and _has_text(item):
+                prefix(item, f"{_spelt(number, kind)}. ")
+            number += step
+
+
+def _has_text(item: Element) -> bool:
+    return bool((item.text or "").strip() or raw_text(item).strip())
+
+
+def _whole(written: str, otherwise: int) -> int:
+    return int(written) if re.fullmatch(r"\s*-?\d{1,9}\s*", written) else otherwise
+
+
+def _numbering(element: Element) -> str:
+    style = properties(element.get("style", ""))
+    named = (style.get("list-style-type") or style.get("list-style", "")).split()
+    # A list without markers mostly has its numbers drawn by a counter, or typed.
+    if "none" in named:
+        return "none"
+    named += element.get("class", "").split()
+    return next((_STYLES[name] for name in named if name in _STYLES), element.get("type", ""))
+
+
+def _spelt(number: int, kind: str) -> str:
+    if kind.lower() not in ("a", "i") or not 0 < number < 400:
+        return str(number)
+    spelt = ""
+    if kind.lower() == "i":
+        for letters, worth in _ROMAN.items():
+            spelt, number = spelt + letters * (number // worth), number % worth
+    while number:
+        number, place = divmod(number - 1, 26)
+        spelt = chr(ord("a") + place) + spelt
+    return spelt.upper() if kind.isupper() else spelt
