@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from engine.errors import OutOfBounds, Retracted, Unreadable
 from engine.ports import Catalogue
 from engine.sources.document import Document
-from engine.sources.readers.plain import markdown_document
+from engine.sources.readers.markdown import markdown_document
 from engine.sources.readers.walls import refuse_wall
 from engine.web.bounds import Bounds
 from engine.web.kinds import is_abstract

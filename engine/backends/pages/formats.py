@@ -5,14 +5,15 @@ from w3lib.encoding import html_to_unicode
 from engine.errors import Unreadable
 from engine.sources.document import Document
 from engine.sources.readers.article import read_article
+from engine.sources.readers.markdown import markdown_document
 from engine.sources.readers.pdf import read_pdf
-from engine.sources.readers.plain import markdown_document, with_tables
+from engine.sources.readers.plain import text_document
 from engine.sources.readers.sheets import csv_document, read_workbook
 from engine.sources.readers.word import read_word
 from engine.text.characters import tidy
 
 _TEXT_READERS = {
-    "text/plain": with_tables,
+    "text/plain": text_document,
     "text/markdown": markdown_document,
     **dict.fromkeys(("text/csv", "application/csv", "text/tab-separated-values"), csv_document),
 }

@@ -15,15 +15,22 @@ _READERS = {
     **dict.fromkeys((".xlsx", ".xlsm"), "sheets:read_workbook"),
     **dict.fromkeys((".csv", ".tsv"), "sheets:read_csv"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html:read_html"),
-    **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), "plain:read_markdown"),
-    **dict.fromkeys((".txt", ".text", ".rst", ".adoc", ".tex", ".log"), "plain:read_text"),
+    **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), "markdown:read_markdown"),
+    **dict.fromkeys((".txt", ".text", ".log"), "plain:read_text"),
+    ".rst": "restructured_text:read_restructured_text",
+    **dict.fromkeys((".adoc", ".asciidoc"), "asciidoc:read_asciidoc"),
+    ".tex": "latex:read_latex",
+    ".epub": "epub:read_epub",
+    ".eml": "mail:read_mail",
+    **dict.fromkeys((".mht", ".mhtml"), "mail:read_web_archive"),
+    ".ipynb": "notebook:read_notebook",
     **dict.fromkeys(source_code.ENDINGS, "plain:read_code"),
 }
 _BARE_NAMES = {"readme", "changelog", "license", "makefile", "dockerfile", "notes"}
 _OTHER_DOCUMENTS = {
-    *(".doc", ".docm", ".odt", ".pages", ".rtf", ".wps", ".djvu", ".epub", ".mobi", ".xps"),
+    *(".doc", ".docm", ".odt", ".pages", ".rtf", ".wps", ".djvu", ".mobi", ".xps"),
     *(".et", ".numbers", ".ods", ".xls", ".xlsb", ".odp", ".ppt", ".pptx"),
-    *(".eml", ".msg", ".mht", ".mhtml", ".webarchive", ".ipynb", ".srt", ".vtt"),
+    *(".msg", ".webarchive", ".srt", ".vtt"),
 }
 
 

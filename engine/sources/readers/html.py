@@ -14,8 +14,14 @@ from engine.sources.marks import with_footnotes
 from engine.sources.readers.html_blocks import blocks_of
 from engine.sources.readers.html_footnotes import find_footnotes, place_footnotes
 from engine.sources.readers.html_formulas import write_formulas
-from engine.sources.readers.html_inline import apply_styles, number_lists, write_icons, write_scripts, write_values
 from engine.sources.readers.html_hidden import drop_hidden
+from engine.sources.readers.html_inline import (
+    apply_styles,
+    number_lists,
+    write_icons,
+    write_scripts,
+    write_values,
+)
 from engine.sources.readers.html_roles import mark_roles
 from engine.sources.readers.html_tree import Element, Names, parse_html
 from engine.sources.readers.metadata import metadata_of
@@ -25,7 +31,11 @@ from engine.text.sentences import one_line
 
 
 def read_html(data: bytes) -> Document:
-    root = parse_html(decode_html(data))
+    return html_document(decode_html(data))
+
+
+def html_document(html: str) -> Document:
+    root = parse_html(html)
     meta = {
         (element.get("name") or element.get("property") or "").lower(): element.get("content", "")
         for element in root.iter("meta")
@@ -42,12 +52,12 @@ def read_html(data: bytes) -> Document:
 
 
 def html_parts(root: Element) -> list[Part]:
-    return blocks_of(as_seen(root))
+    return [part for part, _ in blocks_of(as_seen(root))]
 
 
 def html_paragraphs(root: Element) -> Iterator[Paragraph]:
     """With each term, and each row of a table, as a paragraph like any other."""
-    for part in blocks_of(as_seen(root), finds_tables=False):
+    for part, _ in blocks_of(as_seen(root), finds_tables=False):
         if isinstance(part, Paragraph) and part.text:
             yield part._replace(text=with_footnotes(part.text), level=part.level * part.is_heading)
 

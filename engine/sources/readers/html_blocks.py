@@ -1,6 +1,6 @@
 """Walks a page from the top, and cuts it into headings, terms, paragraphs, code and tables."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -18,7 +18,13 @@ _ENCLOSING = ("aside", "details", "figure", "dd", "fieldset")
 _MENU_LINK_SHARE = 0.9
 
 
-def blocks_of(root: Element, finds_tables: bool = True) -> list[Part]:
+class Placed(NamedTuple):
+    part: Part
+    element: Element
+    """The innermost block that holds it."""
+
+
+def blocks_of(root: Element, finds_tables: bool = True) -> list[Placed]:
     reader = _Reader(finds_tables)
     walk: Any = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
@@ -33,14 +39,15 @@ def blocks_of(root: Element, finds_tables: bool = True) -> list[Part]:
             text = element.text
         if text:
             reader.pieces.append(text)
-    return reader.parts
+    return reader.blocks
 
 
 class _Reader:
     def __init__(self, finds_tables: bool) -> None:
-        self.parts: list[Part] = []
+        self.blocks: list[Placed] = []
         self.pieces: list[str] = []
         """The text of the paragraph that is being read."""
+        self._within: list[Element] = []
         self._finds_tables = finds_tables
         self._linked = self._lists = 0
         self._label = ""
@@ -56,6 +63,7 @@ class _Reader:
         tag = element.tag
         if tag in BLOCKS:
             self._end_paragraph()
+            self._within.append(element)
             self._lists += tag in LISTS
             return self._open_block(element)
         if tag == "br":
@@ -73,11 +81,15 @@ class _Reader:
             self._navigation = None
         if element in self._scopes:
             del self._scopes[self._scopes.index(element) :]
-            self.parts.append(Paragraph("", TERM_LEVEL + len(self._scopes)))
+            self._add(Paragraph("", TERM_LEVEL + len(self._scopes)))
         if element.tag == "section" and self._sections.get(element, 0) > 1:
-            self.parts.append(Paragraph("", self._sections[element]))
+            self._add(Paragraph("", self._sections[element]))
         if element.tag == "html":
             self._end_label()
+        self._within.pop()
+
+    def _add(self, part: Part) -> None:
+        self.blocks.append(Placed(part, self._within[-1]))
 
     def _open_block(self, element: Element) -> bool:
         tag, part = element.tag, element.get(PART)
@@ -97,13 +109,13 @@ class _Reader:
                 line.tail = "\n" + (line.tail or "")
         if text := raw_text(pre).replace("\xa0", " ").rstrip().lstrip("\n"):
             self._end_label()
-            self.parts.append(Paragraph(text, in_list=True, kind=TextKind.CODE))
+            self._add(Paragraph(text, in_list=True, kind=TextKind.CODE))
 
     def _table(self, table: Element) -> bool:
-        if rows := html_rows(table, words):
+        if rows := html_rows(table):
             self._end_label()
-            plain = [one for one in blocks_of(table, False) if isinstance(one, Paragraph)]
-            self.parts.append(Grid(rows, plain, " ".join(map(words, table.findall("caption")))))
+            plain = [one for one, _ in blocks_of(table, False) if isinstance(one, Paragraph)]
+            self._add(Grid(rows, plain, " ".join(map(words, table.findall("caption")))))
         return bool(rows)
 
     def _title(self, element: Element) -> bool:
@@ -134,7 +146,7 @@ class _Reader:
     def _heading(self, element: Element, text: str) -> None:
         level = int(element.tag[1])
         self._scopes.clear()
-        self.parts.append(Paragraph(text, level))
+        self._add(Paragraph(text, level))
         parent = element.getparent()
         if parent is not None and parent.tag == "section" and _defines_section(parent, element):
             self._sections.setdefault(parent, level)
@@ -145,20 +157,21 @@ class _Reader:
             self._scopes.append(scope)
         del self._scopes[self._scopes.index(scope) + 1 :]
         level, before = TERM_LEVEL + len(self._scopes) - 1, element.getprevious()
-        last = self.parts[-1] if self.parts else None
+        last = self.blocks[-1].part if self.blocks else None
         shares = before is not None and element.tag == before.tag == "dt"
         if shares and isinstance(last, Paragraph) and last.text and last.level == level:
-            self.parts[-1] = last._replace(text=f"{last.text}, {text}")
+            self.blocks[-1] = Placed(last._replace(text=f"{last.text}, {text}"), element)
         else:
-            self.parts.append(Paragraph(text, level, in_list=self._lists > 0))
+            self._add(Paragraph(text, level, in_list=self._lists > 0))
 
     def _end_label(self) -> None:
         if self._label:
-            self.parts.append(Paragraph(self._label))
+            self._add(Paragraph(self._label))
             self._label = ""
 
     def _end_paragraph(self) -> None:
         if not self.pieces:
+            self._linked = 0
             return
         text, linked = one_line("".join(self.pieces)).strip(" |¶"), self._linked
         self.pieces, self._linked = [], 0
@@ -166,12 +179,14 @@ class _Reader:
             return
         in_list = self._lists > 0
         is_content = self._label or (in_list and self._is_introduced) or self._scopes
+        # A link that was left open makes links of all the sentences after it.
+        is_content = is_content or text.endswith((".", "。"))
         if self._navigation is not None:
-            self.parts.append(Paragraph(text, in_list=in_list, kind=TextKind.NAVIGATION))
+            self._add(Paragraph(text, in_list=in_list, kind=TextKind.NAVIGATION))
         elif is_content or not linked or linked < _MENU_LINK_SHARE * _letters(text):
             if self._label:
                 text, self._label = f"{self._label.rstrip(':：')}: {text}", ""
-            self.parts.append(Paragraph(text, in_list=in_list))
+            self._add(Paragraph(text, in_list=in_list))
         if not in_list:
             self._is_introduced = text.endswith((":", "："))
 

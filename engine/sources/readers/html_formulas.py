@@ -74,6 +74,8 @@ def _write_katex(drawn: Element) -> None:
         if stack is not None and part.get("class") in ("mfrac", "msupsub"):
             levels = [text for level in reversed(stack) if (text := raw_text(level).strip())]
             levels = [text if text.isalnum() else f"({text})" for text in levels]
-            is_lowered = len(levels) == 1 and part.find("span[@class='vlist-t vlist-t2']") is not None
+            is_lowered = (
+                len(levels) == 1 and part.find("span[@class='vlist-t vlist-t2']") is not None
+            )
             script = ("_" if is_lowered else "^") + "_".join(levels)
             _write(part, "/".join(levels) if part.get("class") == "mfrac" else script)

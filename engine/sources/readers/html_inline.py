@@ -43,7 +43,10 @@ def apply_styles(root: Element, names: Names) -> None:
 def _shift(element: Element) -> str:
     style = properties(element.get("style", ""))
     align = style.get("vertical-align", "")
-    if next(element.iterancestors("sup", "sub"), None) is not None or element.find("sup") is not None:
+    if (
+        next(element.iterancestors("sup", "sub"), None) is not None
+        or element.find("sup") is not None
+    ):
         return ""
     if align in ("super", "sub"):
         return align[:3]

@@ -43,6 +43,7 @@ _CODE_NUMBERS = ("linenos", "lineno", "linenodiv", "line-numbers-rows", "gutter"
 _SENTENCE_ENDS = (".", "。", "!", "！")
 _BOLD = re.compile(r"bold|[6-9]00")
 _LONGEST_TITLE, _LONGEST_QUESTION = 100, 400  # characters
+_LONGEST_MENU = 400  # characters outside its links
 _LINKED_SHARE = 0.6
 
 
@@ -70,9 +71,11 @@ def mark_roles(root: Element, names: Names) -> None:
 def _drop_furniture(root: Element, names: Names) -> None:
     menus = [one for one in names.having(*_MENUS) if one.tag in ("div", "ul", "ol", "header")]
     for menu in [*root.iter("nav"), *menus]:
-        if not _holds_content(menu):
+        if _holds_content(menu):
+            menu.attrib.clear()
+        else:
             rewrite(menu)
-            menu.tag = "div"
+        menu.tag = "div" if menu.tag in ("nav", "span") else menu.tag
     for numbers in names.having(*_CODE_NUMBERS):
         if re.fullmatch(r"[\d\s]*|\[\w+\]", raw_text(numbers)) and numbers.tag != "td":
             rewrite(numbers)
@@ -88,7 +91,11 @@ def _holds_content(menu: Element) -> bool:
         return True
     if any(words(p).endswith(_SENTENCE_ENDS) and not _is_linked(p) for p in menu.iter("p", "td")):
         return True
-    return menu.tag != "nav" and "toc" not in names_of(menu) and _unlinked(menu) > 400
+    if any(title.find(".//a") is None for title in menu.iter("h1")):
+        return True
+    # A restaurant has a menu too.
+    most = 0 if "menu" in menu.get("class", "").split() and menu.tag != "nav" else _LONGEST_MENU
+    return "toc" not in names_of(menu) and _unlinked(menu) > most and not _is_linked(menu)
 
 
 def _mark_remark(remark: Element) -> None:
@@ -118,6 +125,8 @@ def _mark_buttons(root: Element) -> None:
             button.tag = "span"
         elif not is_title and (folds or text.endswith(("?", "？"))) and _is_alone(button):
             button.tag = "summary"
+        elif len(text) > _LONGEST_TITLE or button.find(".//p") is not None:  # it was left open
+            button.tag = "div"
         else:
             rewrite(button)
     for part in root.iter("div", "p", "a", "label"):

@@ -1,16 +1,16 @@
 """The cells of an HTML table, with merged ones expanded."""
 
 import re
-from collections.abc import Callable
 
 from lxml import etree
 
+from engine.sources.readers.html_tree import raw_text, words
 from engine.sources.tables.cells import is_amount
 from engine.sources.tables.grid import GridRow, Spanned
 
 _MOST_CELLS = 1_000_000
 _WIDEST = 200  # columns
-_LAYOUT = ("table", "pre", "h1", "h2", "h3", "form")
+_LAYOUT = ("pre", "h1", "h2", "h3", "form")
 _OUTSIDE_CELLS = etree.XPath(
     "(. | thead | tbody | tfoot | tr | */tr)/node()[normalize-space()][not(self::caption"
     " or self::thead or self::tbody or self::tfoot or self::tr or self::td or self::th)]"
@@ -25,12 +25,9 @@ _INDENT = re.compile(
 _POINTS = {"em": 10, "in": 72}
 
 
-def html_rows(table: etree._Element, text_of: Callable[[etree._Element], str]) -> list[GridRow]:
+def html_rows(table: etree._Element) -> list[GridRow]:
     """Empty for a table that only lays a page out, or that lists one thing's properties."""
-    is_layout = table.get("role") == "presentation" or any(
-        True for _ in table.iterdescendants(*_LAYOUT)
-    )
-    if is_layout or _OUTSIDE_CELLS(table) or _lists_properties(table):
+    if _is_layout(table) or _OUTSIDE_CELLS(table) or _lists_properties(table):
         return []
     rows: list[GridRow] = []
     hanging: dict[int, tuple[int, str]] = {}  # by column: the row where a cell ends, and its text
@@ -42,7 +39,7 @@ def html_rows(table: etree._Element, text_of: Callable[[etree._Element], str]) -
         for cell in own:
             while column in cells:
                 column += 1
-            text, end = text_of(cell), number + _span(cell, "rowspan")
+            text, end = words(cell), number + _span(cell, "rowspan")
             for step in range(_span(cell, "colspan")):
                 cells[column] = Spanned(text) if step else text
                 hanging[column] = end, cells[column]
@@ -54,6 +51,14 @@ def html_rows(table: etree._Element, text_of: Callable[[etree._Element], str]) -
         is_bold = is_first and not any(map(is_amount, texts)) and not _NOT_BOLD(row)
         rows.append(GridRow(texts, is_bold or _is_header(row), _indent(own[0]) if own else 0))
     return rows
+
+
+def _is_layout(table: etree._Element) -> bool:
+    if table.get("role") == "presentation" or table.find(".//table") is not None:
+        return True
+    first = table.find(".//tr")
+    has_headers = first is not None and len(first.findall("th")) > 1
+    return not has_headers and any(True for _ in table.iterdescendants(*_LAYOUT))
 
 
 def _lists_properties(table: etree._Element) -> bool:
@@ -69,7 +74,7 @@ def _is_header(row: etree._Element) -> bool:
     parent = row.getparent()
     if parent is not None and parent.tag == "thead":
         return True
-    has_data = any(_words(cell).strip() for cell in row.iterchildren("td"))
+    has_data = any(raw_text(cell).strip() for cell in row.iterchildren("td"))
     return row.find("th") is not None and not has_data
 
 
@@ -81,10 +86,6 @@ def _span(cell: etree._Element, name: str) -> int:
 def _indent(cell: etree._Element) -> float:
     """In points, roughly."""
     styles = ";".join(element.get("style", "") for element in cell.iter()).lower()
-    words = _words(cell).lstrip(" \t\n")
+    words = raw_text(cell).lstrip(" \t\n")
     spaces = len(words) - len(words.lstrip())
     return 3 * spaces + sum(float(n) * _POINTS.get(unit, 1) for n, unit in _INDENT.findall(styles))
-
-
-def _words(element: etree._Element) -> str:
-    return "".join(map(str, element.itertext()))

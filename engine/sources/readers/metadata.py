@@ -31,6 +31,9 @@ class Metadata:
     doi: str
     genre: str
     is_paid: bool
+    summary: str
+    body: str
+    """Its text, as given to search engines."""
 
 
 def metadata_of(root: etree._Element) -> Metadata:
@@ -62,6 +65,8 @@ def metadata_of(root: etree._Element) -> Metadata:
         doi=doi[0] if doi else "",
         genre=next(iter(genres), ""),
         is_paid=str(linked.get("isAccessibleForFree")).lower() == "false",
+        body=tidy(body) if isinstance(body := linked.get("articleBody"), str) else "",
+        summary=next(iter([*tags["og:description"], *tags["description"]]), ""),
     )
 
 
