@@ -26,6 +26,7 @@ def decode(data: bytes, encodings: Sequence[str] | None = _ENCODINGS) -> str:
         ignore_threshold=True,
         include_encodings=encodings,
         no_match_encoding="utf-8",
+        prefer_superset=True,
         compat_names=False,
     )
     best = max(guesses, key=lambda one: one["confidence"] + _PRIOR * (one["encoding"] == "cp1252"))

@@ -66,7 +66,10 @@ def _from_tree(root: etree._Element) -> Iterable[Paragraph]:
     for raised in root.iter("sup"):
         if re.fullmatch(r"\d+(?:[,–-] ?\d+)+", raised.text or ""):
             raised.text = f"[{raised.text}]"
-        if not (raised.text or "").lstrip("-−").isdigit():  # a citation, and no power
+        elif (raised.text or "").isdigit():
+            raised.text = f"^{raised.text}"
+        # Spelt out, it is not taken for a footnote's mark, and the list of sources stays whole.
+        if raised.find("a") is not None or _words(raised).startswith(("[", "^")):
             raised.tag = "span"
     return html_paragraphs(root)
 

@@ -47,6 +47,8 @@ def main_text(root: Element, blocks: Sequence[Placed], summary: str) -> list[Par
             body = [place for place in body if place in kept]
         kept -= set(_stray_lines(blocks, kept, body))
         kept |= fitting & {*_missed(blocks, body), *_opening(blocks, body[0], summary)}
+    elif kept:  # among so few sentences, trafilatura's choice is one of chance
+        kept.update(place for place, block in enumerate(blocks) if _is_sentence(block.part))
     return list(_with_headings(blocks, kept, fitting))
 
 

@@ -12,7 +12,7 @@ from engine.text.decoding import decode
 from engine.text.sentences import one_line
 
 _CODE = re.compile(
-    r"^(?P<code>(?P<fence>-{4,}|\.{4,}|```)\w*\n(?:.*\n)*?(?P=fence))$", re.MULTILINE
+    r"^(?P<code>(?P<fence>-{4,}|\.{4,}|```)(?:(?<=`)\w+)?\n(?:.*\n)*?(?P=fence))$", re.MULTILINE
 )
 _UNSEEN = re.compile(
     r"^(/{4,})\n(?:.*\n)*?\1$|^//.*\n?|\[\.?line-through\](##?)[^#\n]+\2", re.MULTILINE

@@ -56,8 +56,12 @@ class _Book:
             [tidy(words(one)) for one in package.iterfind(f"{{*}}metadata//{{*}}{name}")]
             for name in ("title", "creator", "date")
         )
+        has_pictures = next(root.iter("img", "svg"), None) is not None
+        document = from_paragraphs(next(iter(title), ""), with_rows(html_parts(root)))
+        if has_pictures and not document.blocks:
+            raise Unreadable("its pages are pictures, with no text")
         return replace(
-            from_paragraphs(next(iter(title), ""), with_rows(html_parts(root))),
+            document,
             author=byline(authors),
             published=next(filter(None, map(loose_date, dates)), None),
             notices=tuple(self._notices),

@@ -11,7 +11,7 @@ from lxml import etree
 
 from engine.sources.document import Document, Paragraph, from_paragraphs
 from engine.sources.marks import with_footnotes
-from engine.sources.readers.html_blocks import blocks_of
+from engine.sources.readers.html_blocks import blocks_of, paragraphs_of
 from engine.sources.readers.html_footnotes import find_footnotes, place_footnotes
 from engine.sources.readers.html_formulas import write_formulas
 from engine.sources.readers.html_hidden import drop_hidden
@@ -57,14 +57,12 @@ def html_parts(root: Element) -> list[Part]:
 
 def html_paragraphs(root: Element) -> Iterator[Paragraph]:
     """With each term, and each row of a table, as a paragraph like any other."""
-    for part, _ in blocks_of(as_seen(root), finds_tables=False):
-        if isinstance(part, Paragraph) and part.text:
-            yield part._replace(text=with_footnotes(part.text), level=part.level * part.is_heading)
+    for one in paragraphs_of(as_seen(root)):
+        yield one._replace(text=with_footnotes(one.text), level=one.level * one.is_heading)
 
 
 def as_seen(root: Element) -> Element:
     """Changes the tree so that its text is what a reader of the page sees."""
-    root.set("title", one_line(root.findtext(".//title") or ""))
     names = Names(root)
     write_formulas(root, names)
     drop_hidden(root, names)

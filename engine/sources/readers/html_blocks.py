@@ -1,5 +1,6 @@
 """Walks a page from the top, and cuts it into headings, terms, paragraphs, code and tables."""
 
+import re
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -16,6 +17,8 @@ from engine.values import TextKind
 # A heading inside one of these heads nothing after it.
 _ENCLOSING = ("aside", "details", "figure", "dd", "fieldset")
 _MENU_LINK_SHARE = 0.9
+_NOT_LETTERS = re.compile(r"[\W\d]+")
+_LONGEST_HEADING = 300  # characters
 
 
 class Placed(NamedTuple):
@@ -40,6 +43,12 @@ def blocks_of(root: Element, finds_tables: bool = True) -> list[Placed]:
         if text:
             reader.pieces.append(text)
     return reader.blocks
+
+
+def paragraphs_of(root: Element) -> list[Paragraph]:
+    """With each row of a table as a paragraph like any other."""
+    parts = (part for part, _ in blocks_of(root, finds_tables=False))
+    return [part for part in parts if isinstance(part, Paragraph) and part.text]
 
 
 class _Reader:
@@ -114,18 +123,22 @@ class _Reader:
     def _table(self, table: Element) -> bool:
         if rows := html_rows(table):
             self._end_label()
-            plain = [one for one, _ in blocks_of(table, False) if isinstance(one, Paragraph)]
+            plain = [one._replace(level=0) for one in paragraphs_of(table)]
             self._add(Grid(rows, plain, " ".join(map(words, table.findall("caption")))))
         return bool(rows)
 
     def _title(self, element: Element) -> bool:
         text = words(element)
-        if element.tag in HEADINGS and (len(text) > 300 or element.find("p[2]") is not None):
+        if element.tag in HEADINGS and (
+            len(text) > _LONGEST_HEADING or element.find("p[2]") is not None
+        ):
             return self._unclosed_heading(element)
         if not text or (self._navigation is not None and element.tag not in HEADINGS):
             return False
         self._end_label()
-        if element.get(PART) == LABEL or (REMARK.fullmatch(text) and element.tag != "h1"):
+        if element.get(PART) == LABEL or (
+            REMARK.fullmatch(text) and element.tag not in ("h1", "dt")
+        ):
             self._label = text
         elif element.tag in HEADINGS and not _is_enclosed(element):
             self._heading(element, text)
@@ -138,7 +151,7 @@ class _Reader:
     def _unclosed_heading(self, element: Element) -> bool:
         """It holds the paragraphs that follow it."""
         text = one_line(element.text or "")
-        if len(element) and element[0].tag in BLOCKS and 0 < len(text) <= 300:
+        if len(element) and element[0].tag in BLOCKS and 0 < len(text) <= _LONGEST_HEADING:
             self._heading(element, text)
             element.text = ""
         return False
@@ -148,7 +161,9 @@ class _Reader:
         self._scopes.clear()
         self._add(Paragraph(text, level))
         parent = element.getparent()
-        if parent is not None and parent.tag == "section" and _defines_section(parent, element):
+        # Page builders give a heading a <section> of its own, with its text in the next.
+        is_whole = element.getnext() is not None and len(list(element.iterancestors("section"))) > 1
+        if parent is not None and parent.tag == "section" and is_whole:
             self._sections.setdefault(parent, level)
 
     def _term(self, element: Element, text: str) -> None:
@@ -178,9 +193,9 @@ class _Reader:
         if not text:
             return
         in_list = self._lists > 0
-        is_content = self._label or (in_list and self._is_introduced) or self._scopes
+        is_headed = self._label or self._scopes or (in_list and self._is_introduced)
         # A link that was left open makes links of all the sentences after it.
-        is_content = is_content or text.endswith((".", "。"))
+        is_content = is_headed or text.endswith((".", "。"))
         if self._navigation is not None:
             self._add(Paragraph(text, in_list=in_list, kind=TextKind.NAVIGATION))
         elif is_content or not linked or linked < _MENU_LINK_SHARE * _letters(text):
@@ -192,7 +207,7 @@ class _Reader:
 
 
 def _letters(text: str) -> int:
-    return sum(map(str.isalpha, text))
+    return len(_NOT_LETTERS.sub("", text))
 
 
 def _is_enclosed(heading: Element) -> bool:
@@ -201,15 +216,6 @@ def _is_enclosed(heading: Element) -> bool:
 
 def _is_defined(term: Element) -> bool:
     return next(term.itersiblings("dd"), None) is not None
-
-
-def _defines_section(section: Element, heading: Element) -> bool:
-    """Page builders give a heading a <section> of its own, with its text in the next."""
-    return (
-        heading.getnext() is not None
-        and section.getparent() is not None
-        and (next(section.iterancestors("section"), None) is not None)
-    )
 
 
 def _scope(term: Element) -> Element:

@@ -128,7 +128,8 @@ def place_footnotes(references: list[Reference]) -> None:
     """A value or a heading keeps its mark, and the note comes right below the table or heading."""
     below: dict[Element, dict[str, None]] = {}
     for mark, label, note in references:
-        text = re.sub(rf"^(?:[\[(]?{re.escape(label)}[\]).:]+ |[\s.:^↑]+)", "", words(note))
+        own = re.escape(label) + (r"[\]).:]+ " if label.isalnum() else r"[\])]? ?")
+        text = re.sub(rf"^(?:[\[(]?{own}|[.:^↑] )", "", words(note))
         if (holder := _holder(mark)) is None:
             mark.text = footnote(text)
         else:

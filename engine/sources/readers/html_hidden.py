@@ -28,8 +28,11 @@ def drop_hidden(root: Element, names: Names) -> None:
     for struck in names.having(*_STRUCK_CLASSES):
         _drop(struck)
     etree.strip_elements(root, *_NOT_TEXT, *_STRUCK, with_tail=False)
-    styled = [one for one in root.iterfind("body//*") if one.get("style") or "hidden" in one.attrib]
-    if not (unseen := [one for one in styled if _is_hidden(one) or _is_struck(one)]):
+    for dialog in root.findall("body//dialog"):
+        if "open" not in dialog.attrib:
+            rewrite(dialog)
+    styled = root.findall("body//*[@style]") + root.findall("body//*[@hidden]")
+    if not (unseen := [one for one in dict.fromkeys(styled) if _is_hidden(one) or _is_struck(one)]):
         return
     opened, whole = _opened_ids(root), len(raw_text(root).split())
     for element in unseen:

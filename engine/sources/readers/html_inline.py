@@ -81,12 +81,12 @@ def _draw(element: Element, font: str) -> None:
 def write_scripts(root: Element) -> None:
     for script in reversed(list(root.iter("sup", "sub"))):
         text, before = raw_text(script), script.getprevious()
+        if len(text) > _LONGEST_SCRIPT or not text.strip():
+            continue  # it is small print
         if before is not None and before.tag == script.tag and not before.tail:
             # An editor may set the minus and the 6 of one exponent apart.
-            before.append(script)
-            before.tail, script.tail, script.tag = script.tail, None, "span"
-        elif len(text) > _LONGEST_SCRIPT or not text.strip():
-            continue  # it is small print
+            before.text, before[:] = raw_text(before) + text, []
+            rewrite(script)
         elif script.tag == "sub":
             script.text, script[:] = lowered(text, text_before(script)), []
         elif _is_numerator(script):
@@ -101,6 +101,9 @@ def _is_numerator(sup: Element) -> bool:
 
 
 def write_icons(root: Element) -> None:
+    for drawing in list(root.iter("svg")):
+        drawing.set("title", drawing.findtext("title") or "")
+        drawing.text, drawing[:] = None, []
     for cell in root.iter("td", "th"):
         if not (cell.text or "").strip() and not raw_text(cell).strip():
             cell.text = next(filter(None, map(_icon, reversed(list(cell.iter())))), cell.text)
@@ -118,7 +121,7 @@ def write_icons(root: Element) -> None:
 
 def _icon(element: Element) -> str:
     labels = (element.get(name, "").strip() for name in ("alt", "aria-label", "title"))
-    label = next(filter(None, labels), element.findtext("title") or "")
+    label = next(filter(None, labels), "")
     is_link = element.tag == "a" or _FILE_NAME.search(label)
     return "" if is_link else label or _sign(element)
 

@@ -19,6 +19,7 @@ from engine.sources.readers.html_tree import (
     rewrite,
     words,
 )
+from engine.text.sentences import one_line
 
 PART = "deepthink-part"
 NAVIGATION, LABEL, TERM = "navigation", "label", "term"
@@ -63,6 +64,7 @@ def mark_roles(root: Element, names: Names) -> None:
         if part.tag == "div":
             part.tag = "aside"
     _mark_buttons(root)
+    _mark_questions(root)
     _mark_bold_titles(root)
     _mark_navigation(root, names)
     _raise_title(root)
@@ -79,6 +81,9 @@ def _drop_furniture(root: Element, names: Names) -> None:
     for numbers in names.having(*_CODE_NUMBERS):
         if re.fullmatch(r"[\d\s]*|\[\w+\]", raw_text(numbers)) and numbers.tag != "td":
             rewrite(numbers)
+    for citation in names.having("reference"):  # a wiki's mark for a work in its list
+        if citation.tag == "sup":
+            rewrite(citation)
     for link in list(root.iter("a")):
         # A permalink's mark, or an arrow back from a footnote.
         if "#" in link.get("href", "") and re.fullmatch(r"\s*[¶§#🔗↩↑⚓∞]\W*", raw_text(link)):
@@ -129,9 +134,17 @@ def _mark_buttons(root: Element) -> None:
             button.tag = "div"
         else:
             rewrite(button)
-    for part in root.iter("div", "p", "a", "label"):
-        if part.attrib and part.getnext() is not None and is_toggle(part) and _is_question(part):
-            part.tag = "summary"
+
+
+def _mark_questions(root: Element) -> None:
+    """Those that a script unfolds, with no button."""
+    asking = (one for one in root.iter() if one.text and one.text.rstrip().endswith(("?", "？")))
+    for inner in list(asking):
+        for part in (inner, *list(inner.iterancestors())[:2]):
+            is_plain = part.tag in ("div", "p", "a", "label")
+            if is_plain and is_toggle(part) and _is_alone(part) and _is_question(part):
+                part.tag = "summary"
+                break
 
 
 def _is_question(element: Element) -> bool:
@@ -187,8 +200,12 @@ def _mark_navigation(root: Element, names: Names) -> None:
         "doc-index", "indexdiv", "indextable", "toctree-wrapper", "contentinfo"
     ):
         part.set(PART, NAVIGATION)
+    for footer in [*root.iter("footer"), *names.having("footer")]:
+        if next(footer.iterancestors("article", "blockquote", "main", "section"), None) is None:
+            footer.set(PART, NAVIGATION)
     for listing in root.iter("ul", "ol", "dl", "table"):
-        if _is_index(listing):
+        is_marked = any(outer.get(PART) == NAVIGATION for outer in listing.iterancestors())
+        if not is_marked and _is_index(listing):
             listing.set(PART, NAVIGATION)
 
 
@@ -226,5 +243,5 @@ def _is_linked(element: Element, share: float = _LINKED_SHARE) -> bool:
 def _raise_title(root: Element) -> None:
     """A reference page sets its title and its sections' headings at the same level."""
     first = next(root.iter(*HEADINGS), None)
-    if first is not None and words(first) == root.get("title"):
+    if first is not None and words(first) == one_line(root.findtext("head/title") or ""):
         first.tag = "h1"

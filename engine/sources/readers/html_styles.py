@@ -33,7 +33,7 @@ def sheet_styles(page: LexborHTMLParser) -> dict[int, str]:
     # A framework's sheet has thousands of rules for classes that the page never uses.
     rules = [
         (selector, declared)
-        for selector, declared in rules
+        for selector, declared in reversed(dict.fromkeys(reversed(rules)))
         if used.issuperset(_CLASS_OR_ID.findall(re.split(r"[(\[]", selector)[0]))
     ]
     styles: defaultdict[int, str] = defaultdict(str)
@@ -60,6 +60,8 @@ def _rules(sheet: str) -> Iterator[tuple[str, str]]:
             # What only some screens hide can still be seen.
             if any(not re.match(r"@layer|@media\s+(screen|all)$", one) for one in conditions):
                 declared = list(filter(_SHOWS.match, declared))
+            if all(map(_SHOWS.match, declared)):  # and so can what a click shows
+                head = re.sub(r":(?:checked|target)\b", ":not(html)", head)
             if declared:
                 selectors = re.split(r",(?![^()]*\))", head)
                 yield from ((selector.strip(), "".join(declared)) for selector in selectors)

@@ -35,24 +35,38 @@ _SELF_CLOSED = re.compile(r"""<(?!br\b)([a-z][\w:-]*+)([^<>]*+)(?<=/)>""")
 # Pygments and Sphinx wrap each word of code. These are half of a manual's elements.
 _HIGHLIGHTED = re.compile(r'<span class="(?:pre|[nopw]|[kmnos][a-z12])">([^<]*)</span>')
 _CONTAINER = re.compile(r"<(/?)(?:div|span|[uod]l|blockquote|section|article)\b", re.IGNORECASE)
-_DEEPEST = 5000
+_FONT = re.compile(r"<(/(?=(?:font|[bisu]|em|strong)>)|(?:font|[bisu]|em|strong) [^<>]*)", re.I)
+_DEEPEST = 3000
+_MOST_REOPENED = 5_000_000
+_TOO_DEEP = "its elements are nested too deeply, or too many are left open"
 
 
 def parse_html(text: str) -> Element:
-    # The time that parsing takes grows with the square of the depth.
-    depths = accumulate(-1 if closes else 1 for closes in _CONTAINER.findall(text))
-    if max(depths, default=0) > _DEEPEST:
-        raise Unreadable(f"its elements are nested more than {_DEEPEST:,} deep")
+    _refuse_tangled(text)
     text = _SELF_CLOSED.sub(_closed, _ENTITY.sub(_tidied, text))
     if "<pre" in text:
         text = _HIGHLIGHTED.sub(itemgetter(1), text)
     page = LexborHTMLParser(text, scripting=True)
     root = etree.HTMLParser().makeelement("html")
     styles = sheet_styles(page)
-    waiting = [(page.root, root)] if page.root else []
-    while waiting:
-        waiting += _copy_children(*waiting.pop(), styles)
-    return root
+    level = [(page.root, root)] if page.root else []
+    for _ in range(_DEEPEST):
+        level = [inner for pair in level for inner in _copy_children(*pair, styles)]
+        if not level:
+            return root
+    raise Unreadable(_TOO_DEEP)
+
+
+def _refuse_tangled(text: str) -> None:
+    """Before parsing, whose time grows with the square of the depth."""
+    if (tags := text.count("<")) < _DEEPEST:
+        return
+    depths = accumulate(-1 if closes else 1 for closes in _CONTAINER.findall(text))
+    # A browser opens each different font that was left open again in every later paragraph.
+    fonts = _FONT.findall(text)
+    left_open = len(set(fonts)) - fonts.count("/")
+    if max(depths, default=0) > _DEEPEST or left_open * tags > _MOST_REOPENED:
+        raise Unreadable(_TOO_DEEP)
 
 
 def _closed(tag: re.Match[str]) -> str:
@@ -164,8 +178,9 @@ def text_before(element: Element) -> str:
 
 def rewrite(element: Element, text: str = "") -> None:
     """Leaves only `text` in its place."""
-    element.clear(keep_tail=True)
-    element.tag, element.text = "span", text
+    tail = element.tail
+    element.clear()
+    element.tag, element.text, element.tail = "span", text, tail
 
 
 def prefix(element: Element, text: str) -> None:

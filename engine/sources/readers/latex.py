@@ -16,13 +16,17 @@ _LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragra
 # An argument, with braces two deep inside it.
 _ARGUMENT = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
 _OPTION = r"(?:\[[^\[\]]*\])?"
+# What is inside an environment. One that was left open ends the search at the next of its name.
+_INSIDE = r"(?s:(?!\\begin\{(?P=name)\}).)*?"
 _CODE = re.compile(
-    r"^ *(?P<code>\\begin\{(?P<name>[vV]erbatim|lstlisting|minted)\}(?s:.*?)\\end\{(?P=name)\})",
+    r"^ *(?P<code>\\begin\{(?P<name>[vV]erbatim|lstlisting|minted)\}"
+    rf"{_INSIDE}\\end\{{(?P=name)\}})",
     re.MULTILINE,
 )
 _UNSEEN = re.compile(
     r"(?P<kept>\\[%\\]|\\(?:url|href)\{[^{}]*\})|^[ \t]*%.*\n?|%.*"
-    r"|\\begin\{comment\}(?s:.*?)\\end\{comment\}|\\iffalse\b(?s:.*?)\\(?:fi|else)\b"
+    rf"|\\begin\{{(?P<name>comment)\}}{_INSIDE}\\end\{{comment\}}"
+    r"|\\iffalse\b(?s:(?!\\if).)*?\\(?:fi|else)\b"
     rf"|\\(?:sout|st|xout|cancel|deleted|phantom){_OPTION}{_ARGUMENT}",
     re.MULTILINE,
 )
@@ -34,7 +38,7 @@ _HEADING = re.compile(
 _TITLE = re.compile(rf"\\title{_OPTION}{_ARGUMENT}")
 _TABLE = re.compile(
     rf"\\begin\{{(?P<name>tabular[x*y]?|longtable)\}}(?:{_OPTION}{_ARGUMENT}){{1,2}}"
-    r"(?P<body>(?s:.*?))\\end\{(?P=name)\}"
+    rf"(?P<body>{_INSIDE})\\end\{{(?P=name)\}}"
 )
 _CAPTION = re.compile(rf"\\caption\*?{_OPTION}{_ARGUMENT}")
 _RULE = re.compile(

@@ -23,6 +23,7 @@ from engine.text.decoding import decode, decode_html
 from engine.text.sentences import one_line
 
 _SHOWN = ("From", "To", "Cc", "Date", "Subject")
+_LARGEST_LOGO = 20_000  # bytes
 _DEEPEST = 5
 _MOST_ATTACHMENTS = 100
 _depth = ContextVar("depth", default=0)
@@ -92,7 +93,7 @@ def _parts(part: EmailMessage) -> Iterator[EmailMessage]:
     """Its texts and attachments in order, with the best one of any alternatives."""
     kind = part.get_content_type()
     if part.get_content_maintype() != "multipart" or not part.is_multipart():
-        is_decoration = (
+        is_decoration = len(_content(part)) < _LARGEST_LOGO and (
             kind.startswith("image/") and part["Content-ID"] and not part.is_attachment()
         )
         if not is_decoration and not kind.endswith("-signature"):

@@ -118,7 +118,7 @@ def _paragraph(text: str, start: int, end: int, in_list: bool) -> Iterator[Span]
 def _end_of_tables(text: str, start: int, end: int) -> int:
     """Markdown ends a piece of HTML at an empty line, even within a table."""
     depth = 0
-    if _TABLE_TAG.search(text, start, end):
+    if _TABLE_TAG.search(text, start, end) and text.find("</table", end) > 0:
         for tag in _TABLE_TAG.finditer(text, start):
             if not depth and tag.start() >= end:
                 break

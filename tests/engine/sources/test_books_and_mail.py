@@ -21,8 +21,8 @@ def book(chapters, titles=(), extra=()):
     links = "".join(f'<li><a href="text/{name}.xhtml">{title}</a></li>' for name, title in titles)
     files = {
         "META-INF/container.xml": '<container><rootfile full-path="b/book.opf"/></container>',
-        "b/book.opf": "<package><metadata><title>Hedges</title><creator>Ada Lin</creator></metadata>"
-        f'<manifest>{items}<item id="nav" href="nav.xhtml" properties="nav"/></manifest>'
+        "b/book.opf": "<package><metadata><title>Hedges</title><creator>Ada Lin</creator>"
+        f'</metadata><manifest>{items}<item id="nav" href="nav.xhtml" properties="nav"/></manifest>'
         f"<spine>{spine}</spine></package>",
         "b/nav.xhtml": f"<html><nav><ol>{links}</ol></nav></html>",
         "b/style.css": ".c2 { vertical-align: super }",

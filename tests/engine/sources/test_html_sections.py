@@ -60,6 +60,10 @@ def test_a_remark_s_title_is_a_label_of_its_text(remark):
     assert found == {"Note: Not tapes.": "Backups", "Kept a week.": "Backups"}
 
 
+def test_a_term_may_be_called_warning():
+    assert paths("<dl><dt>ERROR<dd>Stops.<dt>WARNING<dd>Goes on.</dl>")["Goes on."] == "WARNING"
+
+
 def test_the_heading_of_an_aside_ends_with_it():
     found = paths("<h2>Backups</h2><aside><h2>History</h2><p>Once tapes.</p></aside><p>Daily.</p>")
     assert (found["Once tapes."], found["Daily."]) == ("Backups › History", "Backups")

@@ -47,8 +47,9 @@ def read(request):
             "1/4",
         ),
         (
-            '<mjx-container><svg><g data-mml-node="msup"><g data-mml-node="mi"><use data-c="1D465"/>'
-            '</g><g data-mml-node="mn"><use data-c="32"/></g></g></svg></mjx-container>',
+            '<mjx-container><svg><g data-mml-node="msup"><g data-mml-node="mi">'
+            '<use data-c="1D465"/></g>'
+            '<g data-mml-node="mn"><use data-c="32"/></g></g></svg></mjx-container>',
             "x^2",
         ),
         ('50 <font face="Symbol">m</font>g', "50 µg"),
