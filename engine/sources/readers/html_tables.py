@@ -4,6 +4,7 @@ import re
 
 from lxml import etree
 
+from engine.sources.marks import with_footnotes
 from engine.sources.readers.html_tree import raw_text, words
 from engine.sources.tables.cells import is_amount
 from engine.sources.tables.grid import GridRow, Spanned
@@ -39,7 +40,7 @@ def html_rows(table: etree._Element) -> list[GridRow]:
         for cell in own:
             while column in cells:
                 column += 1
-            text, end = words(cell), number + _span(cell, "rowspan")
+            text, end = with_footnotes(words(cell)), number + _span(cell, "rowspan")
             for step in range(_span(cell, "colspan")):
                 cells[column] = Spanned(text) if step else text
                 hanging[column] = end, cells[column]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engine.sources.document import Block, Document, Outline, Paragraph
 from engine.sources.marks import FOOTNOTE, raised, with_footnotes
+from engine.sources.readers.html import noted
 from engine.sources.readers.html_roles import REMARK
 from engine.sources.tables.captions import Part, captioned
 from engine.sources.tables.grid import Grid, table_paragraphs
@@ -98,9 +99,10 @@ def _prose(text: str, start: int, end: int, is_above_table: bool = False) -> Ite
 
 
 def spanned_document(text: str, spans: Sequence[Span]) -> Document:
-    parts = [span.part for span in spans]
+    parts = [noted(span.part) for span in spans]
     outline, done = Outline(), 0
-    for index, (start, end, part, is_rewritten) in enumerate(spans):
+    for index, (start, end, _, is_rewritten) in enumerate(spans):
+        part = parts[index]
         outline.skip(with_footnotes(text[done:start]))
         written = with_footnotes(text[start:end])
         if isinstance(part, Grid):
@@ -124,11 +126,11 @@ def _without_notes(grid: Grid) -> tuple[Grid, list[Paragraph]]:
     marks: dict[str, str] = {}
 
     def marked(cell: str) -> str:
-        if (noted := with_footnotes(cell)) == cell:
+        if (whole := with_footnotes(cell)) == cell:
             return cell
-        notes = (note.partition(" ")[2][:-1] for note in FOOTNOTE.findall(noted))
+        notes = (note.partition(" ")[2][:-1] for note in FOOTNOTE.findall(whole))
         own = [marks.setdefault(note, raised(str(len(marks) + 1))) for note in notes]
-        return one_line(FOOTNOTE.sub("", noted)) + "".join(own)
+        return one_line(FOOTNOTE.sub("", whole)) + "".join(own)
 
     rows = [row._replace(cells=[*map(marked, row.cells)]) for row in grid.rows]
     return grid._replace(rows=rows), [Paragraph(f"{mark} {note}") for note, mark in marks.items()]

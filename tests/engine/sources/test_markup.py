@@ -112,3 +112,18 @@ def test_a_list_written_with_one_number_counts_up():
 
 def test_a_list_of_links_to_its_own_headings_is_navigation():
     assert block_with("Plans", "a.md", "- [Plans](#plans)\n- [Help](#help)").kind == "navigation"
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("a.md", "Cargo[^a]\n\n| Ship | Tons |\n|-|-|\n| Alder | 120 |\n\n[^a]: Wet."),
+        (
+            "a.html",
+            '<p>Cargo<a href="#a">*</a><table><tr><th>Ship<th>Tons<tr><td>Alder<td>120</table>'
+            '<p id="a">Wet.',
+        ),
+    ],
+)
+def test_a_caption_s_footnote_goes_with_each_row(name, written):
+    assert "Cargo [Footnote: Wet.]" in block_with("Alder", name, written).lead
