@@ -37,6 +37,10 @@ def find_footnotes(root: Element) -> list[Reference]:
     for mark, label, note in found:
         _drop_marks(note, label)
         rewrite(mark)
+    for link in links:  # a style sheet in another file raises these
+        is_level = link.find(".//sup") is None and next(link.iterancestors("sup"), None) is None
+        if is_level and raw_text(link).isdigit() and text_before(link)[-1:].isdigit():
+            link.tag = "sup"
     return found
 
 
@@ -70,7 +74,8 @@ def _linked(root: Element, links: list[Element]) -> Iterator[Reference]:
 def _is_mark(link: Element) -> bool:
     is_raised = link.find(".//sup") is not None or any(True for _ in link.iterancestors("sup"))
     is_apart = not raw_text(link).strip().isalnum()
-    return is_raised or is_apart or bool(_NAMED_AS_MARK.search(names_of(link)))
+    is_attached = bool(re.search(r"[a-z\d.,%]$", text_before(link)))  # unlike "see step 2"
+    return is_raised or is_apart or is_attached or bool(_NAMED_AS_MARK.search(names_of(link)))
 
 
 def _note_at(target: Element) -> Element | None:

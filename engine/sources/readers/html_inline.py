@@ -35,6 +35,11 @@ def apply_styles(root: Element, names: Names) -> None:
     for element in root.iterfind("body//*[@style]"):
         if element.tag in _INLINE and (tag := _shift(element)):
             element.tag = tag
+        elif (
+            element.tag in _INLINE
+            and properties(element.get("style", "")).get("display") == "block"
+        ):
+            element.text, element.tail = f" {element.text or ''}", f" {element.tail or ''}"
     for element in [*root.iterfind("body//*[@style]"), *root.iterfind("body//font[@face]")]:
         if in_unicode("m", font := _font(element)) != "m":
             _draw(element, font)

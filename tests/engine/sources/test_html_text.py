@@ -60,6 +60,8 @@ def read(request):
         ('<input value="11.4"><input type="hidden" value="7">', "11.4"),
         ("<select><option>red<option selected>blue</select>", "blue"),
         ('<input type="checkbox" checked>wet <input type="checkbox">dry', "☒ wet ☐ dry"),
+        ('12<span style="display:block">34</span>', "12 34"),
+        ('85<a href="#lost">2</a>', "85^2"),
         ("<ruby>漢<rt>kan</rt></ruby>", "漢"),
     ],
 )
@@ -75,6 +77,7 @@ def test_a_sentence_reads_as_it_looks(read, written, shown):
         ('<a href="#n"><sup>*</sup></a>', '<p id="n">* Abroad.</p>'),
         ('<a role="doc-noteref" href="#n">1</a>', '<aside id="n" hidden><p>Abroad.</p></aside>'),
         ('<a class="footnote-reference" href="#n">1</a>', '<dl><dt id="n">1<dd>Abroad.</dl>'),
+        ('<a href="#n">1</a>', '<p><a id="n" href="#r">1</a>Abroad.</p>'),
         ("<sup>1</sup>", "<p><sup>1</sup> Abroad.</p>"),
     ],
 )
