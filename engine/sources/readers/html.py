@@ -4,24 +4,38 @@ These are read whole. Article extractors guess at the main text, and on manuals 
 one paragraph in fifty, which would turn into "the documents do not say".
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from lxml import etree
 
 from engine.sources.document import Document, Paragraph, from_paragraphs
-from engine.sources.readers.html_blocks import blocks_of
+from engine.sources.marks import with_footnotes
+from engine.sources.readers.html_blocks import blocks_of, paragraphs_of
+from engine.sources.readers.html_footnotes import find_footnotes, place_footnotes
+from engine.sources.readers.html_formulas import write_formulas
 from engine.sources.readers.html_hidden import drop_hidden
+from engine.sources.readers.html_inline import (
+    apply_styles,
+    number_lists,
+    write_icons,
+    write_scripts,
+    write_values,
+)
 from engine.sources.readers.html_roles import mark_roles
 from engine.sources.readers.html_tree import Element, Names, parse_html
 from engine.sources.readers.metadata import metadata_of
 from engine.sources.tables.captions import Part, with_rows
-from engine.text.decoding import decode
+from engine.text.decoding import decode_html
 from engine.text.sentences import one_line
 
 
 def read_html(data: bytes) -> Document:
-    root = parse_html(decode(data))
+    return html_document(decode_html(data))
+
+
+def html_document(html: str) -> Document:
+    root = parse_html(html)
     meta = {
         (element.get("name") or element.get("property") or "").lower(): element.get("content", "")
         for element in root.iter("meta")
@@ -29,7 +43,7 @@ def read_html(data: bytes) -> Document:
     about, canonical = metadata_of(root), root.find(".//link[@rel='canonical']")
     title = one_line(root.findtext(".//title") or "")
     return replace(
-        from_paragraphs(title, with_rows(html_parts(root))),
+        from_parts(title, html_parts(root)),
         url=meta.get("og:url", "") if canonical is None else canonical.get("href", ""),
         author=meta.get("og:site_name") or meta.get("author", ""),
         published=about.published,
@@ -37,25 +51,39 @@ def read_html(data: bytes) -> Document:
     )
 
 
+def from_parts(title: str, parts: Iterable[Part]) -> Document:
+    return from_paragraphs(title, with_rows(map(noted, parts)))
+
+
+def noted(part: Part) -> Part:
+    """With its footnotes in place, before a table below takes it for its caption."""
+    if isinstance(part, Paragraph):
+        return part._replace(text=with_footnotes(part.text))
+    return part._replace(caption=with_footnotes(part.caption))
+
+
 def html_parts(root: Element) -> list[Part]:
-    return blocks_of(as_seen(root))
+    return [part for part, _ in blocks_of(as_seen(root))]
 
 
 def html_paragraphs(root: Element) -> Iterator[Paragraph]:
     """With each term, and each row of a table, as a paragraph like any other."""
-    for part in blocks_of(as_seen(root), finds_tables=False):
-        if isinstance(part, Paragraph) and part.text:
-            yield part if part.is_heading else part._replace(level=0)
+    for one in paragraphs_of(as_seen(root)):
+        yield one._replace(text=with_footnotes(one.text), level=one.level * one.is_heading)
 
 
 def as_seen(root: Element) -> Element:
     """Changes the tree so that its text is what a reader of the page sees."""
-    root.set("title", one_line(root.findtext(".//title") or ""))
     names = Names(root)
-    drop_hidden(root)
+    write_formulas(root, names)
+    drop_hidden(root, names)
+    apply_styles(root, names)
+    references = find_footnotes(root)
     mark_roles(root, names)
-    for sup in root.iter("sup"):
-        if (sup.text or "").lstrip("-−").isdigit():
-            sup.text = f"^{sup.text}"
-    etree.strip_elements(root, "head", "svg", "select", with_tail=False)
+    write_scripts(root)
+    write_values(root)
+    write_icons(root)
+    etree.strip_elements(root, "head", "title", "svg", with_tail=False)
+    place_footnotes(references)
+    number_lists(root)
     return root

@@ -19,6 +19,7 @@ from engine.sources.readers.html_tree import (
     rewrite,
     words,
 )
+from engine.text.sentences import one_line
 
 PART = "deepthink-part"
 NAVIGATION, LABEL, TERM = "navigation", "label", "term"
@@ -37,10 +38,13 @@ _REMARKS = (
     *("admonition", "admonitionblock", "alert", "callout", "markdown-alert", "note", "tip"),
     *("warning", "caution", "important", "doc-tip", "doc-notice"),
 )
+_TABLE_ROLES = {"table": "table", "grid": "table", "rowgroup": "tbody", "row": "tr"}
+_TABLE_ROLES |= {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 _CODE_NUMBERS = ("linenos", "lineno", "linenodiv", "line-numbers-rows", "gutter", "viewcode-link")
 _SENTENCE_ENDS = (".", "。", "!", "！")
 _BOLD = re.compile(r"bold|[6-9]00")
 _LONGEST_TITLE, _LONGEST_QUESTION = 100, 400  # characters
+_LONGEST_MENU = 400  # characters outside its links
 _LINKED_SHARE = 0.6
 
 
@@ -50,12 +54,17 @@ def mark_roles(root: Element, names: Names) -> None:
         if heading.get("role") == "heading":
             level = f"h{heading.get('aria-level', '')}"
             heading.tag = level if level in HEADINGS else "h2"
+    for role, tag in _TABLE_ROLES.items():
+        for part in names.having(role):
+            if part.get("role") == role and part.tag in ("div", "span"):
+                part.tag = tag
     for remark in names.having(*_REMARKS):
         _mark_remark(remark)
     for part in names.having("sidebar", "complementary"):
         if part.tag == "div":
             part.tag = "aside"
     _mark_buttons(root)
+    _mark_questions(root)
     _mark_bold_titles(root)
     _mark_navigation(root, names)
     _raise_title(root)
@@ -64,12 +73,17 @@ def mark_roles(root: Element, names: Names) -> None:
 def _drop_furniture(root: Element, names: Names) -> None:
     menus = [one for one in names.having(*_MENUS) if one.tag in ("div", "ul", "ol", "header")]
     for menu in [*root.iter("nav"), *menus]:
-        if not _holds_content(menu):
+        if _holds_content(menu):
+            menu.attrib.clear()
+        else:
             rewrite(menu)
-            menu.tag = "div"
+        menu.tag = "div" if menu.tag in ("nav", "span") else menu.tag
     for numbers in names.having(*_CODE_NUMBERS):
         if re.fullmatch(r"[\d\s]*|\[\w+\]", raw_text(numbers)) and numbers.tag != "td":
             rewrite(numbers)
+    for citation in names.having("reference"):  # a wiki's mark for a work in its list
+        if citation.tag == "sup":
+            rewrite(citation)
     for link in list(root.iter("a")):
         # A permalink's mark, or an arrow back from a footnote.
         if "#" in link.get("href", "") and re.fullmatch(r"\s*[¶§#🔗↩↑⚓∞]\W*", raw_text(link)):
@@ -82,7 +96,11 @@ def _holds_content(menu: Element) -> bool:
         return True
     if any(words(p).endswith(_SENTENCE_ENDS) and not _is_linked(p) for p in menu.iter("p", "td")):
         return True
-    return menu.tag != "nav" and "toc" not in names_of(menu) and _unlinked(menu) > 400
+    if any(title.find(".//a") is None for title in menu.iter("h1")):
+        return True
+    # A restaurant has a menu too.
+    most = 0 if "menu" in menu.get("class", "").split() and menu.tag != "nav" else _LONGEST_MENU
+    return "toc" not in names_of(menu) and _unlinked(menu) > most and not _is_linked(menu)
 
 
 def _mark_remark(remark: Element) -> None:
@@ -112,11 +130,21 @@ def _mark_buttons(root: Element) -> None:
             button.tag = "span"
         elif not is_title and (folds or text.endswith(("?", "？"))) and _is_alone(button):
             button.tag = "summary"
+        elif len(text) > _LONGEST_TITLE or button.find(".//p") is not None:  # it was left open
+            button.tag = "div"
         else:
             rewrite(button)
-    for part in root.iter("div", "p", "a", "label"):
-        if part.attrib and part.getnext() is not None and is_toggle(part) and _is_question(part):
-            part.tag = "summary"
+
+
+def _mark_questions(root: Element) -> None:
+    """Those that a script unfolds, with no button."""
+    asking = (one for one in root.iter() if one.text and one.text.rstrip().endswith(("?", "？")))
+    for inner in list(asking):
+        for part in (inner, *list(inner.iterancestors())[:2]):
+            is_plain = part.tag in ("div", "p", "a", "label")
+            if is_plain and is_toggle(part) and _is_alone(part) and _is_question(part):
+                part.tag = "summary"
+                break
 
 
 def _is_question(element: Element) -> bool:
@@ -172,8 +200,12 @@ def _mark_navigation(root: Element, names: Names) -> None:
         "doc-index", "indexdiv", "indextable", "toctree-wrapper", "contentinfo"
     ):
         part.set(PART, NAVIGATION)
+    for footer in [*root.iter("footer"), *names.having("footer")]:
+        if next(footer.iterancestors("article", "blockquote", "main", "section"), None) is None:
+            footer.set(PART, NAVIGATION)
     for listing in root.iter("ul", "ol", "dl", "table"):
-        if _is_index(listing):
+        is_marked = any(outer.get(PART) == NAVIGATION for outer in listing.iterancestors())
+        if not is_marked and _is_index(listing):
             listing.set(PART, NAVIGATION)
 
 
@@ -211,5 +243,5 @@ def _is_linked(element: Element, share: float = _LINKED_SHARE) -> bool:
 def _raise_title(root: Element) -> None:
     """A reference page sets its title and its sections' headings at the same level."""
     first = next(root.iter(*HEADINGS), None)
-    if first is not None and words(first) == root.get("title"):
+    if first is not None and words(first) == one_line(root.findtext("head/title") or ""):
         first.tag = "h1"
