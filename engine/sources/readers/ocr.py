@@ -3,13 +3,14 @@
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from engine.extras import install_command
 from engine.sources.document import Paragraph
 from engine.sources.readers.ocr_layout import paragraphs_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MISSING = "install the ocr extra to read it (make install EXTRAS=ocr)"
+MISSING = f"reading it needs the 'ocr' extra: {install_command('ocr')}"
 
 
 def is_installed() -> bool:
@@ -18,6 +19,6 @@ def is_installed() -> bool:
 
 def recognised(image: "Image") -> list[Paragraph]:
     """In reading order, whichever way up the page lies. 200 dots an inch are enough."""
-    from engine.sources.readers.ocr_engine import boxes_in  # only the extra has what it imports
+    from engine.sources.readers.ocr_lines import boxes_in  # only the extra has what it imports
 
     return paragraphs_of(boxes_in(image))

@@ -1,147 +1,198 @@
-"""Makes columns, tables, headings and paragraphs of the lines that were recognised on a page."""
+"""Makes tables, headings and paragraphs of the lines that were recognised on a page."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
 from engine.sources.document import Paragraph
+from engine.sources.readers.ocr_columns import Box, columns_of
 from engine.sources.tables.aligned import Chunk, Line, aligned_tables
 from engine.sources.tables.captions import Part, with_rows
 from engine.sources.tables.grid import Grid, GridRow, plain_rows
 from engine.text.characters import tidy
-from engine.text.sentences import LIST_MARK
 
-_LONG = 9  # heights: a line of a column of prose, and seldom a table's cell
-_WIDE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
+_UNSPACED = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
+_ITEM = re.compile(r"[•●○■▪◦]|[-–*·] |\(?(?:\d{1,2}|[a-z])[.)] |[(（]\w{1,2}[)）]|\d{1,2}、")
+_ENDS_SENTENCE = re.compile(r"[.!?:;。！？：；][\"”)）]?(?:\^\d+)?$")
+_HEADING = re.compile(r"(?![a-z])(?=.*[^\W\d]{2}).{2,100}(?<![.,:;。，：；])")
+_HEADING_SIZES = (1.7, 1.35, 1.15)  # times the body's, for levels 1 to 3. Bold alone is level 4.
+_BOLD = 1.3  # times the width of the body's strokes
+_CELL_GAP = 1.2  # line heights
 
 
-class Box(NamedTuple):
-    """A line or a cell, in pixels from the top left."""
+class _Row(NamedTuple):
+    """The boxes that stand level in a column."""
 
-    left: int
-    top: int
-    right: int
-    bottom: int
-    text: str = ""
+    line: Line
+    level: int
+    """That of the heading that its type would suit, or 0."""
 
-    @property
-    def height(self) -> int:
-        return self.bottom - self.top
 
-    @property
-    def width(self) -> int:
-        return self.right - self.left
+class _Page(NamedTuple):
+    """What most of its text is like."""
 
-    @property
-    def middle(self) -> float:
-        return (self.top + self.bottom) / 2
+    size: float
+    stroke: float
+    words: set[str]
 
 
 def paragraphs_of(boxes: Sequence[Box]) -> list[Paragraph]:
+    if not boxes:
+        return []
     boxes = [box._replace(text=tidy(box.text)) for box in boxes]
-    return list(with_rows(part for column in _columns(boxes) for part in _parts(_lines(column))))
-
-
-def _columns(boxes: Sequence[Box]) -> Iterator[Sequence[Box]]:
-    """In reading order. What spans the columns, as a title does, is one of its own."""
-    gutter = _gutter(boxes)
-    if gutter is None:
-        yield boxes
-        return
-    bands = _bands(boxes, gutter)
-    for is_split, alike in groupby(bands, lambda band: _are_columns(*_sides(band, gutter))):
-        band = [box for one in alike for box in one]
-        if is_split:
-            yield from (column for side in _sides(band, gutter) for column in _columns(side))
-        else:
-            yield band
-
-
-def _gutter(boxes: Sequence[Box]) -> float | None:
-    long = [box for box in boxes if box.width > _LONG * box.height]
-    starts = [
-        box.left - box.height / 4
-        for box in long
-        if any(o.right < box.left and abs(o.middle - box.middle) < box.height for o in long)
-    ]
-    return min(
-        starts,
-        key=lambda x: sum(box.left < x < box.right for box in boxes),
-        default=None,
+    weighted = [box for box in boxes for _ in box.text]
+    page = _Page(
+        median(box.size for box in weighted),
+        median(box.stroke for box in weighted),
+        {word for box in boxes for word in _whole_words(box.text)},
     )
+    parts: list[Part] = []
+    for column in columns_of(boxes):
+        first, *rest = _parts([_row(one, page) for one in _level_with_each_other(column)], page)
+        last = parts[-1] if parts else None
+        if isinstance(last, Paragraph) and isinstance(first, Paragraph) and _goes_on(last, first):
+            first = last._replace(text=_joined(last.text, first.text, page))
+            parts.pop()
+        parts += [first, *rest]
+    return list(with_rows(parts))
 
 
-def _bands(boxes: Sequence[Box], gutter: float) -> list[list[Box]]:
-    """Parted by blank space across the page, and around whatever crosses the gutter."""
-    bands: list[list[Box]] = []
-    bottom, crossed = 0, False
-    for box in sorted(boxes, key=lambda box: box.middle):
-        crosses = box.left < gutter < box.right
-        if not bands or crosses != crossed or box.top - bottom > box.height:
-            bands.append([])
-        bands[-1].append(box)
-        bottom, crossed = max(bottom, box.bottom), crosses
-    return bands
+def _whole_words(line: str) -> list[str]:
+    """Those at its ends may be broken."""
+    return [word.strip(".,;:()") for word in line.lower().split()[1:-1]]
 
 
-def _sides(band: Sequence[Box], gutter: float) -> tuple[list[Box], list[Box]]:
-    return [box for box in band if box.right <= gutter], [box for box in band if box.left >= gutter]
+def _goes_on(last: Paragraph, first: Paragraph) -> bool:
+    """From the foot of one column to the top of the next."""
+    is_unfinished = not (last.level or first.level or _ENDS_SENTENCE.search(last.text))
+    return is_unfinished and (first.text[0].islower() or len(last.text) > 80 or _is_cut(last.text))
 
 
-def _are_columns(left: Sequence[Box], right: Sequence[Box]) -> bool:
-    def is_prose(side: Sequence[Box]) -> bool:
-        long = [box.width for box in side if box.width > _LONG * box.height]
-        return 2 * sum(long) > sum(box.width for box in side)
-
-    return is_prose(left) and (is_prose(right) or not right)
+def _is_cut(text: str) -> bool:
+    return bool(_UNSPACED.match(text[-1])) and "，" in text
 
 
-def _lines(boxes: Sequence[Box]) -> list[Line]:
+def _level_with_each_other(boxes: Sequence[Box]) -> list[list[Box]]:
     rows: list[list[Box]] = []
     for box in sorted(boxes, key=lambda box: box.middle):
         if rows and box.middle - rows[-1][0].middle < 0.45 * max(box.height, rows[-1][0].height):
             rows[-1].append(box)
         else:
             rows.append([box])
-    return [
-        Line(
-            [Chunk(box.left, box.right, box.text) for box in sorted(row)],
-            median(box.middle for box in row),
-            median(box.height for box in row),
-        )
-        for row in rows
-    ]
+    return rows
 
 
-def _parts(lines: list[Line]) -> Iterator[Part]:
+def _row(boxes: list[Box], page: _Page) -> _Row:
+    chunks = [Chunk(box.left, box.right, box.text) for box in sorted(boxes)]
+    line = Line(chunks, median(box.middle for box in boxes), median(box.height for box in boxes))
+    main = max(boxes, key=lambda box: box.width)
+    is_bold = main.stroke > _BOLD * page.stroke and main.size > 0.9 * page.size
+    levels = (n for n, size in enumerate(_HEADING_SIZES, 1) if main.size > size * page.size)
+    return _Row(line, next(levels, 4 * is_bold))
+
+
+def _parts(rows: list[_Row], page: _Page) -> Iterator[Part]:
     start = 0
-    for table in aligned_tables(lines):
-        yield from _prose(lines[start : table.start])
-        rows = [GridRow(table.headers, is_header=True)] * bool(table.headers) + table.rows
-        yield Grid(rows, plain_rows(rows))
+    for table in aligned_tables([row.line for row in rows]):
+        yield from _outside_figures(rows[start : table.start], page)
+        cells = [GridRow(table.headers, is_header=True)] * bool(table.headers) + table.rows
+        yield Grid(cells, plain_rows(cells))
         start = table.end
-    yield from _prose(lines[start:])
+    yield from _outside_figures(rows[start:], page)
 
 
-def _prose(lines: list[Line]) -> Iterator[Paragraph]:
-    if not lines:
+def _outside_figures(rows: list[_Row], page: _Page) -> Iterator[Part]:
+    """Prose, and the tables of words in it."""
+    start = index = 0
+    while index < len(rows):
+        cells, count = _table_of_words(rows[index:], page)
+        if count:
+            yield from _prose(rows[start:index], page)
+            grid = [GridRow(one, not n and bool(rows[index].level)) for n, one in enumerate(cells)]
+            yield Grid(grid, plain_rows(grid))
+            start = index + count
+        index += count or 1
+    yield from _prose(rows[start:], page)
+
+
+def _has_cells(line: Line) -> bool:
+    """A list's mark or a heading's number may stand apart from its text too."""
+    chunks = line.chunks[bool(_ITEM.fullmatch(f"{line.chunks[0].text} ")) :]
+    chunks = chunks[1:] if chunks and _ITEM.fullmatch(chunks[0].text) else chunks
+    return any(b.left - a.right > _CELL_GAP * line.height for a, b in pairwise(chunks))
+
+
+def _table_of_words(rows: list[_Row], page: _Page) -> tuple[list[list[str]], int]:
+    """The cells of the table that these rows start with, and how many of the rows it takes."""
+    head = rows[0].line
+    if not _has_cells(head):
+        return [], 0
+    table = [[chunk.text for chunk in head.chunks]]
+    for count, (upper, lower) in enumerate(pairwise(row.line for row in rows), 1):
+        places = [[n for n, c in enumerate(head.chunks) if c.overlaps(x)] for x in lower.chunks]
+        texts = {at[0]: x.text for at, x in zip(places, lower.chunks, strict=True) if len(at) == 1}
+        step = (lower.top - upper.top) / upper.height
+        is_wrapped = step < 1.3 and (0 not in texts or texts[0][0].islower())
+        if len(texts) < len(places) or step > 4 or (len(texts) < 2 and not is_wrapped):
+            return table, count
+        if not is_wrapped:
+            table.append([""] * len(head.chunks))
+        table[-1] = [_joined(old, texts.get(n, ""), page) for n, old in enumerate(table[-1])]
+    return table, len(rows)
+
+
+def _prose(rows: list[_Row], page: _Page) -> Iterator[Paragraph]:
+    if not rows:
         return
-    edge = max(line.chunks[-1].right for line in lines)
-    text = lines[0].text
-    for upper, lower in pairwise(lines):
-        is_full = upper.chunks[-1].right > edge - 4 * upper.height
-        is_near = lower.top - upper.top < 1.7 * upper.height
-        if is_near and (is_full or lower.text[0].islower()) and not LIST_MARK.match(lower.text):
-            text = _joined(text, lower.text)
+    edge = max(row.line.chunks[-1].right for row in rows)
+    text, first = rows[0].line.text, rows[0]
+    for upper, lower in pairwise(rows):
+        if _is_one_paragraph(upper, lower, edge):
+            text = _joined(text, lower.line.text, page)
         else:
-            yield Paragraph(text)
-            text = lower.text
-    yield Paragraph(text)
+            yield _paragraph(text, first.level and upper.level)
+            text, first = lower.line.text, lower
+    yield _paragraph(text, first.level and rows[-1].level)
 
 
-def _joined(upper: str, lower: str) -> str:
-    if re.search(r"[a-z]-$", upper) and lower[0].islower():
-        return upper[:-1] + lower
-    return upper + lower if _WIDE.match(upper[-1]) or _WIDE.match(lower) else f"{upper} {lower}"
+def _paragraph(text: str, level: int) -> Paragraph:
+    level = level if _HEADING.fullmatch(text) else 0
+    return Paragraph(text, level, in_list=not level and bool(_ITEM.match(text)))
+
+
+def _is_one_paragraph(upper: _Row, lower: _Row, edge: float) -> bool:
+    above, below = upper.line, lower.line
+    step = (below.top - above.top) / min(above.height, below.height)
+    is_ended = _ENDS_SENTENCE.search(above.text)
+    if _ITEM.match(below.text) and (is_ended or not below.text[0].isdigit()):
+        return False
+    if below.text[0].islower() and not is_ended:
+        return step < 3  # a typescript is double-spaced
+    # A line is full if the next one's first word would not have fitted on it.
+    first = below.chunks[0]
+    word = 1 if _UNSPACED.match(first.text) else len(first.text.split()[0])
+    room = edge - above.chunks[-1].right - (first.right - first.left) * word / len(first.text)
+    is_full = room < 1.5 * above.height and above.chunks[-1].right - first.left > 8 * above.height
+    is_indented = first.left > above.chunks[0].left + above.height / 2
+    if is_ended:
+        return is_full and step < 1.5 and not is_indented and not lower.level
+    return is_full and step < 3 and upper.level == lower.level
+
+
+def _joined(upper: str, lower: str, page: _Page) -> str:
+    if not upper or not lower or _UNSPACED.match(upper[-1]) or _UNSPACED.match(lower):
+        return upper + lower
+    start, rest = re.search(r"([\w-]+)-$", upper[-60:]), re.match(r"[\w-]+", lower)
+    if not start or not rest:
+        return f"{upper} {lower}"
+    return upper + lower if _is_compound(start[1], rest[0], page.words) else upper[:-1] + lower
+
+
+def _is_compound(start: str, rest: str, words: set[str]) -> bool:
+    """Whether the hyphen at a line's end is the word's own, by the other words of the page."""
+    if not (start.isalpha() and rest.isalpha() and rest.islower()):
+        return True
+    start = start.lower()
+    return f"{start}-{rest}" in words or (start + rest not in words and {start, rest} <= words)
