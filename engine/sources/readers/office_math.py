@@ -40,7 +40,7 @@ def _written(element: Any) -> str:
         case "f" if _setting(element, "type") == "noBar":
             return f"{part('num')}; {part('den')}"
         case "f":
-            return f"{_grouped(part('num'))}/{_grouped(part('den'))}"
+            return f"{_grouped(part('num'))}/{_divisor(part('den'))}"
         case "sSub" | "sSup" | "sSubSup":
             return _base(element, part("e")) + scripts
         case "sPre":
@@ -105,9 +105,14 @@ def _base(element: Any, text: str) -> str:
 
 
 def _script(sign: str, text: str) -> str:
-    if not text or text in ("′", "″", "'", "°"):
-        return text
+    if not text or text in ("′", "″", "'", "°", "∘"):
+        return text.replace("∘", "°")
     return sign + (text.replace("−", "-") if _SIGNED.fullmatch(text) else _grouped(text))
+
+
+def _divisor(text: str) -> str:
+    """Two or three letters are a product, and 1/ab would read as b/a."""
+    return f"({text})" if text.isalpha() and len(text) in (2, 3) else _grouped(text)
 
 
 def _grouped(text: str) -> str:

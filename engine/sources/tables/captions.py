@@ -99,7 +99,8 @@ def _titles(above: Sequence[Part]) -> Iterator[str]:
             return
         if is_introduced and not (part.is_heading or UNITS.search(text)):
             return
-        if part.is_heading or (len(text) <= _SHORT and not ends_sentence and _is_bare(text)):
+        is_line = len(text) <= _SHORT and not ends_sentence and _is_bare(text)
+        if part.is_heading or (is_line and not (part.in_list and distance)):
             yield text[:_SHORT]
         elif len(last) <= 2 * _SHORT and _is_about_table(last, distance):
             yield last

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engine.evidence.tables.rows import marked_caption, row_lead, row_line
 from engine.sources.document import Paragraph
+from engine.sources.marks import footnote, with_footnotes
 from engine.sources.tables.cells import (
     CLOSES_FIGURE,
     NO_VALUE,
@@ -17,8 +18,11 @@ from engine.sources.tables.cells import (
     is_figure,
     is_period,
 )
+from engine.sources.tables.grid_rows import GridRow as GridRow
+from engine.sources.tables.grid_rows import Spanned as Spanned
+from engine.sources.tables.grid_rows import is_own
+from engine.sources.tables.headers import header_count, is_units, title_count
 
-_MOST_HEADER_ROWS = 4
 _LONGEST_HEADER = 150  # characters
 _LONGEST_CAPTION = 400
 _TOTAL = re.compile(r"(?:sub-?)?totals?\b|.*[合总小]计$", re.IGNORECASE)
@@ -30,22 +34,6 @@ _RESULT = re.compile(
     r"|(?:income|profit|loss|earnings)\b.* (?:before|from operations|for the)\b",
     re.IGNORECASE,
 )
-
-
-class Spanned(str):
-    """The text of a merged cell, in a column after its first."""
-
-
-class GridRow(NamedTuple):
-    cells: Sequence[str]
-    is_header: bool = False
-    """Whether the file marks it as one."""
-    indent: float = 0
-    page: int = 0
-
-    @property
-    def texts(self) -> list[str]:
-        return [cell for cell in self.cells if cell and not isinstance(cell, Spanned)]
 
 
 class Grid(NamedTuple):
@@ -74,6 +62,8 @@ def table_paragraphs(grid: Grid, caption: str, note: str = "") -> list[Paragraph
         whole = own if stated else f"{own} {note}".strip()
         paragraphs += [Paragraph(title, page=part.body[0].page) for title in part.titles]
         paragraphs += _rows(part, whole[-_LONGEST_CAPTION:])
+        above_body = rows[: len(rows) - len(part.body)]
+        paragraphs += [Paragraph(footnote(row.note)) for row in above_body if row.note]
         # What has no title of its own is a further section of the table above.
         if part is parts[0] and not any(later.titles for later in parts[1:]):
             above = [own]
@@ -81,7 +71,16 @@ def table_paragraphs(grid: Grid, caption: str, note: str = "") -> list[Paragraph
 
 
 def plain_rows(rows: Sequence[GridRow]) -> list[Paragraph]:
-    return [Paragraph(" | ".join(r.texts), in_list=True, page=r.page) for r in rows if r.texts]
+    return [
+        Paragraph(" | ".join(_noted(row.texts, row)), in_list=True, page=row.page)
+        for row in rows
+        if row.texts
+    ]
+
+
+def _noted(cells: Sequence[str], row: GridRow) -> Sequence[str]:
+    """A note stands after the last column, so that each value stays a figure."""
+    return [*cells, with_footnotes(footnote(row.note))] if row.note else cells
 
 
 class _Part(NamedTuple):
@@ -133,14 +132,17 @@ def _starts_anew(rows: list[GridRow], last_data: int, index: int, is_sheet: bool
 
 
 def _part(rows: list[GridRow], starts_with_headers: bool) -> _Part:
-    top = _title_count(rows)
+    top = title_count(rows)
     titles = [" ".join(row.texts) for row in rows[:top] if row.texts]
     data = next((n for n in range(top, len(rows)) if any(map(is_amount, rows[n].cells[1:]))), top)
     rows = [row for row in rows[top:data] if row.texts] + rows[data:]
-    count = _header_count(rows, starts_with_headers)
-    heads = [row for row in rows[:count] if not _is_units(row)]
-    titles += [row.texts[0] for row in rows[:count] if _is_units(row)]
-    if not heads or any(len(cell) > _LONGEST_HEADER for row in heads for cell in row.cells):
+    count = header_count(rows, starts_with_headers)
+    heads = [row for row in rows[:count] if not is_units(row)]
+    titles += [row.texts[0] for row in rows[:count] if is_units(row)]
+    # A survey's columns are headed by whole questions.
+    is_sure = starts_with_headers and heads and len(heads[0].texts) > 2
+    longest = _LONGEST_CAPTION if is_sure else _LONGEST_HEADER
+    if not heads or any(len(cell) > longest for row in heads for cell in row.cells):
         return _Part([], [], [], [])
     body = [_with_whole_figures(row) for row in rows[count:]]
     columns = _columns(heads, body)
@@ -150,70 +152,6 @@ def _part(rows: list[GridRow], starts_with_headers: bool) -> _Part:
     notes = [row.cells[0] for row in ending if UNITS.search(row.cells[0])]
     is_table = any(headers[1:]) and any(any(row.cells[1:]) for row in body)
     return _Part(titles, headers, body if is_table else [], notes)
-
-
-def _title_count(rows: list[GridRow]) -> int:
-    """Lines such as "Prepared by | Ann" count too, if a blank row parts them from wider headers."""
-    notes = list(
-        takewhile(lambda row: not row.texts or (row.cells[0] and len(row.texts) < 3), rows[:20])
-    )
-    count = max((n for n, row in enumerate(notes) if not row.texts), default=0)
-    after = next((row for row in rows[count:] if len(row.texts) > 1), GridRow([]))
-    if len(after.cells) < 3 or not any(after.cells[2:]) or any(map(is_amount, after.cells)):
-        count = 0
-    return count + len(list(takewhile(lambda row: not row.texts or _is_title(row), rows[count:])))
-
-
-def _is_title(row: GridRow) -> bool:
-    label, texts = row.cells[0], row.texts
-    is_noted = len(texts) == 2 and len(row.cells) > 2 and not row.is_header
-    is_setting = is_noted and (label.endswith((":", "：")) or _is_units(GridRow(texts[1:])))
-    return bool(label and (len(texts) == 1 or is_setting)) or _is_units(row)
-
-
-def _is_units(row: GridRow) -> bool:
-    """A note for the whole table, unlike "$m" over one of its columns."""
-    return len(row.texts) == 1 and len(row.texts[0]) > 5 and bool(UNITS.search(row.texts[0]))
-
-
-def _header_count(rows: list[GridRow], starts_with_headers: bool) -> int:
-    count = len(list(takewhile(lambda row: row.is_header and not _is_group(row), rows)))
-    if not 0 < count < len(rows):
-        if not rows or any(map(is_amount, rows[0].cells[1:])):
-            return 0
-        if not (starts_with_headers or _has_figures(rows[1:])):
-            return 0
-        count = 1
-    most = (
-        min(_MOST_HEADER_ROWS, len(rows))
-        if _has_figures(rows[_MOST_HEADER_ROWS - 1 :] or rows[-1:])
-        else 0
-    )
-    while count < most and _goes_on(rows[count - 1], rows[count]):
-        count += 1
-    return count
-
-
-def _is_group(row: GridRow) -> bool:
-    return _is_title(row) and not _is_units(row)
-
-
-def _has_figures(body: list[GridRow]) -> bool:
-    valued = [row.cells[1:] for row in body if any(row.cells[1:])]
-    return 2 * sum(any(map(is_amount, cells)) for cells in valued) > len(valued)
-
-
-def _goes_on(header: GridRow, row: GridRow) -> bool:
-    """Whether `row` is a further row of headers."""
-    label, *names = row.cells
-    if _is_units(row):
-        return True
-    if not any(name in row.texts for name in names) or any(map(is_amount, names)):
-        return False
-    pairs = zip(header.cells[1:], names, strict=True)
-    parts = any(name in row.texts and (not up or isinstance(up, Spanned)) for up, name in pairs)
-    is_unlabelled = label in ("", header.cells[0]) or bool(UNITS.search(label))
-    return is_unlabelled or (parts and (not header.is_header or are_periods(names)))
 
 
 def _with_whole_figures(row: GridRow) -> GridRow:
@@ -237,8 +175,8 @@ def _columns(heads: list[GridRow], body: list[GridRow]) -> list[list[int]]:
     columns: list[list[int]] = []
     taken: set[int] = set()
     for index in range(len(heads[0].cells)):
-        filled = {n for n, row in enumerate(body) if _is_own(row.cells[index])}
-        is_named = any(_is_own(row.cells[index]) for row in heads)
+        filled = {n for n, row in enumerate(body) if is_own(row.cells[index])}
+        is_named = any(is_own(row.cells[index]) for row in heads)
         is_shifted = (
             len(columns) > 1
             and not any(row.cells[index - 1] for row in heads)
@@ -253,13 +191,9 @@ def _columns(heads: list[GridRow], body: list[GridRow]) -> list[list[int]]:
     return columns
 
 
-def _is_own(cell: str) -> bool:
-    return bool(cell) and not isinstance(cell, Spanned)
-
-
 def _cell(row: GridRow, column: list[int]) -> str:
     cells = [row.cells[index] for index in column]
-    return next(filter(_is_own, cells), cells[0])
+    return next(filter(is_own, cells), cells[0])
 
 
 def _narrowed(row: GridRow, columns: list[list[int]]) -> GridRow:
@@ -267,7 +201,8 @@ def _narrowed(row: GridRow, columns: list[list[int]]) -> GridRow:
     values = ["" if isinstance(value, Spanned) and value == label else value for value in values]
     steps = next((step for step, index in enumerate(columns[0]) if row.cells[index]), 0)
     is_banner = bool(label) and isinstance(row.cells[-1], Spanned) and len(row.texts) == 1
-    return GridRow([label, *values], row.is_header or is_banner, row.indent + steps, row.page)
+    is_header = row.is_header or is_banner
+    return row._replace(cells=[label, *values], is_header=is_header, indent=row.indent + steps)
 
 
 def _headers(heads: list[list[str]]) -> list[str]:
@@ -296,11 +231,11 @@ def _rows(part: _Part, caption: str) -> Iterator[Paragraph]:
     leads = {group: row_lead(caption, part.headers, group) for group in set(groups)}
     for row, group in zip(part.body, groups, strict=True):
         if any(row.cells[1:]):
-            yield Paragraph(row_line(row.cells), lead=leads[group], page=row.page)
-        elif row.cells[0] in leads and row.cells[0]:
+            yield Paragraph(row_line(_noted(row.cells, row)), lead=leads[group], page=row.page)
+        elif row.cells[0] in leads and row.cells[0] and not row.note:
             yield Paragraph(row_line(row.cells), is_frame=True, page=row.page)
         elif row.cells[0]:
-            yield Paragraph(row.cells[0], page=row.page)
+            yield Paragraph(" ".join(_noted(row.cells[:1], row)), page=row.page)
 
 
 def _groups(body: list[GridRow]) -> Iterator[str]:

@@ -1,0 +1,156 @@
+"""The numbers that Word puts before paragraphs. The file holds only the rules for counting."""
+
+import re
+from typing import Any
+
+from engine.sources.readers.symbol_fonts import in_unicode
+from engine.sources.readers.word_styles import Format, Styles, W, is_on, number, value
+
+_LEVELS = 9
+_LARGEST_SPELLED = 9999
+_PLACE = re.compile(r"%([1-9])")
+# Other bullets say nothing.
+_TICKS = set("☐☑☒✓✔✗✘")
+_ROMAN = {"M": 1000, "CM": 900, "D": 500, "CD": 400, "C": 100, "XC": 90, "L": 50, "XL": 40}
+_ROMAN |= {"X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
+_CHINESE, _CHINESE_LEGAL = "零一二三四五六七八九十百千", "零壹贰叁肆伍陆柒捌玖拾佰仟"
+_COUNTING = {
+    **dict.fromkeys(("chineseCounting", "chineseCountingThousand", "japaneseCounting"), _CHINESE),
+    **dict.fromkeys(("taiwaneseCounting", "taiwaneseCountingThousand"), _CHINESE),
+    "chineseLegalSimplified": _CHINESE_LEGAL,
+    "ideographLegalTraditional": "零壹貳參肆伍陸柒捌玖拾佰仟",
+}
+_CIRCLED = "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳"
+_SERIES = {
+    **dict.fromkeys(("decimalEnclosedCircle", "decimalEnclosedCircleChinese"), _CIRCLED),
+    "decimalEnclosedParen": [f"({n})" for n in range(1, 21)],
+    "decimalEnclosedFullstop": [f"{n}." for n in range(1, 21)],
+    "ideographTraditional": "甲乙丙丁戊己庚辛壬癸",
+    "ideographZodiac": "子丑寅卯辰巳午未申酉戌亥",
+    "ideographEnclosedCircle": "㈠㈡㈢㈣㈤㈥㈦㈧㈨㈩",
+    "cardinalText": "One Two Three Four Five Six Seven Eight Nine Ten Eleven Twelve".split(),  # noqa: SIM905
+    "ordinalText": "First Second Third Fourth Fifth Sixth Seventh Eighth Ninth Tenth".split(),  # noqa: SIM905
+}
+_ALPHABETS = {
+    "lowerLetter": "abcdefghijklmnopqrstuvwxyz",
+    "upperLetter": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    "russianLower": "абвгдежзиклмнопрстуфхцчшщыэюя",
+    "russianUpper": "АБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЫЭЮЯ",
+}
+
+
+class Numbering:
+    def __init__(self, root: Any, styles: Styles) -> None:
+        self._styles = styles
+        self._lists = {one.get(f"{W}numId"): one for one in root.iterfind(f"{W}num")}
+        self._rules = {
+            one.get(f"{W}abstractNumId"): one for one in root.iterfind(f"{W}abstractNum")
+        }
+        self._counts: dict[Any, dict[int, int]] = {}
+        """By level. Lists that share their rules count on from each other."""
+        self._begun: set[tuple[Any, int]] = set()
+
+    def count(self, paragraph: Format) -> tuple[int, str] | None:
+        """The depth and the label of the next paragraph, such as (1, "7.2"), if it is in a list."""
+        listed = self._lists.get(paragraph.get("numId"))
+        rules = None if listed is None else self._rules_of(listed)
+        if rules is None:
+            return None
+        levels = _by_depth(rules, f"{W}lvl") | _by_depth(listed, f"{W}lvlOverride/{W}lvl")
+        style = paragraph.get("pStyle")
+        styled = next((n for n, level in levels.items() if value(level, "pStyle") == style), 0)
+        depth = number(paragraph.get("ilvl"), styled)
+        if depth not in levels:
+            return None
+        starts = {n: number(value(level, "start")) for n, level in levels.items()}
+        counts = self._counts.setdefault(rules, {})
+        for n, override in _by_depth(listed, f"{W}lvlOverride[{W}startOverride]").items():
+            starts[n] = number(value(override, "startOverride"))
+            if n <= depth and (listed, n) not in self._begun:
+                self._begun.add((listed, n))
+                counts.pop(n, None)
+        _advance(counts, depth, starts, levels)
+        return depth, _label(levels, depth, starts | counts)
+
+    def _rules_of(self, listed: Any) -> Any:
+        rules = self._rules.get(value(listed, "abstractNumId"))
+        if rules is not None and (style := value(rules, "numStyleLink")):
+            listed = self._lists.get(self._styles.of_style(style).get("numId"), listed)
+        return self._rules.get(value(listed, "abstractNumId"))
+
+
+def _by_depth(element: Any, path: str) -> dict[int, Any]:
+    return {number(one.get(f"{W}ilvl")): one for one in element.findall(path)[:_LEVELS]}
+
+
+def _advance(
+    counts: dict[int, int], depth: int, starts: dict[int, int], levels: dict[int, Any]
+) -> None:
+    counts[depth] = counts[depth] + 1 if depth in counts else starts[depth]
+    for other, level in levels.items():
+        if other < depth:  # a list that opens with 1.1 goes on with 2
+            counts.setdefault(other, starts[other])
+        elif depth < min(other, number(value(level, "lvlRestart"), other)):
+            counts.pop(other, None)
+
+
+def _label(levels: dict[int, Any], depth: int, counts: dict[int, int]) -> str:
+    own = levels[depth]
+    pattern = value(own, "lvlText")[:100]
+    if _style(own) == "bullet":
+        fonts = own.find(f"{W}rPr/{W}rFonts")
+        bullet = in_unicode(pattern, "" if fonts is None else fonts.get(f"{W}ascii", ""))
+        return bullet if bullet in _TICKS else ""
+
+    def written(place: re.Match[str]) -> str:
+        level = int(place[1]) - 1
+        if level not in levels:
+            return ""
+        is_legal = is_on(value(own, "isLgl")) and _style(levels[level]) != "decimalZero"
+        return numeral(counts[level], "decimal" if is_legal else _style(levels[level]))
+
+    return _PLACE.sub(written, pattern).strip()
+
+
+def _style(level: Any) -> str:
+    # The last, since a custom format comes before its fallback.
+    return str([*level.iter(f"{W}numFmt"), level][-2:][0].get(f"{W}val", "decimal"))
+
+
+def numeral(count: int, style: str) -> str:
+    """In plain digits where the style is not known."""
+    if style in ("none", "bullet"):
+        return ""
+    if not 0 < count <= _LARGEST_SPELLED:
+        return str(count)
+    if style in ("upperRoman", "lowerRoman"):
+        return _roman(count) if style == "upperRoman" else _roman(count).lower()
+    if style in _ALPHABETS:  # after z come aa and bb
+        rounds, place = divmod(count - 1, len(_ALPHABETS[style]))
+        return _ALPHABETS[style][place] * (rounds + 1)
+    if style in _COUNTING:
+        return _chinese(count, _COUNTING[style])
+    if style in ("ideographDigital", "taiwaneseDigital"):
+        return "".join(("〇" + _CHINESE[1:])[int(digit)] for digit in str(count))
+    if style == "ordinal":
+        last = 0 if count % 100 in (11, 12, 13) else count % 10
+        return str(count) + {1: "st", 2: "nd", 3: "rd"}.get(last, "th")
+    if count <= len(series := _SERIES.get(style, "")):
+        return series[count - 1]
+    return f"{count:02}" if style == "decimalZero" else str(count)
+
+
+def _roman(count: int) -> str:
+    text = ""
+    for letters, worth in _ROMAN.items():
+        times, count = divmod(count, worth)
+        text += letters * times
+    return text
+
+
+def _chinese(count: int, signs: str) -> str:
+    """11 is 十一, and 101 is 一百零一."""
+    zero, units = signs[0], ["", *signs[10:]]
+    places = reversed(list(zip(map(int, reversed(str(count))), units, strict=False)))
+    text = "".join(signs[digit] + unit if digit else zero for digit, unit in places)
+    return re.sub(f"{zero}+", zero, text).rstrip(zero).replace("一十", "十", 10 <= count < 20)

@@ -1,0 +1,164 @@
+"""Which rows at the top of a table are titles and metadata, and which are headers."""
+
+import re
+from itertools import takewhile
+from statistics import median
+
+from engine.sources.tables.cells import NO_VALUE, UNITS, are_periods, is_amount, is_figure
+from engine.sources.tables.grid_rows import GridRow, Spanned, is_own
+from engine.text.units import is_unit
+
+_MOST_HEADER_ROWS = 4
+_MOST_METADATA_ROWS = 30
+_SAMPLE = 20  # rows
+_COLONS = (":", "：")
+_STATES = re.compile(r"[^\d:：]{2,30}(?:: |：)\S")
+_DATE = re.compile(r"\d[-./年]\d\d?[-./月]\d")
+_UNIT_NOTE = re.compile(r"[(（\[]\D*[)）\]]|[$€£¥%]")
+
+
+def title_count(rows: list[GridRow]) -> int:
+    count = _metadata_count(rows[: _MOST_METADATA_ROWS + _SAMPLE])
+    return count + len(list(takewhile(lambda row: not row.texts or _is_title(row), rows[count:])))
+
+
+def _metadata_count(rows: list[GridRow]) -> int:
+    """Lines such as "Prepared by | Ann" stand above the headers, and are no part of the table."""
+    places = [n for n, row in enumerate(rows) if len(row.texts) > 1]
+    records = [rows[n] for n in places]
+    for count, row in enumerate(records[:-1][:_MOST_METADATA_ROWS]):
+        above, body = records[:count], records[count + 1 :]
+        if above and not any(map(is_amount, row.cells)) and not _is_setting(row):
+            is_parted = any(not one.texts for one in rows[places[count - 1] : places[count]])
+            if _starts_table(row, above, body, is_parted):
+                return places[count - 1] + 1
+        if not row.cells[0]:
+            break
+    return 0
+
+
+def _is_setting(row: GridRow) -> bool:
+    """Such as "Date: | 1 May | By: | Ann", or a line that a comma has cut in two."""
+    is_cut = len(row.texts) == 2 and bool(_STATES.match(row.texts[0]))
+    return is_cut or all(text.endswith(_COLONS) for text in row.texts[::2])
+
+
+def _starts_table(row: GridRow, above: list[GridRow], body: list[GridRow], is_parted: bool) -> bool:
+    """Whether `row` has the headers, and not the first row of `above`."""
+    width = max(len(one.texts) for one in (row, *body))
+    if all(map(_is_setting, above)):
+        return width > 2 or row.is_header or _has_figures(body)
+    if above[0].is_header and not row.is_header:
+        return False
+    if width > 2:
+        return _is_wider(row, above, body, is_parted)
+    if row.is_header:
+        return not any(one.is_header for one in above)
+    # In two columns, only the figures below tell headers from a setting.
+    values = [one.texts[1] for one in (*above, row)]
+    is_named = len(set(values)) == len(values) and not any(map(NO_VALUE.fullmatch, values))
+    is_first = all(is_amount(one.texts[1]) for one in body) and not any(map(is_amount, values))
+    return is_named and is_first and (is_parted or (_are_alike(row) and not _are_alike(above[0])))
+
+
+def _are_alike(row: GridRow) -> bool:
+    """Two headers look alike; "Source | harbour office" and "Date | 1.5.2025" are not."""
+    name, value = row.texts
+    is_cased = name[0].isalpha() and value[0].isalpha()
+    return not (_DATE.search(value) or (is_cased and name[0].islower() != value[0].islower()))
+
+
+def _is_wider(row: GridRow, above: list[GridRow], body: list[GridRow], is_parted: bool) -> bool:
+    count = len(row.texts) + (not row.cells[0])
+    # The upper one of two rows of headers has few cells too, but with gaps or merged.
+    is_narrow = all(
+        len(one.texts) < count and not any(map(is_own, one.cells[len(one.texts) :]))
+        for one in above
+    )
+    is_upper = row.cells[0] in ("", above[-1].cells[0]) or isinstance(above[-1].cells[-1], Spanned)
+    widths = [len(one.texts) for one in body]
+    is_whole = count >= max(widths) and median(widths) > len(above[0].texts) and not is_upper
+    are_pairs = all(len(one.texts) == 2 for one in above)
+    return is_narrow and (is_parted or is_whole) and (are_pairs or _has_figures(body))
+
+
+def _is_title(row: GridRow) -> bool:
+    label, texts = row.cells[0], row.texts
+    is_noted = len(texts) == 2 and len(row.cells) > 2 and not row.is_header
+    is_setting = is_noted and (label.endswith((":", "：")) or is_units(GridRow(texts[1:])))
+    return bool(label and (len(texts) == 1 or is_setting)) or is_units(row)
+
+
+def is_units(row: GridRow) -> bool:
+    """A note for the whole table, unlike "$m" over one of its columns."""
+    return len(row.texts) == 1 and len(row.texts[0]) > 5 and bool(UNITS.search(row.texts[0]))
+
+
+def header_count(rows: list[GridRow], starts_with_headers: bool) -> int:
+    count = len(list(takewhile(lambda row: row.is_header and not _is_group(row), rows)))
+    if not 0 < count < len(rows):
+        if len(rows) < 2 or not _heads(rows[0], rows[1:], starts_with_headers):
+            return 0
+        count = 1
+    has_figures = _has_figures(rows[_MOST_HEADER_ROWS - 1 :] or rows[-1:])
+    while count < min(_MOST_HEADER_ROWS, len(rows)) and (
+        (has_figures and _goes_on(rows[count - 1], rows[count]))
+        or (count + 1 < len(rows) and _divides(rows[count - 1], rows[count]))
+        or (count == 1 and _names_figures(rows[1], rows[2:_SAMPLE]))
+    ):
+        count += 1
+    return count
+
+
+def _heads(row: GridRow, body: list[GridRow], starts_with_headers: bool) -> bool:
+    """Whether a first row that nothing marks is one of headers."""
+    if any(map(is_amount, row.cells[1:])):  # such as the grades 1, 2 and 3 over words
+        is_over_words = not any(is_amount(cell) for one in body[:_SAMPLE] for cell in one.cells[1:])
+        return starts_with_headers and is_over_words and len(row.texts) > 2
+    is_form = all(one.cells[0].endswith(_COLONS) and len(one.texts) > 1 for one in (row, body[0]))
+    return not is_form and (starts_with_headers or _has_figures(body))
+
+
+def _divides(header: GridRow, row: GridRow) -> bool:
+    """Whether `row` names the columns under a merged header, as in a table of words."""
+    pairs = zip(header.cells, row.cells, strict=True)
+    below_merged = [name for up, name in pairs if up and isinstance(up, Spanned)]
+    is_named = bool(below_merged) and all(map(is_own, below_merged))
+    corner = header.cells[0]
+    is_unlabelled = not corner or row.cells[0] in ("", corner) or header.cells[1] == corner
+    return is_named and is_unlabelled and not any(map(is_amount, row.cells))
+
+
+def _names_figures(row: GridRow, body: list[GridRow]) -> bool:
+    """Whether it has a unit over each column of figures, as a second line of headers does."""
+    names = [
+        name
+        for index, name in enumerate(row.cells)
+        if index and any(one.cells[index] for one in body)
+        if all(is_figure(one.cells[index]) for one in body if one.cells[index])
+    ]
+    if not names or not all(names) or any(is_figure(n) or NO_VALUE.fullmatch(n) for n in names):
+        return False
+    return all(_UNIT_NOTE.fullmatch(name) or is_unit(name) for name in names)
+
+
+def _is_group(row: GridRow) -> bool:
+    return _is_title(row) and not is_units(row)
+
+
+def _has_figures(body: list[GridRow]) -> bool:
+    valued = [row.cells[1:] for row in body if any(row.cells[1:])]
+    return 2 * sum(any(map(is_amount, cells)) for cells in valued) > len(valued)
+
+
+def _goes_on(header: GridRow, row: GridRow) -> bool:
+    """Whether `row` is a further row of headers."""
+    label, *names = row.cells
+    if is_units(row):
+        return True
+    if not any(name in row.texts for name in names) or any(map(is_amount, names)):
+        return False
+    pairs = zip(header.cells[1:], names, strict=True)
+    parts = any(name in row.texts and (not up or isinstance(up, Spanned)) for up, name in pairs)
+    is_unlabelled = label in ("", header.cells[0]) or bool(UNITS.search(label))
+    return is_unlabelled or (parts and (not header.is_header or are_periods(names)))
