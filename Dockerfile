@@ -7,7 +7,7 @@ RUN apt-get update \
     && useradd --system --uid 10001 --create-home --home-dir /var/lib/deepthink deepthink
 
 # Add "local" for the embedded model and the nli judge.
-ARG EXTRAS=postgres
+ARG EXTRAS=postgres,ocr
 WORKDIR /opt/deepthink
 COPY . .
 RUN PIP_NO_CACHE_DIR=1 UV_NO_CACHE=1 make install EXTRAS="$EXTRAS"

@@ -1,5 +1,5 @@
 PYTHON ?= python3
-EXTRAS ?= local
+EXTRAS ?= local,ocr
 BIN := .venv/bin
 PINNED := --constraint constraints.txt
 
@@ -87,7 +87,7 @@ install_torch = $(1)/bin/pip install --no-deps $(TORCH)+cpu >&2 2>/dev/null || {
 	$(BIN)/uv pip install --python $(1) --no-deps --torch-backend cpu $(TORCH); } >&2
 
 # A mark for each extra that has been installed. A service cannot write its own bytecode.
-MARKS := $(addprefix .venv/.,base ddgs dev local mcp postgres)
+MARKS := $(addprefix .venv/.,base ddgs dev local mcp ocr postgres)
 $(MARKS): .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
 	@$(if $(filter local,$*),$(call install_torch,.venv))
 	@$(BIN)/pip install $(PINNED) --editable ".$(filter-out [base],[$*])" >&2

@@ -5,7 +5,7 @@ x-deepthink: &deepthink
   build:
     context: .
     args:
-      EXTRAS: ${EXTRAS:-postgres}
+      EXTRAS: ${EXTRAS:-postgres,ocr}
   restart: unless-stopped
   env_file: .env
   environment:

@@ -3,21 +3,26 @@
 import os
 import stat
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from django.db.models import QuerySet
 
 from engine.errors import Outage, Unreadable
-from engine.sources.readers import is_document
+from engine.sources.readers import PICTURES, is_document, ocr
+from engine.sources.readers.pictures import may_be_page
 from sessions_app.library.ignore_rules import IgnoreRules, is_ignored, rules_above
 from sessions_app.models import Collection, Source, Upload
 
 MAX_FILE_BYTES = 50 * 1024 * 1024
 IGNORED = "Git ignores it; to have it read, name it with --docs or upload it"
 MASKED = "it was read with its private keys and tokens masked"
+NO_PAGE = "it does not look like text; to have it read, name it with --docs or upload it"
+NO_OCR = "it is a picture, and the 'ocr' extra is not installed"
 
+_SMALLEST_PICTURE = 300  # bytes; less holds no sentence
 _NOT_THE_USERS = {"node_modules", "__pycache__", "__MACOSX"}
 _HIDDEN = (".", "~$")  # "~$" starts the lock file of a document that is open in Word
 _IS_HIDDEN = "it is hidden; to have it read, name it with --docs or upload it"
@@ -97,8 +102,24 @@ def _listed(entry: os.DirEntry[str], rules: IgnoreRules, root: Path) -> Iterator
         yield _skipped(path, IGNORED)
     elif entry.is_symlink() and (cause := cause_to_skip(path, root)):
         yield _skipped(path, cause)
+    elif not is_folder and path.suffix.lower() in PICTURES:
+        yield from _picture(path)
     elif not is_folder:
         yield _on_disk(path)
+
+
+def _picture(path: Path) -> Iterator[File]:
+    """Most of a folder's pictures are photographs and icons, on which OCR would spend hours."""
+
+    def read() -> bytes:
+        if not may_be_page(path):
+            raise Unreadable(NO_PAGE)
+        return read_path(path)
+
+    with suppress(OSError):  # reading it names the cause
+        if path.stat().st_size < _SMALLEST_PICTURE:
+            return
+    yield replace(_on_disk(path), read=read) if ocr.is_installed() else _skipped(path, NO_OCR)
 
 
 def _cause_in_link(path: Path, root: Path) -> str:

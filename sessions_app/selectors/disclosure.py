@@ -5,11 +5,16 @@ from pathlib import PurePath
 
 from engine.report.writing import PHRASES
 from engine.text.secrets import masked
-from sessions_app.library.files import IGNORED, MASKED
+from sessions_app.library.files import IGNORED, MASKED, NO_OCR, NO_PAGE
 from sessions_app.models import Gap, Session
 from sessions_app.web.services import SEARCHERS
 
-ON_PURPOSE = {IGNORED: "git_ignored", MASKED: "secrets_masked"}
+ON_PURPOSE = {
+    IGNORED: "git_ignored",
+    MASKED: "secrets_masked",
+    NO_PAGE: "no_page",
+    NO_OCR: "no_ocr",
+}
 """The causes that are no failure, each with the phrase that sums up its files."""
 
 _NAMES_SHOWN = 3

@@ -8,6 +8,8 @@ from engine import source_code
 from engine.errors import Unreadable
 from engine.sources.document import Block, Document
 
+PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp")
+
 # By name, so that a command loads only the libraries that its files need.
 _READERS = {
     ".pdf": "pdf:read_pdf",
@@ -17,12 +19,15 @@ _READERS = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html:read_html"),
     **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), "plain:read_markdown"),
     **dict.fromkeys((".txt", ".text", ".rst", ".adoc", ".tex", ".log"), "plain:read_text"),
+    **dict.fromkeys((".pptx", ".pptm", ".ppsx"), "slides:read_slides"),
+    **dict.fromkeys((".odt", ".odp"), "odf:read_open_document"),
+    **dict.fromkeys(PICTURES, "pictures:read_picture"),
     **dict.fromkeys(source_code.ENDINGS, "plain:read_code"),
 }
 _BARE_NAMES = {"readme", "changelog", "license", "makefile", "dockerfile", "notes"}
 _OTHER_DOCUMENTS = {
-    *(".doc", ".docm", ".odt", ".pages", ".rtf", ".wps", ".djvu", ".epub", ".mobi", ".xps"),
-    *(".et", ".numbers", ".ods", ".xls", ".xlsb", ".odp", ".ppt", ".pptx"),
+    *(".doc", ".docm", ".pages", ".rtf", ".wps", ".djvu", ".epub", ".mobi", ".xps"),
+    *(".et", ".numbers", ".ods", ".xls", ".xlsb", ".ppt"),
     *(".eml", ".msg", ".mht", ".mhtml", ".webarchive", ".ipynb", ".srt", ".vtt"),
 }
 

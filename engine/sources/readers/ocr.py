@@ -10,7 +10,7 @@ from engine.sources.readers.ocr_layout import paragraphs_of
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MISSING = f"reading it needs the 'ocr' extra: {install_command('ocr')}"
+MISSING = f"to read scans, install the 'ocr' extra: {install_command('ocr')}"
 
 
 def is_installed() -> bool:

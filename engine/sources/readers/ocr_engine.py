@@ -15,7 +15,7 @@ Corners = NDArray[Any]
 """The four of a line, clockwise from its top left."""
 
 _HEIGHT = 48  # pixels, at which the model reads a line
-_WIDER = float(os.environ.get("W",1))
+_WIDER = 1.25  # in narrow type, the model may take "444" for "44"
 
 
 class Reading(NamedTuple):

@@ -108,20 +108,21 @@ def _outside_figures(rows: list[_Row], page: _Page) -> Iterator[Part]:
     start = index = 0
     while index < len(rows):
         cells, count = _table_of_words(rows[index:], page)
-        if count:
+        if len(cells) > 1 or (cells and _has_cells(rows[index].line, 3 * _CELL_GAP)):
             yield from _prose(rows[start:index], page)
             grid = [GridRow(one, not n and bool(rows[index].level)) for n, one in enumerate(cells)]
             yield Grid(grid, plain_rows(grid))
-            start = index + count
-        index += count or 1
+            start = index = index + count
+        else:
+            index += 1
     yield from _prose(rows[start:], page)
 
 
-def _has_cells(line: Line) -> bool:
-    """A list's mark or a heading's number may stand apart from its text too."""
-    chunks = line.chunks[bool(_ITEM.fullmatch(f"{line.chunks[0].text} ")) :]
-    chunks = chunks[1:] if chunks and _ITEM.fullmatch(chunks[0].text) else chunks
-    return any(b.left - a.right > _CELL_GAP * line.height for a, b in pairwise(chunks))
+def _has_cells(line: Line, gap: float = _CELL_GAP) -> bool:
+    """A list's mark may stand apart from its text too."""
+    mark = line.chunks[0].text
+    chunks = line.chunks[bool(_ITEM.fullmatch(mark) or _ITEM.fullmatch(f"{mark} ")) :]
+    return any(b.left - a.right > gap * line.height for a, b in pairwise(chunks))
 
 
 def _table_of_words(rows: list[_Row], page: _Page) -> tuple[list[list[str]], int]:
@@ -183,6 +184,8 @@ def _is_one_paragraph(upper: _Row, lower: _Row, edge: float) -> bool:
 
 def _joined(upper: str, lower: str, page: _Page) -> str:
     if not upper or not lower or _UNSPACED.match(upper[-1]) or _UNSPACED.match(lower):
+        return upper + lower
+    if re.search(r"\w[–—]$|://$", upper[-3:]):
         return upper + lower
     start, rest = re.search(r"([\w-]+)-$", upper[-60:]), re.match(r"[\w-]+", lower)
     if not start or not rest:

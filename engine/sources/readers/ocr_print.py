@@ -65,6 +65,9 @@ def with_raised(read: Reading, ink: Pixels) -> str:
     printed = [index for index, character in enumerate(read.text) if not character.isspace()]
     for index in _raised_among(read, _blots(ink)) if any(map(str.isdigit, read.text)) else ():
         is_raised[printed[index]] = True
+    for spaced in re.finditer(r"(?<=\s)[0-9]+", read.text):  # "jumpy 7" only seems to be raised
+        if all(is_raised[slice(*spaced.span())]):
+            is_raised[slice(*spaced.span())] = [False] * len(spaced[0])
     runs = groupby(zip(read.text, is_raised, strict=True), key=lambda pair: pair[1])
     texts = [(is_up, "".join(character for character, _ in run)) for is_up, run in runs]
     text = "".join(raised(_plain(text)) if is_up else text for is_up, text in texts)
@@ -101,7 +104,8 @@ def _raised_among(read: Reading, blots: list[_Blot]) -> Iterator[int]:
             for start, end in _numbers(characters, count)
         ]
         distance, start, end = min(numbers, default=(reach, 0, 0))
-        if distance < reach:
+        is_degree = characters[end : end + 1] in ("°", "o") and read.places[end] > run[0].left
+        if distance < reach and not is_degree:
             yield from range(start, end)
 
 

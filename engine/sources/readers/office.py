@@ -30,6 +30,7 @@ _STRICT_NAMES = {
     b"purl.oclc.org/ooxml/officeDocument": b"schemas.openxmlformats.org/officeDocument/2006",
 }
 _KINDS = {".docx": "a Word file", ".xlsx": "an Excel file"}
+_KINDS |= {".pptx": "a PowerPoint file", ".odt": "an OpenDocument file"}
 # lxml raises a SyntaxError.
 _CORRUPT = (BadZipFile, InflateError, LookupError, OSError, SyntaxError, TypeError, ValueError)
 

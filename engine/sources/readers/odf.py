@@ -1,0 +1,115 @@
+"""OpenDocument texts and presentations, as LibreOffice saves them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+from engine.errors import Unreadable
+from engine.sources.document import Document, Paragraph, from_paragraphs
+from engine.sources.readers.dates import date_in
+from engine.sources.readers.odf_body import Body
+from engine.sources.readers.odf_styles import points, settings_of
+from engine.sources.readers.odf_text import DRAWING, is_hidden
+from engine.sources.readers.office import Package, local_name, opening
+from engine.sources.readers.slide_layout import (
+    Frame,
+    Shape,
+    grouped,
+    slide_paragraphs,
+    unread_notices,
+)
+from engine.sources.tables.captions import Part, with_rows
+from engine.text.sentences import one_line
+from engine.values import TextKind
+
+_MANIFEST = "META-INF/manifest.xml"
+_ON_EVERY_SLIDE = ("date-time", "footer", "header", "page-number")
+_MOVED = re.compile(r"translate ?\((\S+)[ ,]+(\S+)\)")
+
+
+def read_open_document(data: bytes) -> Document:
+    with opening(data, ".odt"):
+        package = Package(data)
+        if _MANIFEST in package and package.tree(_MANIFEST).findall(".//{*}encryption-data"):
+            raise Unreadable("it is encrypted; save it without a password")
+        content = package.tree("content.xml")
+        shared = package.tree("styles.xml") if "styles.xml" in package else content
+        body = Body(package, shared, content)
+        if slides := content.findall("{*}body/*/{*}page"):
+            document = _presentation(body, slides)
+        else:
+            parts = _with_code_whole(body.parts(content.findall("{*}body")))
+            document = from_paragraphs("", with_rows(parts))
+            notices = tuple(f"an {thing} was not read" for thing in body.unread)
+            document = replace(document, notices=notices)
+        return _described(document, package.tree("meta.xml")) if "meta.xml" in package else document
+
+
+def _described(document: Document, meta: Any) -> Document:
+    def stated(*names: str) -> str:
+        return one_line(next(filter(None, (meta.findtext(f"*/{{*}}{n}") for n in names)), ""))
+
+    return replace(
+        document,
+        title=document.title or stated("title"),
+        author=stated("initial-creator", "creator"),
+        published=date_in(stated("date", "creation-date")),
+    )
+
+
+def _with_code_whole(parts: Iterable[Part]) -> Iterator[Part]:
+    """Each line of code is a paragraph in the file."""
+    for is_code, run in groupby(parts, lambda one: getattr(one, "kind", "") == TextKind.CODE):
+        if is_code:
+            lines = (one.text for one in run if isinstance(one, Paragraph))
+            yield Paragraph("\n".join(lines).strip("\n"), kind=TextKind.CODE)
+        else:
+            yield from run
+
+
+def _presentation(body: Body, slides: list[Any]) -> Document:
+    paragraphs: list[Paragraph] = []
+    unread: dict[int, set[str]] = {}
+    for page, slide in enumerate(slides, 1):
+        if is_hidden(body.styles.of(slide, "drawing-page")):
+            continue
+        body.unread = unread[page] = set()
+        shapes = list(_shapes(body, slide))
+        notes = (shape for one in slide.iterfind("{*}notes") for shape in _shapes(body, one))
+        paragraphs += slide_paragraphs(page, shapes, [part for one in notes for part in one.parts])
+        has_body = any(shape.parts and not shape.is_title for shape in shapes)
+        if not has_body and slide.find(f".//{DRAWING}image") is not None:
+            body.unread.add("picture")
+    title = next((one.text for one in paragraphs[:1] if one.is_heading), "")
+    return replace(from_paragraphs(title, paragraphs), notices=unread_notices(unread))
+
+
+def _shapes(body: Body, holder: Any) -> Iterator[Shape]:
+    for element in holder.iterchildren(f"{DRAWING}*"):
+        own = settings_of(element)
+        if is_hidden(own) or own.get("class") in _ON_EVERY_SLIDE:
+            continue
+        if local_name(element) in ("g", "a"):
+            yield from grouped(list(_shapes(body, element)), None)
+        else:
+            parts = [one for one in body.parts_of(element) if getattr(one, "text", True)]
+            is_title = own.get("class") == "title"
+            size = 0 if "class" in own else _type_size(body, element)
+            yield Shape(parts, _frame(own), is_title, size)
+
+
+def _type_size(body: Body, shape: Any) -> float:
+    styles = [body.styles.of(one, "text") for one in shape.iter("{*}span")]
+    styles = styles or [body.styles.of(one, "paragraph") for one in shape.iter("{*}p")]
+    return max((points(style.get("font-size", "18pt")) for style in styles), default=0)
+
+
+def _frame(shape: dict[str, str]) -> Frame | None:
+    """A shape that is turned gives its place in a transformation."""
+    moved = _MOVED.search(shape.get("transform", ""))
+    corner = moved.groups() if moved else (shape.get("x", ""), shape.get("y", ""))
+    left, top = map(points, corner)
+    width, height = points(shape.get("width", "")), points(shape.get("height", ""))
+    return Frame(left, top, left + width, top + height) if width else None

@@ -1,0 +1,158 @@
+"""PowerPoint files. A slide is a page, under its title."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from lxml import etree
+
+from engine.sources.document import Document, Paragraph, from_paragraphs
+from engine.sources.readers.office import (
+    RELATION_ID,
+    Package,
+    local_name,
+    opening,
+    with_properties,
+)
+from engine.sources.readers.slide_graphics import chart, diagram, table
+from engine.sources.readers.slide_layout import (
+    Frame,
+    Shape,
+    grouped,
+    slide_paragraphs,
+    unread_notices,
+)
+from engine.sources.readers.slide_text import is_on, paragraphs_in, type_size
+from engine.sources.tables.captions import Part
+
+_TITLES = ("title", "ctrTitle")
+_ON_EVERY_SLIDE = ("dt", "ftr", "hdr", "sldNum", "sldImg")
+
+
+def read_slides(data: bytes) -> Document:
+    paragraphs: list[Paragraph] = []
+    unread: dict[int, set[str]] = {}
+    with opening(data, ".pptx"):
+        package = Package(data)
+        trees: dict[str, Any] = {}
+        for page, name in enumerate(_slide_names(package), 1):
+            slide = _Slide(package, name, trees)
+            if slide.is_shown:
+                notes = [_Slide(package, one, trees) for one in package.related(name, "notesSlide")]
+                spoken = [part for one in notes for shape in one.shapes() for part in shape.parts]
+                paragraphs += slide_paragraphs(page, slide.shapes(), spoken)
+                unread[page] = slide.unread
+        document = with_properties(from_paragraphs("", paragraphs), data)
+    first = next((one.text for one in paragraphs[:1] if one.is_heading), "")
+    # PowerPoint gives every file the same title, or its template's, until someone changes it.
+    return replace(document, title=first or document.title, notices=unread_notices(unread))
+
+
+def _slide_names(package: Package) -> list[str]:
+    main = package.related("", "officeDocument")[0]
+    root, relations = package.tree(main), package.relations(main)
+    if local_name(root) != "presentation":
+        raise ValueError(root.tag)
+    return [relations[one.get(RELATION_ID)].target for one in root.iterfind("{*}sldIdLst/*")]
+
+
+class _Slide:
+    def __init__(self, package: Package, name: str, trees: dict[str, Any]) -> None:
+        self._package, self._relations = package, package.relations(name)
+        self._root = package.tree(name)
+        self.is_shown = is_on(self._root.get("show", "1"))
+        self.unread: set[str] = set()
+        self._templates = []
+        for kind in ("slideLayout", "slideMaster"):
+            for template in package.related(name, kind)[:1]:
+                if template not in trees:
+                    trees[template] = package.tree(template)
+                self._templates.append(trees[name := template])
+
+    def shapes(self) -> list[Shape]:
+        tree = self._root.find("{*}cSld/{*}spTree")
+        shapes = list(self._shapes(tree))
+        has_body = any(shape.parts and not shape.is_title for shape in shapes)
+        if not has_body and self._root.find(".//{*}blip") is not None:
+            self.unread.add("picture")
+        return shapes
+
+    def _shapes(self, holder: Any) -> Iterator[Shape]:
+        for element in holder:
+            about = element.find("*/{*}cNvPr")
+            if about is not None and is_on(about.get("hidden")):
+                continue
+            match local_name(element):
+                case "AlternateContent":  # the later choices are pictures of the first
+                    yield from self._shapes(element[0])
+                case "grpSp":
+                    yield from grouped(list(self._shapes(element)), _frame(element))
+                case "sp" if _role(element) not in _ON_EVERY_SLIDE:
+                    yield self._text(element)
+                case "graphicFrame":
+                    yield Shape(self._graphic(element), self._place(element))
+
+    def _text(self, shape: Any) -> Shape:
+        styles = [one.find("{*}txBody/{*}lstStyle") for one in (shape, *self._inherited(shape))]
+        role = _role(shape)
+        if role and self._templates:
+            style = "titleStyle" if role in _TITLES else "bodyStyle"
+            styles.append(self._templates[-1].find(f"{{*}}txStyles/{{*}}{style}"))
+        styles = [style for style in styles if style is not None]
+        body = shape.find("{*}txBody")
+        if body is None:
+            return Shape([])
+        parts, size = paragraphs_in(body, styles), 0 if role else type_size(body)
+        return Shape(parts, self._place(shape), role in _TITLES, size)
+
+    def _inherited(self, shape: Any) -> Iterator[Any]:
+        """Its placeholders in the layout and the master, which give it a place and a style."""
+        for template, key in zip(self._templates, (_index, _master_role), strict=False):
+            others = (one for one in template.iter("{*}sp") if _role(one) and _role(shape))
+            yield from [one for one in others if key(one) == key(shape)][:1]
+
+    def _place(self, shape: Any) -> Frame | None:
+        return next(filter(None, map(_frame, (shape, *self._inherited(shape)))), None)
+
+    def _graphic(self, frame: Any) -> list[Part]:
+        parts: list[Part] = []
+        for element in frame.iterfind("{*}graphic/{*}graphicData/*"):
+            match local_name(element):
+                case "tbl":
+                    parts.append(table(element))
+                case "chart":
+                    parts += (found := chart(self._part(element.get(RELATION_ID))))
+                    self.unread |= set() if found else {"chart"}
+                case "relIds":
+                    parts += diagram(self._part(element.get(RELATION_ID.removesuffix("id") + "dm")))
+                case _:
+                    self.unread.add("embedded object")
+        return parts
+
+    def _part(self, relation: str) -> Any:
+        name = self._relations[relation].target if relation in self._relations else ""
+        return self._package.tree(name) if name in self._package else etree.Element("missing")
+
+
+def _role(shape: Any) -> str:
+    """Empty unless it is a placeholder."""
+    placeholder = shape.find("*/{*}nvPr/{*}ph")
+    return "" if placeholder is None else str(placeholder.get("type", "body"))
+
+
+def _index(shape: Any) -> str:
+    return str(shape.find("*/{*}nvPr/{*}ph").get("idx", "0"))
+
+
+def _master_role(shape: Any) -> str:
+    role = _role(shape)
+    return "title" if role in _TITLES else role if role in _ON_EVERY_SLIDE else "body"
+
+
+def _frame(shape: Any) -> Frame | None:
+    for place in (*shape.findall("{*}xfrm"), *shape.findall("*/{*}xfrm")):
+        corner, size = place.find("{*}off"), place.find("{*}ext")
+        if corner is not None and size is not None:
+            left, top = float(corner.get("x")), float(corner.get("y"))
+            return Frame(left, top, left + float(size.get("cx")), top + float(size.get("cy")))
+    return None
