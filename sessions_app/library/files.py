@@ -19,10 +19,11 @@ from sessions_app.models import Collection, Source, Upload
 MAX_FILE_BYTES = 50 * 1024 * 1024
 IGNORED = "Git ignores it; to have it read, name it with --docs or upload it"
 MASKED = "it was read with its private keys and tokens masked"
-NO_PAGE = "it does not look like text; to have it read, name it with --docs or upload it"
+NO_PAGE = "it does not look like a page of text; to have it read, name it with --docs or upload it"
 NO_OCR = "it is a picture, and the 'ocr' extra is not installed"
 
 _SMALLEST_PICTURE = 300  # bytes; less holds no sentence
+_LARGEST_ILLUSTRATION = 1_500_000  # pixels, of a web manual's diagrams and screenshots
 _NOT_THE_USERS = {"node_modules", "__pycache__", "__MACOSX"}
 _HIDDEN = (".", "~$")  # "~$" starts the lock file of a document that is open in Word
 _IS_HIDDEN = "it is hidden; to have it read, name it with --docs or upload it"
@@ -103,16 +104,18 @@ def _listed(entry: os.DirEntry[str], rules: IgnoreRules, root: Path) -> Iterator
     elif entry.is_symlink() and (cause := cause_to_skip(path, root)):
         yield _skipped(path, cause)
     elif not is_folder and path.suffix.lower() in PICTURES:
-        yield from _picture(path)
+        yield from _picture(path, root)
     elif not is_folder:
         yield _on_disk(path)
 
 
-def _picture(path: Path) -> Iterator[File]:
+def _picture(path: Path, root: Path) -> Iterator[File]:
     """Most of a folder's pictures are photographs and icons, on which OCR would spend hours."""
 
     def read() -> bytes:
-        if not may_be_page(path):
+        folders = (root / folder for folder in path.relative_to(root).parents)
+        is_in_site = any((folder / "index.html").exists() for folder in folders)
+        if not may_be_page(path, _LARGEST_ILLUSTRATION if is_in_site else 0):
             raise Unreadable(NO_PAGE)
         return read_path(path)
 

@@ -13,13 +13,8 @@ from engine.sources.readers.odf_body import Body
 from engine.sources.readers.odf_styles import points, settings_of
 from engine.sources.readers.odf_text import DRAWING, is_hidden
 from engine.sources.readers.office import Package, local_name, opening
-from engine.sources.readers.slide_layout import (
-    Frame,
-    Shape,
-    grouped,
-    slide_paragraphs,
-    unread_notices,
-)
+from engine.sources.readers.presentation import Slide, presentation
+from engine.sources.readers.slide_order import Frame, Shape, grouped
 from engine.sources.tables.captions import Part, with_rows
 from engine.text.sentences import one_line
 from engine.values import TextKind
@@ -38,7 +33,7 @@ def read_open_document(data: bytes) -> Document:
         shared = package.tree("styles.xml") if "styles.xml" in package else content
         body = Body(package, shared, content)
         if slides := content.findall("{*}body/*/{*}page"):
-            document = _presentation(body, slides)
+            document = presentation(_slides(body, slides), data)
         else:
             parts = _with_code_whole(body.parts(content.findall("{*}body")))
             document = from_paragraphs("", with_rows(parts))
@@ -69,21 +64,14 @@ def _with_code_whole(parts: Iterable[Part]) -> Iterator[Part]:
             yield from run
 
 
-def _presentation(body: Body, slides: list[Any]) -> Document:
-    paragraphs: list[Paragraph] = []
-    unread: dict[int, set[str]] = {}
-    for page, slide in enumerate(slides, 1):
-        if is_hidden(body.styles.of(slide, "drawing-page")):
-            continue
-        body.unread = unread[page] = set()
-        shapes = list(_shapes(body, slide))
-        notes = (shape for one in slide.iterfind("{*}notes") for shape in _shapes(body, one))
-        paragraphs += slide_paragraphs(page, shapes, [part for one in notes for part in one.parts])
-        has_body = any(shape.parts and not shape.is_title for shape in shapes)
-        if not has_body and slide.find(f".//{DRAWING}image") is not None:
-            body.unread.add("picture")
-    title = next((one.text for one in paragraphs[:1] if one.is_heading), "")
-    return replace(from_paragraphs(title, paragraphs), notices=unread_notices(unread))
+def _slides(body: Body, pages: list[Any]) -> Iterator[Slide]:
+    for number, page in enumerate(pages, 1):
+        if not is_hidden(body.styles.of(page, "drawing-page")):
+            body.unread = set()
+            spoken = (shape for one in page.iterfind("{*}notes") for shape in _shapes(body, one))
+            notes = [part for shape in spoken for part in shape.parts]
+            pictures = [settings_of(one).get("href", "") for one in page.iter(f"{DRAWING}image")]
+            yield Slide(number, list(_shapes(body, page)), notes, pictures, body.unread)
 
 
 def _shapes(body: Body, holder: Any) -> Iterator[Shape]:

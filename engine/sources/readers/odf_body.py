@@ -14,6 +14,7 @@ from engine.sources.readers.odf_tables import own_parts, rows_of
 from engine.sources.readers.odf_text import DRAWING, Text, is_hidden
 from engine.sources.readers.office import Package, local_name
 from engine.sources.readers.office_runs import Run, in_one_line, joined
+from engine.sources.readers.slide_graphics import with_headers_below
 from engine.sources.tables.captions import Part
 from engine.sources.tables.cells import is_amount
 from engine.sources.tables.grid import Grid, GridRow, plain_rows
@@ -21,7 +22,8 @@ from engine.values import TextKind
 
 _NOT_SHOWN = {"annotation", "forms", "notes", "tracked-changes"}
 _CODE_STYLE = re.compile(r"Preformatted|Source Code|(?:^|\|)Code\|")
-_TITLE_STYLE = re.compile(r"(?:^|\|)Title\|")
+_HEADING_STYLE = re.compile(r"(?:^|\|)(?:Title|Heading ([1-9]))\|")
+_LABEL = re.compile(r"note|warning|caution|important|tip|注意|警告|提示", re.IGNORECASE)
 _LOOKS_LIKE_HEADING = re.compile(r"(?=.*[^\W\d]).{2,80}(?<![.,:;!。，：；])")
 _HEADING_SIZES = (18, 13)  # points, for the two levels above one that is only bold
 _LOWEST_LEVEL = 9
@@ -111,15 +113,14 @@ class Body:
             return min(int(settings_of(element).get("outline-level", 1)), _LOWEST_LEVEL) or 1
         if local_name(element.getparent()) not in ("text", "section"):
             return 0
-        if _TITLE_STYLE.search(style["names"]):
-            return 1
-        if self._has_headings or not _LOOKS_LIKE_HEADING.fullmatch(text):
+        if styled := _HEADING_STYLE.search(style["names"]):
+            return int(styled[1] or 1)
+        if not _LOOKS_LIKE_HEADING.fullmatch(text) or _LABEL.fullmatch(text):
             return 0
         looks = [look for run, look in runs if run.text.strip()]
         size = min(points(look.get("font-size", "")) for look in looks)
         above = sum(size >= least for least in _HEADING_SIZES)
-        # One bold word is as often a label, such as "Warning".
-        is_heading = all(map(_is_bold, looks)) and (above or " " in text or not text.isascii())
+        is_heading = all(map(_is_bold, looks)) and (above or not self._has_headings)
         return _LOWEST_LEVEL - above if is_heading else 0
 
     def _heading_number(self, heading: Any) -> str:
@@ -164,10 +165,8 @@ class Body:
         if is_hidden(self.styles.of(table, "table")):
             return
         cells = [row.findall("{*}table-cell") for row in own_parts(table, "table-row")]
-        if max(map(len, cells), default=0) < 2 or (
-            len(cells) == 1 and table.find(".//{*}h") is not None
-        ):
-            # It only frames its text.
+        is_page_layout = len(cells) == 1 and table.find(".//{*}h") is not None
+        if is_page_layout or max(map(len, cells), default=0) < 2:  # it only frames its text
             yield from (part for row in cells for cell in row for part in self.parts(cell))
         else:
             yield self._grid(table)
@@ -183,7 +182,7 @@ class Body:
             notes.clear()
         self._cell_notes = outer
         is_wide = any(len(row.texts) > 2 and not row.texts[0].endswith(":") for row in rows[:1])
-        return Grid(rows, plain_rows(rows), caption, starts_with_headers=is_wide)
+        return Grid(with_headers_below(rows), plain_rows(rows), caption, is_wide)
 
     def _heads_columns(self, table: Any, element: Any, row: GridRow) -> bool:
         if len(row.texts) < 2 or any(map(is_amount, row.cells)):
@@ -208,7 +207,10 @@ class Body:
         if (math := next(root.iter("{*}math"), None)) is not None:
             yield Paragraph(formula(math))
         elif (table := root.find(".//{*}chart/{*}table")) is not None:
-            title = "; ".join(map(self._line, root.iterfind(".//{*}chart//{*}title")))
+            titles = map(self._line, root.iterfind(".//{*}chart//{*}title"))
+            title = "; ".join(dict.fromkeys(titles))
+            for missing in [one for one in table.iter("{*}p") if one.text == "NaN"]:
+                missing.text = ""
             yield from (Paragraph(title), self._grid(table, title))
         else:
             self.unread.add("embedded object")

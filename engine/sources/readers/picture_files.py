@@ -28,10 +28,10 @@ def pages_of(data: bytes) -> Iterator[Image.Image]:
         yield from (_shown(page, _READ_PIXELS) for page in _frames(picture))
 
 
-def previews_of(path: Path) -> Iterator[Image.Image]:
+def previews_of(source: Path | BytesIO, fewest_pixels: int = 0) -> Iterator[Image.Image]:
     """None of a photograph whose thumbnail shows no paper, which spares decoding it."""
-    with _opened(path) as picture:
-        if _may_show_paper(picture):
+    with _opened(source) as picture:
+        if picture.width * picture.height >= fewest_pixels and _may_show_paper(picture):
             pages = islice(_frames(picture), _PREVIEWED_PAGES)
             yield from (_shown(page, _PREVIEW_PIXELS) for page in pages)
 

@@ -32,10 +32,8 @@ def _has_words(grey: Pixels) -> bool:
     is_letter[0] = False
     if is_letter.sum() < _FEWEST_LETTERS:
         return False
-    letters, size = (
-        is_letter.astype(np.uint8).take(labels),
-        int(np.percentile(sizes[is_letter], 75)),
-    )
+    letters = is_letter.astype(np.uint8).take(labels)
+    size = int(np.percentile(sizes[is_letter], 75))
     count, area = max(_in_words(letters, depth, size), _in_words(letters.T, depth.T, size))
     drawn = np.count_nonzero(cv2.absdiff(grey, np.full_like(grey, np.median(grey[::4, ::4]))) > 60)
     rules = _SCAN + _SMALL if grey.size > _SCAN_PIXELS else _SMALL

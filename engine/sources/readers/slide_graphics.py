@@ -7,6 +7,7 @@ from typing import Any
 from engine.sources.document import Paragraph
 from engine.sources.readers.slide_text import is_on, paragraphs_in, text_in
 from engine.sources.tables.captions import Part
+from engine.sources.tables.cells import is_amount
 from engine.sources.tables.grid import Grid, GridRow, Spanned, plain_rows
 from engine.sources.tables.number_formats import shown
 from engine.text.characters import tidy
@@ -28,7 +29,16 @@ def table(element: Any) -> Grid:
         is_bold = all(_is_bold(run) for run in row.iter("{*}r"))
         rows.append(GridRow(cells, is_header=not rows and (has_headers or is_bold)))
     is_wide = any(len(row.texts) > 2 for row in rows[:1])
-    return Grid(rows, plain_rows(rows), starts_with_headers=is_wide)
+    return Grid(with_headers_below(rows), plain_rows(rows), starts_with_headers=is_wide)
+
+
+def with_headers_below(rows: list[GridRow]) -> list[GridRow]:
+    """Under a header that spans columns, a row with no label of its own names each of them."""
+    if len(rows) < 3 or not rows[0].is_header or any(map(is_amount, rows[1].cells)):
+        return rows
+    spans = any(cell and isinstance(cell, Spanned) for cell in rows[0].cells)
+    goes_on = spans and "".join(rows[1].cells[:1]) in ("", rows[0].cells[0])
+    return [rows[0], rows[1]._replace(is_header=rows[1].is_header or goes_on), *rows[2:]]
 
 
 def _is_bold(run: Any) -> bool:
@@ -38,7 +48,7 @@ def _is_bold(run: Any) -> bool:
 def chart(root: Any) -> list[Part]:
     """Its titles, and a table of the values that the file keeps for drawing it."""
     titles = [_title(one) for one in (*root.findall("*/{*}title"), *root.findall("*/*/*/{*}title"))]
-    caption = "; ".join(filter(None, titles))
+    caption = "; ".join(filter(None, dict.fromkeys(titles)))
     series = list(root.iter("{*}ser"))
     names = [" ".join(_points(one, "tx").values()) or "Value" for one in series]
     columns = [_by_category(one) for one in series]

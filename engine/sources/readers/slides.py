@@ -1,12 +1,13 @@
-"""PowerPoint files. A slide is a page, under its title."""
+"""PowerPoint files."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from lxml import etree
 
-from engine.sources.document import Document, Paragraph, from_paragraphs
+from engine.sources.document import Document
 from engine.sources.readers.office import (
     RELATION_ID,
     Package,
@@ -14,14 +15,9 @@ from engine.sources.readers.office import (
     opening,
     with_properties,
 )
+from engine.sources.readers.presentation import Slide, presentation
 from engine.sources.readers.slide_graphics import chart, diagram, table
-from engine.sources.readers.slide_layout import (
-    Frame,
-    Shape,
-    grouped,
-    slide_paragraphs,
-    unread_notices,
-)
+from engine.sources.readers.slide_order import Frame, Shape, grouped
 from engine.sources.readers.slide_text import is_on, paragraphs_in, type_size
 from engine.sources.tables.captions import Part
 
@@ -30,22 +26,20 @@ _ON_EVERY_SLIDE = ("dt", "ftr", "hdr", "sldNum", "sldImg")
 
 
 def read_slides(data: bytes) -> Document:
-    paragraphs: list[Paragraph] = []
-    unread: dict[int, set[str]] = {}
     with opening(data, ".pptx"):
-        package = Package(data)
-        trees: dict[str, Any] = {}
-        for page, name in enumerate(_slide_names(package), 1):
-            slide = _Slide(package, name, trees)
-            if slide.is_shown:
-                notes = [_Slide(package, one, trees) for one in package.related(name, "notesSlide")]
-                spoken = [part for one in notes for shape in one.shapes() for part in shape.parts]
-                paragraphs += slide_paragraphs(page, slide.shapes(), spoken)
-                unread[page] = slide.unread
-        document = with_properties(from_paragraphs("", paragraphs), data)
-    first = next((one.text for one in paragraphs[:1] if one.is_heading), "")
-    # PowerPoint gives every file the same title, or its template's, until someone changes it.
-    return replace(document, title=first or document.title, notices=unread_notices(unread))
+        document = presentation(_slides(Package(data)), data)
+        described = with_properties(document, data)
+    return replace(described, title=document.title or described.title)
+
+
+def _slides(package: Package) -> Iterator[Slide]:
+    tree = cache(package.tree)  # slides share their layouts
+    for page, name in enumerate(_slide_names(package), 1):
+        slide = _Slide(package, name, tree)
+        if slide.is_shown:
+            pages = (_Slide(package, one, tree) for one in package.related(name, "notesSlide"))
+            notes = [part for one in pages for shape in one.shapes() for part in shape.parts]
+            yield Slide(page, slide.shapes(), notes, package.related(name, "image"), slide.unread)
 
 
 def _slide_names(package: Package) -> list[str]:
@@ -57,25 +51,17 @@ def _slide_names(package: Package) -> list[str]:
 
 
 class _Slide:
-    def __init__(self, package: Package, name: str, trees: dict[str, Any]) -> None:
+    def __init__(self, package: Package, name: str, template: Callable[[str], Any]) -> None:
         self._package, self._relations = package, package.relations(name)
         self._root = package.tree(name)
         self.is_shown = is_on(self._root.get("show", "1"))
         self.unread: set[str] = set()
-        self._templates = []
-        for kind in ("slideLayout", "slideMaster"):
-            for template in package.related(name, kind)[:1]:
-                if template not in trees:
-                    trees[template] = package.tree(template)
-                self._templates.append(trees[name := template])
+        layouts = package.related(name, "slideLayout")[:1]
+        masters = [one for layout in layouts for one in package.related(layout, "slideMaster")[:1]]
+        self._templates = [template(one) for one in (*layouts, *masters)]
 
     def shapes(self) -> list[Shape]:
-        tree = self._root.find("{*}cSld/{*}spTree")
-        shapes = list(self._shapes(tree))
-        has_body = any(shape.parts and not shape.is_title for shape in shapes)
-        if not has_body and self._root.find(".//{*}blip") is not None:
-            self.unread.add("picture")
-        return shapes
+        return list(self._shapes(self._root.findall("{*}cSld/{*}spTree/*")))
 
     def _shapes(self, holder: Any) -> Iterator[Shape]:
         for element in holder:

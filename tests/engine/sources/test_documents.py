@@ -122,7 +122,7 @@ def test_word_files_keep_headings_and_tables_in_order():
         ("a.txt", bytes(range(256)) * 8, "not text"),
         ("a.txt", b"", "empty"),
         ("a.html", b"<script>app()</script>", "no text"),
-        ("a.pptx", b"PK", "not supported"),
+        ("a.ppt", b"PK", "not supported"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

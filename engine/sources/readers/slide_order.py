@@ -1,14 +1,9 @@
-"""What a slide reads like, whichever program made it."""
+"""The order in which the shapes of a slide are read."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine.sources.document import Paragraph
-from engine.sources.tables.captions import Part, with_rows
-from engine.sources.tables.grid import Grid
-
-_NOTES = "Speaker notes"
-_LONGEST_TITLE = 100  # characters, of a text box that stands in for one
+from engine.sources.tables.captions import Part
 
 
 class Frame(NamedTuple):
@@ -33,44 +28,11 @@ def grouped(shapes: Sequence[Shape], frame: Frame | None) -> Iterator[Shape]:
     if frames := [shape.frame for shape in others if shape.frame]:
         lefts, tops, rights, bottoms = zip(*frames, strict=True)
         frame = frame or Frame(min(lefts), min(tops), max(rights), max(bottoms))
-    parts = [part for shape in _in_order(others) for part in shape.parts]
+    parts = [part for shape in in_order(others) for part in shape.parts]
     yield Shape(parts, frame, size=max((shape.size for shape in others), default=0))
 
 
-def slide_paragraphs(page: int, shapes: Sequence[Shape], notes: Sequence[Part]) -> list[Paragraph]:
-    ordered = _in_order([shape for shape in shapes if shape.parts])
-    title = next((shape for shape in ordered if shape.is_title), None) or _stand_in(ordered)
-    name = " ".join(p.text for p in title.parts if isinstance(p, Paragraph)) if title else ""
-    parts: list[Part] = [Paragraph(name, level=1)]  # an empty one ends the slide before
-    parts += [part for shape in ordered if shape is not title for part in shape.parts]
-    if notes:
-        parts += [Paragraph(_NOTES, level=2), *notes]
-    return [paragraph._replace(page=page) for paragraph in with_rows(parts)]
-
-
-def unread_notices(unread: Mapping[int, set[str]]) -> tuple[str, ...]:
-    """From the kinds of thing that each slide has and that were not read."""
-    notices = []
-    for thing in sorted(set().union(*unread.values())):
-        pages = [str(page) for page, things in unread.items() if thing in things]
-        where = f"slide{'s' * (len(pages) > 1)} {', '.join(pages)}"
-        notices.append(f"the {thing} on {where} was not read")
-    return tuple(notices)
-
-
-def _stand_in(ordered: Sequence[Shape]) -> Shape | None:
-    """Many slides have their title in an ordinary text box, near the top and in larger type."""
-    for shape in ordered[:3] if len(ordered) > 1 else ():
-        first = shape.parts[0]
-        if len(shape.parts) > 1 or isinstance(first, Grid) or len(first.text) > _LONGEST_TITLE:
-            return None
-        is_largest = all(shape.size > other.size for other in ordered if other is not shape)
-        if (is_largest or shape.size >= 24) and any(map(str.isalpha, first.text)):
-            return shape
-    return None
-
-
-def _in_order(shapes: Sequence[Shape]) -> list[Shape]:
+def in_order(shapes: Sequence[Shape]) -> list[Shape]:
     """A file lists them from back to front, which is seldom how they are read."""
     placed = [(shape.frame, shape) for shape in shapes if shape.frame]
     return [*_cut(placed), *(shape for shape in shapes if not shape.frame)]
