@@ -1,9 +1,12 @@
-"""Puts the lines that were recognised on a page into columns, in reading order."""
+"""Puts the lines that were recognised on a page into columns and rows, in reading order."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from engine.sources.tables.cells import is_figure
+
+_FEWEST_LINE_NUMBERS = 10
 _LONG = 9  # heights: a line in a column of prose is longer, and a table's cell seldom is
 
 
@@ -94,3 +97,40 @@ def _flows(side: Sequence[Box]) -> bool:
     edge = max(box.right for box in side)
     full = sum(box.is_long and box.right > edge - 2 * box.height for box in side)
     return full > max(4, len(side) / 2)
+
+
+def rows_of(column: Sequence[Box]) -> list[list[Box]]:
+    """The boxes that stand level with each other, from the left."""
+    rows: list[list[Box]] = []
+    for box in sorted(column, key=lambda box: box.middle):
+        if rows and box.middle - rows[-1][0].middle < 0.45 * max(box.height, rows[-1][0].height):
+            rows[-1].append(box)
+        else:
+            rows.append([box])
+    return [_with_words_joined(sorted(row)) for row in rows]
+
+
+def _with_words_joined(row: list[Box]) -> list[Box]:
+    """A typewriter's spaces are wide and line up, so they were cut as if they parted columns."""
+    joined = row[:1]
+    for box in row[1:]:
+        last = joined[-1]
+        letter = min((last.width + box.width) / len(last.text + box.text), box.height / 2)
+        if box.left - last.right < 2.2 * letter and not is_figure(box.text):
+            joined[-1] = last._replace(right=box.right, text=f"{last.text} {box.text}")
+        else:
+            joined.append(box)
+    return joined
+
+
+def without_line_numbers(boxes: Sequence[Box]) -> Sequence[Box]:
+    """Those down the margin of a court's paper. A table's rows have several cells after theirs."""
+    margin = min((box.left for box in boxes if not box.text.isdecimal()), default=0)
+    numbers = sorted(
+        (box for box in boxes if box.left < margin - box.height), key=lambda box: box.middle
+    )
+    steps = [int(lower.text) - int(upper.text) for upper, lower in pairwise(numbers)]
+    rest = [box for box in boxes if box not in numbers]
+    rows = rows_of(rest)
+    is_counted = steps.count(1) >= _FEWEST_LINE_NUMBERS
+    return rest if is_counted and 2 * sum(len(row) > 1 for row in rows) < len(rows) else boxes

@@ -58,6 +58,7 @@ def _engine() -> Any:
             "Global.use_preprocess_img": False,
             "Det.model_path": str(next(models.glob("*_det_*.onnx"))),
             "Det.limit_side_len": 32,
+            "Det.box_thresh": 0.3,  # reading a line tells better whether it is one
             "Det.max_candidates": 3000,
             "Rec.model_path": str(next(models.glob("*_rec_*.onnx"))),
             "Rec.rec_img_shape": [3, _HEIGHT, 96],  # a short cell is padded to this width

@@ -7,7 +7,7 @@ from statistics import median
 from typing import NamedTuple
 
 from engine.sources.document import Paragraph
-from engine.sources.readers.ocr_columns import Box, columns_of
+from engine.sources.readers.ocr_columns import Box, columns_of, rows_of, without_line_numbers
 from engine.sources.tables.aligned import Chunk, Line, aligned_tables
 from engine.sources.tables.captions import Part, with_rows
 from engine.sources.tables.grid import Grid, GridRow, plain_rows
@@ -16,7 +16,7 @@ from engine.text.characters import tidy
 _UNSPACED = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 _ITEM = re.compile(r"[•●○■▪◦]|[-–*·] |\(?(?:\d{1,2}|[a-z])[.)] |[(（]\w{1,2}[)）]|\d{1,2}、")
 _ENDS_SENTENCE = re.compile(r"[.!?:;。！？：；][\"”)）]?(?:\^\d+)?$")
-_HEADING = re.compile(r"(?![a-z])(?=.*[^\W\d]{2}).{2,100}(?<![.,:;。，：；])")
+_HEADING = re.compile(r"(?![a-z])(?=.*[^\W\d]{2}).{2,100}(?<![.,:;。，：；])(?<!\d\.\d\d)")
 _HEADING_SIZES = (1.7, 1.35, 1.15)  # times the body's, for levels 1 to 3. Bold alone is level 4.
 _BOLD = 1.3  # times the width of the body's strokes
 _CELL_GAP = 1.2  # line heights
@@ -41,7 +41,7 @@ class _Page(NamedTuple):
 def paragraphs_of(boxes: Sequence[Box]) -> list[Paragraph]:
     if not boxes:
         return []
-    boxes = [box._replace(text=tidy(box.text)) for box in boxes]
+    boxes = [box._replace(text=tidy(box.text)) for box in without_line_numbers(boxes)]
     weighted = [box for box in boxes for _ in box.text]
     page = _Page(
         median(box.size for box in weighted),
@@ -50,7 +50,7 @@ def paragraphs_of(boxes: Sequence[Box]) -> list[Paragraph]:
     )
     parts: list[Part] = []
     for column in columns_of(boxes):
-        first, *rest = _parts([_row(one, page) for one in _level_with_each_other(column)], page)
+        first, *rest = _parts([_row(one, page) for one in rows_of(column)], page)
         last = parts[-1] if parts else None
         if isinstance(last, Paragraph) and isinstance(first, Paragraph) and _goes_on(last, first):
             first = last._replace(text=_joined(last.text, first.text, page))
@@ -74,18 +74,8 @@ def _is_cut(text: str) -> bool:
     return bool(_UNSPACED.match(text[-1])) and "，" in text
 
 
-def _level_with_each_other(boxes: Sequence[Box]) -> list[list[Box]]:
-    rows: list[list[Box]] = []
-    for box in sorted(boxes, key=lambda box: box.middle):
-        if rows and box.middle - rows[-1][0].middle < 0.45 * max(box.height, rows[-1][0].height):
-            rows[-1].append(box)
-        else:
-            rows.append([box])
-    return rows
-
-
 def _row(boxes: list[Box], page: _Page) -> _Row:
-    chunks = [Chunk(box.left, box.right, box.text) for box in sorted(boxes)]
+    chunks = [Chunk(box.left, box.right, box.text) for box in boxes]
     line = Line(chunks, median(box.middle for box in boxes), median(box.height for box in boxes))
     main = max(boxes, key=lambda box: box.width)
     is_bold = main.stroke > _BOLD * page.stroke and main.size > 0.9 * page.size

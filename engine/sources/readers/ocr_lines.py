@@ -42,7 +42,7 @@ def boxes_in(image: Image.Image) -> list[Box]:
         lines = _lines(page)
     pixels = np.asarray(page)
     strips = _split([_strip(pixels, _squared(line)) for line in lines])
-    return _legible([_box(strip) for strip in strips])
+    return _legible([(box, score) for box, score in map(_box, strips) if box.text])
 
 
 def _in_halves(page: Image.Image) -> list[Box]:
@@ -154,8 +154,9 @@ def _box(strip: _Strip) -> tuple[Box, float]:
 
 def _legible(read: list[tuple[Box, float]]) -> list[Box]:
     """A smudged line of a page leaves a mark. What a photograph seems to say leaves none."""
-    sure = [box for box, confidence in read if confidence >= _SURE and box.text]
+    # A lone digit has no neighbours to raise its score, and is often a table's cell.
+    sure = [box for box, score in read if score >= (0.5 if box.text.isdigit() else _SURE)]
     if not any(sum(map(str.isalnum, box.text)) > 2 for box in sure):
         return []
-    doubtful = [box for box, confidence in read if confidence < _SURE and len(box.text) > 3]
+    doubtful = [box for box, _ in read if box not in sure and len(box.text) > 3]
     return sure + [box._replace(text=_ILLEGIBLE) for box in doubtful if len(doubtful) < len(sure)]

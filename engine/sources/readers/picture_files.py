@@ -84,12 +84,13 @@ def _grey(page: Image.Image) -> Image.Image:
 
 
 def _may_show_paper(picture: Image.Image) -> bool:
-    """Paper is a light patch without much colour."""
+    """Paper is light and has little colour, and whoever photographs it has it in the middle."""
     exif = picture.info.get("exif", b"") if picture.format in ("JPEG", "MPO") else b""
     _, start, thumbnail = exif.partition(b"\xff\xd8\xff")
     try:
         colours = Image.open(BytesIO(start + thumbnail), formats=["JPEG"]).convert("HSV")
     except OSError:
         return True
-    _, saturation, brightness = np.asarray(colours).T
-    return bool(((saturation < 90) & (brightness > 0.6 * brightness.max())).mean() > 0.12)
+    middle = ImageOps.crop(colours, (colours.width // 3, colours.height // 4))
+    _, saturation, brightness = np.asarray(middle).T
+    return bool(((saturation < 90) & (brightness > 0.6 * brightness.max(initial=0))).mean() > 0.6)

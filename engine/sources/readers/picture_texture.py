@@ -18,7 +18,7 @@ _SCAN_PIXELS = 900_000  # a manual's diagrams and screenshots are smaller
 def looks_like_text(preview: Image.Image) -> bool:
     """Whether it has words, be they dark or light, level or sideways."""
     grey = np.asarray(preview)
-    return any(map(_has_words, (grey, 255 - grey)))
+    return _has_words(grey) or (bool(np.median(grey[::4, ::4]) < 160) and _has_words(255 - grey))
 
 
 def _has_words(grey: Pixels) -> bool:
@@ -45,16 +45,20 @@ def _in_words(letters: Pixels, depth: Pixels, size: int) -> tuple[float, float]:
     joined = cv2.morphologyEx(letters, cv2.MORPH_CLOSE, np.ones((1, size | 1), np.uint8))
     count, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
     _, _, widths, heights, areas = stats.T
+    thickness = areas / widths
+    is_row = (widths > 4 * thickness) & (heights < 2 * thickness + widths / 4) & (thickness > 3)
     near = cv2.dilate(labels.astype(np.float32), np.ones((7, 1), np.uint8)).astype(np.int32)
-    is_ink, is_margin = letters > 0, (near > 0) & (cv2.dilate(joined, np.ones((3, 3))) == 0)
+    is_row[0] = False
+    at = np.nonzero(is_row.take(near))
+    owners, is_ink, depth = near[at], letters[at] > 0, depth[at]
+    is_margin = cv2.dilate(joined, np.ones((3, 3)))[at] == 0
 
     def total(where: Pixels, values: Pixels | None = None) -> Pixels:
-        return np.bincount(near[where], None if values is None else values[where], count)
+        return np.bincount(owners[where], None if values is None else values[where], count)
 
-    ink, thickness = total(is_ink), areas / widths
-    strokes = total(is_ink & ~np.roll(is_ink, 1, axis=1)) / thickness
+    ink = total(is_ink)
+    strokes = total(is_ink & (letters[at[0], at[1] - 1] == 0)) / thickness
     margin_depth = total(is_margin, depth) / np.maximum(total(is_margin), 1)
     is_on_paper = margin_depth * ink < total(is_ink, depth) / 7
-    is_row = (widths > 4 * thickness) & (heights < 2 * thickness + widths / 4) & (thickness > 3)
     is_word = is_row & is_on_paper & (strokes > 0.8 * widths / thickness)
     return float(strokes[is_word].sum() / 2), float(ink[is_word].sum())

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Any
 
 from engine.sources.document import Paragraph
 from engine.sources.readers.slide_text import is_on, paragraphs_in, text_in
 from engine.sources.tables.captions import Part
 from engine.sources.tables.cells import is_amount
-from engine.sources.tables.grid import Grid, GridRow, Spanned, plain_rows
+from engine.sources.tables.grid import Grid, GridRow, Spanned, plain_rows, under
 from engine.sources.tables.number_formats import shown
 from engine.text.characters import tidy
 from engine.text.sentences import one_line
@@ -37,8 +38,11 @@ def with_headers_below(rows: list[GridRow]) -> list[GridRow]:
     if len(rows) < 3 or not rows[0].is_header or any(map(is_amount, rows[1].cells)):
         return rows
     spans = any(cell and isinstance(cell, Spanned) for cell in rows[0].cells)
-    goes_on = spans and "".join(rows[1].cells[:1]) in ("", rows[0].cells[0])
-    return [rows[0], rows[1]._replace(is_header=rows[1].is_header or goes_on), *rows[2:]]
+    if not spans or "".join(rows[1].cells[:1]) not in ("", rows[0].cells[0]):
+        return rows
+    pairs = zip_longest(rows[0].cells, rows[1].cells, fillvalue="")
+    notes = f"{rows[0].note} {rows[1].note}".strip()
+    return [GridRow([str(under(*pair)) for pair in pairs], is_header=True, note=notes), *rows[2:]]
 
 
 def _is_bold(run: Any) -> bool:

@@ -101,3 +101,17 @@ def test_figures_in_columns_are_rows_under_their_headers():
     last = paragraphs_of(boxes)[-1]
     assert last.text == "| South | 70 | 45 |"
     assert "Region | 2024 | 2025" in last.lead
+
+
+def test_line_numbers_stay_out_of_the_sentences():
+    words = "and the witness went on to say"
+    boxes = [one for n in range(1, 13) for one in (box(str(n), 0, n), box(words, 80, n))]
+    assert texts(*boxes) == [" ".join([words] * 12)]
+
+
+def test_a_typewriter_s_spaces_make_no_table():
+    rows = [("Pay", "the", "fee."), ("Ask", "for", "Ann.")]
+    boxes = [
+        box(word, 48 * n, 3 * line) for line, row in enumerate(rows) for n, word in enumerate(row)
+    ]
+    assert texts(*boxes) == ["Pay the fee.", "Ask for Ann."]
