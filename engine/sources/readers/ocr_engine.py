@@ -15,6 +15,7 @@ Corners = NDArray[Any]
 """The four of a line, clockwise from its top left."""
 
 _HEIGHT = 48  # pixels, at which the model reads a line
+_THINNEST = 12  # pixels; less holds no line, and RapidOCR would enlarge it without limit
 _WIDER = 1.25  # in narrow type, the model may take "444" for "44"
 
 
@@ -27,7 +28,9 @@ class Reading(NamedTuple):
 
 def lines_in(page: Image.Image, scale: float) -> list[Corners]:
     """Finding them is slow, so it is done in a copy at this scale."""
-    width, height = (max(round(side * scale), 1) for side in page.size)
+    width, height = (round(side * scale) for side in page.size)
+    if min(width, height) < _THINNEST:
+        return []
     found = _engine()(page.resize((width, height)).convert("RGB")).boxes
     return [] if found is None else [corners / scale for corners in found]
 

@@ -12,7 +12,7 @@ from engine.sources.readers.dates import date_in
 from engine.sources.readers.odf_body import Body
 from engine.sources.readers.odf_styles import points, settings_of
 from engine.sources.readers.odf_text import DRAWING, is_hidden
-from engine.sources.readers.office import Package, local_name, opening
+from engine.sources.readers.office import Package, counted, local_name, opening
 from engine.sources.readers.presentation import Slide, presentation
 from engine.sources.readers.slide_order import Frame, Shape, grouped
 from engine.sources.tables.captions import Part, with_rows
@@ -21,6 +21,7 @@ from engine.values import TextKind
 
 _MANIFEST = "META-INF/manifest.xml"
 _ON_EVERY_SLIDE = ("date-time", "footer", "header", "page-number")
+_HALF_A_PAGE = 400  # points; a higher picture may be a scan
 _MOVED = re.compile(r"translate ?\((\S+)[ ,]+(\S+)\)")
 
 
@@ -35,11 +36,18 @@ def read_open_document(data: bytes) -> Document:
         if slides := content.findall("{*}body/*/{*}page"):
             document = presentation(_slides(body, slides), data)
         else:
-            parts = _with_code_whole(body.parts(content.findall("{*}body")))
-            document = from_paragraphs("", with_rows(parts))
-            notices = tuple(f"an {thing} was not read" for thing in body.unread)
-            document = replace(document, notices=notices)
+            document = _text_document(body, content)
         return _described(document, package.tree("meta.xml")) if "meta.xml" in package else document
+
+
+def _text_document(body: Body, content: Any) -> Document:
+    parts = _with_code_whole(body.parts(content.findall("{*}body")))
+    document = from_paragraphs("", with_rows(parts))
+    notices = [f"an {thing} was not read" for thing in body.unread]
+    frames = map(settings_of, content.iterfind(".//{*}frame[{*}image]"))
+    if large := sum(points(one.get("height", "")) > _HALF_A_PAGE for one in frames):
+        notices.append(f"{counted(large, 'page-sized picture')} left out")
+    return replace(document, notices=tuple(notices))
 
 
 def _described(document: Document, meta: Any) -> Document:

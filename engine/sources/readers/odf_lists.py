@@ -9,6 +9,7 @@ from engine.sources.readers.slide_text import TICKS
 from engine.sources.readers.symbol_fonts import in_unicode
 from engine.sources.readers.word_numbering import numeral
 
+_DEEPEST = 10
 _NUMERALS = {
     "": "none",
     "a": "lowerLetter",
@@ -34,7 +35,7 @@ class Counter:
     def label(self, style: Any, level: int, start: str | None = None) -> str:
         """Counts the next item."""
         rules = {int(settings_of(one).get("level", 0)): one for one in _children(style)}
-        if level not in rules:
+        if level not in rules or not 0 < level <= _DEEPEST:
             return ""
         settings = {n: settings_of(one) for n, one in rules.items()}
         firsts = {n: int(settings.get(n, {}).get("start-value", 1)) for n in range(1, level + 1)}

@@ -24,7 +24,7 @@ class Text:
     def __init__(self, styles: Styles, content: Any) -> None:
         self._styles = styles
         deleted = content.iterfind(".//{*}changed-region[{*}deletion]")
-        self._deletions = {settings_of(one).get("id") for one in deleted}
+        self._deletions = {settings_of(one).get("id", "") for one in deleted}
         self._open_deletions: set[str] = set()
         self._controls = {
             settings_of(one).get("id"): one
@@ -42,8 +42,10 @@ class Text:
         yield from self._shown(holder.text, style)
         for element in holder:
             name, own = local_name(element), settings_of(element)
-            if name in ("change-start", "change-end") and own.get("change-id") in self._deletions:
-                self._open_deletions ^= {own["change-id"]}
+            if name == "change-start":
+                self._open_deletions |= self._deletions & {own.get("change-id", "")}
+            elif name == "change-end":
+                self._open_deletions.discard(own.get("change-id", ""))
             elif name in _NOT_SHOWN or is_hidden(own):
                 pass
             elif name in _SPACES or name == "note" or element.tag.startswith(DRAWING):
@@ -94,9 +96,9 @@ class Text:
 
 def is_hidden(settings: Settings) -> bool:
     """A field's condition was worked out when the file was saved."""
-    is_off = settings.get("display") == "none" or settings.get("showing-place-holder") == "true"
+    is_off = settings.get("display") in ("none", "false")
     is_folded = settings.get("visibility") in ("collapse", "filter", "hidden")
-    return is_off or is_folded or settings.get("is-hidden") == "true"
+    return is_off or is_folded or "true" in map(settings.get, ("is-hidden", "showing-place-holder"))
 
 
 def _is_selected(control: Settings) -> bool:

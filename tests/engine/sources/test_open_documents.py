@@ -179,3 +179,8 @@ LOCKED = {"META-INF/manifest.xml": odf_part("<office:encryption-data/>")}
 def test_a_refusal_names_its_cause(data, cause):
     with pytest.raises(Unreadable, match=cause):
         read_document("a.odt", data)
+
+
+def test_a_picture_that_may_be_a_scanned_page_is_named():
+    frames = (f'<draw:frame svg:height="{n}cm"><draw:image/></draw:frame>' for n in (2, 25))
+    assert read(p(f"See: {''.join(frames)}")).notices == ("1 page-sized picture left out",)
