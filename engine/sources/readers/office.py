@@ -31,8 +31,11 @@ _STRICT_NAMES = {
 }
 _KINDS = {".docx": "a Word file", ".xlsx": "an Excel file"}
 _KINDS |= {".pptx": "a PowerPoint file", ".odt": "an OpenDocument file"}
-# lxml raises a SyntaxError.
-_CORRUPT = (BadZipFile, InflateError, LookupError, OSError, SyntaxError, TypeError, ValueError)
+# lxml raises a SyntaxError, and zipfile a RuntimeError for a packing that it does not know.
+_CORRUPT = (
+    *(BadZipFile, EOFError, InflateError, OSError, RuntimeError, SyntaxError),
+    *(ArithmeticError, LookupError, TypeError, ValueError),
+)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import Any
 
+from engine.sources.readers.office import local_name
 from engine.text.sentences import one_line
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
@@ -11,6 +12,7 @@ _WITHDRAWN = ("del", "moveFrom")
 _SINGLE = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|\W")
 _SIGNED = re.compile(r"[-+−]\d+(?:\.\d+)?")
 _MATH_LETTER = re.compile("[\U0001d400-\U0001d7ff\u210e]")
+_APPLIED = re.compile(r"\u2061(?=\w)")  # as between "sin" and "x"
 _INVISIBLE_OPERATOR = re.compile("[\u2061-\u2064]")
 # These end in a part that the next letter or digit would seem to belong to.
 _OPEN_ENDED = ("f", "func", "limLow", "limUpp", "nary", "rad", "sSub", "sSubSup", "sSup")
@@ -18,17 +20,13 @@ _OPEN_ENDED = ("f", "func", "limLow", "limUpp", "nary", "rad", "sSub", "sSubSup"
 
 def formula(element: Any) -> str:
     """Of an `m:oMath` or `m:oMathPara` element."""
-    text = _INVISIBLE_OPERATOR.sub("", _written(element))
+    text = _INVISIBLE_OPERATOR.sub("", _APPLIED.sub(" ", _written(element)))
     # PowerPoint stores an italic x as a character of its own, which no search for "x" finds.
     return one_line(_MATH_LETTER.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
 
 
-def _name(element: Any) -> str:
-    return str(element.tag).rpartition("}")[2]
-
-
 def _written(element: Any) -> str:
-    name = _name(element)
+    name = local_name(element)
 
     def part(child: str) -> str:
         return "".join(_parts(element, child))
@@ -85,7 +83,7 @@ def _setting(element: Any, name: str, default: str = "") -> str:
 
 def _in_a_row(element: Any) -> str:
     """Run together, 1 and the fraction 1/2 would read as 11/2, and x^2 times 3 as x^23."""
-    pieces = [(_name(child), text) for child in element if (text := _written(child))]
+    pieces = [(local_name(child), text) for child in element if (text := _written(child))]
     line = before = ""
     for place, (name, text) in enumerate(pieces):
         following = pieces[place + 1][1] if place + 1 < len(pieces) else ""

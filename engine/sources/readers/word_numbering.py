@@ -1,10 +1,19 @@
 """The numbers that Word puts before paragraphs. The file holds only the rules for counting."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.sources.readers.symbol_fonts import in_unicode
-from engine.sources.readers.word_styles import Format, Styles, W, is_on, number, value
+from engine.sources.readers.word_styles import (
+    Format,
+    Styles,
+    W,
+    indent_of,
+    is_on,
+    number,
+    own_format,
+    value,
+)
 
 _LEVELS = 9
 _LARGEST_SPELLED = 9999
@@ -39,6 +48,13 @@ _ALPHABETS = {
 }
 
 
+class Item(NamedTuple):
+    depth: int
+    label: str
+    """Such as "7.2". Empty for a bullet."""
+    indent: int
+
+
 class Numbering:
     def __init__(self, root: Any, styles: Styles) -> None:
         self._styles = styles
@@ -50,8 +66,8 @@ class Numbering:
         """By level. Lists that share their rules count on from each other."""
         self._begun: set[tuple[Any, int]] = set()
 
-    def count(self, paragraph: Format) -> tuple[int, str] | None:
-        """The depth and the label of the next paragraph, such as (1, "7.2"), if it is in a list."""
+    def count(self, paragraph: Format) -> Item | None:
+        """Counts the next paragraph, if it is in a list."""
         listed = self._lists.get(paragraph.get("numId"))
         rules = None if listed is None else self._rules_of(listed)
         if rules is None:
@@ -70,7 +86,8 @@ class Numbering:
                 self._begun.add((listed, n))
                 counts.pop(n, None)
         _advance(counts, depth, starts, levels)
-        return depth, _label(levels, depth, starts | counts)
+        indent = indent_of(own_format(levels[depth].find(f"{W}pPr")))
+        return Item(depth, _label(levels, depth, starts | counts), indent)
 
     def _rules_of(self, listed: Any) -> Any:
         rules = self._rules.get(value(listed, "abstractNumId"))
@@ -98,8 +115,7 @@ def _label(levels: dict[int, Any], depth: int, counts: dict[int, int]) -> str:
     own = levels[depth]
     pattern = value(own, "lvlText")[:100]
     if _style(own) == "bullet":
-        fonts = own.find(f"{W}rPr/{W}rFonts")
-        bullet = in_unicode(pattern, "" if fonts is None else fonts.get(f"{W}ascii", ""))
+        bullet = in_unicode(pattern, own_format(own.find(f"{W}rPr")).get("rFonts.ascii", ""))
         return bullet if bullet in _TICKS else ""
 
     def written(place: re.Match[str]) -> str:
@@ -113,8 +129,7 @@ def _label(levels: dict[int, Any], depth: int, counts: dict[int, int]) -> str:
 
 
 def _style(level: Any) -> str:
-    # The last, since a custom format comes before its fallback.
-    return str([*level.iter(f"{W}numFmt"), level][-2:][0].get(f"{W}val", "decimal"))
+    return value(level, "numFmt", "decimal")
 
 
 def numeral(count: int, style: str) -> str:

@@ -20,7 +20,7 @@ _WHOLE_NUMBER = re.compile(r"-?\d{1,9}")
 class Styles:
     def __init__(self, root: Any) -> None:
         self._styles = {style.get(f"{W}styleId"): style for style in root.iterfind(f"{W}style")}
-        self._defaults = _own(root.find(f"{W}docDefaults/{W}rPrDefault/{W}rPr"))
+        self._defaults = own_format(root.find(f"{W}docDefaults/{W}rPrDefault/{W}rPr"))
         normal = (
             key
             for key, style in self._styles.items()
@@ -34,26 +34,26 @@ class Styles:
         return [value(style, "name").lower() for style in self._chain(key)] or [key.lower()]
 
     def of_paragraph(self, paragraph: Any) -> Format:
-        own = _own(paragraph.find(f"{W}pPr"))
+        own = own_format(paragraph.find(f"{W}pPr"))
         return {**self._defaults, **self.of_style(own.get("pStyle", self._normal)), **own}
 
     def of_run(self, properties: Any, paragraph: Format) -> Format:
         if properties is None:
             return paragraph
-        own = _own(properties)
+        own = own_format(properties)
         return {**paragraph, **self.of_style(own.get("rStyle", "")), **own}
 
     def of_style(self, key: str) -> Format:
         if key not in self._resolved:
             inherited: dict[str, str] = {}
             for style in reversed(self._chain(key)):
-                inherited |= _own(style.find(f"{W}pPr")) | _own(style.find(f"{W}rPr"))
+                inherited |= own_format(style.find(f"{W}pPr")) | own_format(style.find(f"{W}rPr"))
             self._resolved[key] = inherited
         return self._resolved[key]
 
     def sets_first_row_apart(self, table: Any) -> bool:
         """Whether the table's style draws a row of headers, and the table has that switched on."""
-        look = _own(table.find(f"{W}tblPr"))
+        look = own_format(table.find(f"{W}tblPr"))
         # Word 2007 has only the bits.
         is_wanted = look.get("tblLook.firstRow") or str(int(look.get("tblLook", "20"), 16) & 0x20)
         return is_wanted not in _OFF and any(
@@ -70,12 +70,12 @@ class Styles:
             key = value(self._styles[key], "basedOn")
 
 
-def _own(properties: Any) -> dict[str, str]:
+def own_format(properties: Any) -> dict[str, str]:
     found: dict[str, str] = {}
     for one in () if properties is None else properties:
         name = local_name(one)
         if name == "numPr":
-            found |= _own(one)
+            found |= own_format(one)
         elif name in ("rFonts", "ind", "tblLook"):
             found |= {f"{name}.{key.rpartition('}')[2]}": text for key, text in one.items()}
         if f"{W}val" in one.attrib or not one.attrib:
@@ -88,6 +88,10 @@ def value(element: Any, path: str, default: str = "") -> str:
     """The `w:val` at a path such as "tcPr/gridSpan". An element without one is a switch."""
     found = element.find(W + path.replace("/", f"/{W}"))
     return default if found is None else str(found.get(f"{W}val", "1"))
+
+
+def indent_of(format: Format) -> int:
+    return number(format.get("ind.left") or format.get("ind.start"))
 
 
 def is_on(switch: str | None) -> bool:

@@ -62,8 +62,8 @@ def _starts_table(row: GridRow, above: list[GridRow], body: list[GridRow], is_pa
 
 
 def _are_alike(row: GridRow) -> bool:
-    """Two headers look alike; "Source | harbour office" and "Date | 1.5.2025" are not."""
-    name, value = row.texts
+    """Two headers are written alike, unlike "Source | our office" or "Date | 1.5.2025"."""
+    name, value = row.texts[:2]
     is_cased = name[0].isalpha() and value[0].isalpha()
     return not (_DATE.search(value) or (is_cased and name[0].islower() != value[0].islower()))
 
@@ -130,16 +130,15 @@ def _divides(header: GridRow, row: GridRow) -> bool:
 
 
 def _names_figures(row: GridRow, body: list[GridRow]) -> bool:
-    """Whether it has a unit over each column of figures, as a second line of headers does."""
+    """Whether it has only units over the columns of figures, as a second line of headers does."""
     names = [
         name
         for index, name in enumerate(row.cells)
         if index and any(one.cells[index] for one in body)
         if all(is_figure(one.cells[index]) for one in body if one.cells[index])
     ]
-    if not names or not all(names) or any(is_figure(n) or NO_VALUE.fullmatch(n) for n in names):
-        return False
-    return all(_UNIT_NOTE.fullmatch(name) or is_unit(name) for name in names)
+    units = [name for name in names if name.strip("-–—")]  # a count has none
+    return bool(units) and all(_UNIT_NOTE.fullmatch(name) or is_unit(name) for name in units)
 
 
 def _is_group(row: GridRow) -> bool:
