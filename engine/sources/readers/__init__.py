@@ -8,6 +8,8 @@ from engine import source_code
 from engine.errors import Unreadable
 from engine.sources.document import Block, Document
 
+PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp")
+
 # By name, so that a command loads only the libraries that its files need.
 _READERS = {
     ".pdf": "pdf:read_pdf",
@@ -24,6 +26,9 @@ _READERS = {
     ".eml": "mail:read_mail",
     **dict.fromkeys((".mht", ".mhtml"), "mail:read_web_archive"),
     ".ipynb": "notebook:read_notebook",
+    **dict.fromkeys((".pptx", ".pptm", ".ppsx"), "slides:read_slides"),
+    **dict.fromkeys((".odt", ".odp"), "odf:read_open_document"),
+    **dict.fromkeys(PICTURES, "pictures:read_picture"),
     **dict.fromkeys(source_code.ENDINGS, "plain:read_code"),
 }
 _BARE_NAMES = {"readme", "changelog", "license", "makefile", "dockerfile", "notes"}
