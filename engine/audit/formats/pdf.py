@@ -1,10 +1,7 @@
 """Reports in PDF files, with their links."""
 
-import ctypes
 import re
 from collections.abc import Iterator
-
-import pypdfium2
 
 from engine.audit.formats.marks import (
     LINK_CLOSES,
@@ -13,7 +10,7 @@ from engine.audit.formats.marks import (
     marked_link,
 )
 from engine.sources.document import Paragraph
-from engine.sources.readers.pdf import read_pdf
+from engine.sources.readers.pdf import read_lines
 from engine.text.sentences import LIST_MARK, one_line
 
 _ENTRY = re.compile(r"\[\d+\]")
@@ -25,7 +22,7 @@ _LONGEST_HEADING = 8  # words
 
 def from_pdf(data: bytes) -> Iterator[Paragraph]:
     """A PDF has only lines. One that stops short of the margin ends its paragraph."""
-    lines = [line.strip() for line in read_pdf(data, _with_links).text.split("\n")]
+    lines = read_lines(data, marked_link) or [""]
     widths = [len(re.sub(f"{LINK_OPENS}.*?{LINK_CLOSES}", "", line)) for line in lines]
     usual = sorted(widths)[len(widths) * 3 // 4]
     held: list[str] = []
@@ -44,25 +41,3 @@ def from_pdf(data: bytes) -> Iterator[Paragraph]:
             short = len(text.split()) <= _LONGEST_HEADING and not _ENTRY.match(text)
             yield Paragraph(text, int(bare and short and not LIST_MARK.match(text)))
             held = []
-
-
-def _with_links(page: pypdfium2.PdfPage) -> str:
-    raw, words = pypdfium2.raw, page.get_textpage()
-    text = str(words.get_text_bounded())
-    position, link, area = ctypes.c_int(0), raw.FPDF_LINK(), raw.FS_RECTF()
-    done = 0
-    while raw.FPDFLink_Enumerate(page, position, link):
-        action = raw.FPDFLink_GetAction(link)
-        size = raw.FPDFAction_GetURIPath(page.pdf, action, None, 0) if action else 0
-        if size and raw.FPDFLink_GetAnnotRect(link, area):
-            target = ctypes.create_string_buffer(size)
-            raw.FPDFAction_GetURIPath(page.pdf, action, target, size)
-            bottom, top = sorted((area.bottom, area.top))
-            under = words.get_text_bounded(area.left, bottom, area.right, top).strip()
-            start = text.find(under, done) if under in text[done:] else text.find(under)
-            if under and start >= 0:
-                done = start + len(under)
-                text = (
-                    text[:done] + marked_link(target.value.decode(errors="replace")) + text[done:]
-                )
-    return text

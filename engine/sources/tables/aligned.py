@@ -82,16 +82,16 @@ def aligned_tables(lines: Sequence[Line], may_be_ragged: bool = False) -> Iterat
         floor = index = table.end if table else end
 
 
-def carried_on(table: Aligned, earlier: Aligned, slack: float) -> list[GridRow]:
-    """The rows of a table without headers in the columns of an `earlier` one, if they fit."""
+def carried_on(table: Aligned, earlier: list[Chunk], slack: float) -> list[GridRow]:
+    """The rows of a table without headers in the `earlier` columns of another, if they fit."""
     places = [
-        [n for n, old in enumerate(earlier.columns, 1) if _is_flush(column, old, slack)]
+        [n for n, old in enumerate(earlier, 1) if _is_flush(column, old, slack)]
         for column in table.columns
     ]
     own = {found[0]: n for n, found in enumerate(places, 1) if len(found) == 1} | {0: 0}
     if len(own) <= len(places):
         return []
-    width = range(len(earlier.columns) + 1)
+    width = range(len(earlier) + 1)
     return [
         row._replace(cells=[row.cells[own[n]] if n in own else "" for n in width])
         for row in table.rows

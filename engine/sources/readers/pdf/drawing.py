@@ -1,0 +1,126 @@
+"""What a page draws besides its letters: rules, filled shapes and pictures."""
+
+import ctypes
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import pypdfium2
+from pypdfium2 import PdfMatrix, raw
+
+from engine.sources.readers.pdf.values import Box
+
+Point = tuple[float, float]
+
+_THIN = 2.5  # points
+_BAND = 24  # points
+_MOST_SEGMENTS = 4000
+_DEEPEST = 12
+
+
+class Drawing:
+    """In the file's own coordinates, where a box's `top` is its lower number."""
+
+    def __init__(self, page: pypdfium2.PdfPage) -> None:
+        self.rules: list[Box] = []
+        self.pictures: list[Box] = []
+        self.curves = 0
+        self.texts: list[Any] = []
+        self.order: dict[bytes, int] = {}
+        """Of each text object, by its address."""
+        self.embedded: set[bytes] = set()
+        """The text objects of embedded drawings, which may be cropped away."""
+        self._paint: dict[int, list[tuple[Box, int, int | None]]] = defaultdict(list)
+        self._page = Box(*page.get_bbox())
+        count = raw.FPDFPage_CountObjects(page)
+        self._walk((raw.FPDFPage_GetObject(page.raw, n) for n in range(count)), PdfMatrix(), 0)
+
+    def paint_at(self, x: float, y: float) -> list[tuple[int, int | None]]:
+        """How many texts were drawn before each shape there, and its shade unless it varies."""
+        band = self._paint.get(int(y // _BAND), ())
+        return [(order, shade) for box, order, shade in band if box.holds(x, y)]
+
+    def _walk(self, objects: Iterator[Any], matrix: PdfMatrix, depth: int) -> None:
+        for one in objects:
+            kind = raw.FPDFPageObj_GetType(one)
+            if kind == raw.FPDF_PAGEOBJ_TEXT:
+                self.order[bytes(one)] = len(self.texts)
+                self.texts.append(one)
+                if depth:
+                    self.embedded.add(bytes(one))
+            elif kind == raw.FPDF_PAGEOBJ_PATH:
+                self._path(one, matrix)
+            elif kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST:
+                count = raw.FPDFFormObj_CountObjects(one)
+                inner = (raw.FPDFFormObj_GetObject(one, n) for n in range(count))
+                self._walk(inner, _matrix(one).multiply(matrix), depth + 1)
+            else:
+                box = Box(*matrix.on_rect(*bounds(one)))
+                self._painted(box, None)
+                if kind == raw.FPDF_PAGEOBJ_IMAGE:
+                    self.pictures.append(box)
+
+    def _path(self, path: Any, outer: PdfMatrix) -> None:
+        fills, strokes = ctypes.c_int(), ctypes.c_int()
+        raw.FPDFPath_GetDrawMode(path, fills, strokes)
+        for points, is_curved in _outlines(path, _matrix(path).multiply(outer)):
+            self.curves += is_curved
+            box = box_around(points)
+            if _is_thin(box) and (fills.value or strokes.value):
+                self.rules.append(box)
+                continue
+            if fills.value:
+                self._painted(box, shade_of(path))
+            if strokes.value and not is_curved:
+                self.rules += filter(_is_thin, (box_around([a, b]) for a, b in pairwise(points)))
+
+    def _painted(self, box: Box, shade: int | None) -> None:
+        top, bottom = max(box.top, self._page.top), min(box.bottom, self._page.bottom, 15_000)
+        for band in range(int(max(top, -15_000) // _BAND), int(bottom // _BAND) + 1):
+            self._paint[band].append((box, len(self.texts), shade))
+
+
+def shade_of(one: Any) -> int | None:
+    """From 0 for black to 255 for white. None for what is filled with a clear colour."""
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    raw.FPDFPageObj_GetFillColor(one, red, green, blue, alpha)
+    return (30 * red.value + 59 * green.value + 11 * blue.value) // 100 if alpha.value > 8 else None
+
+
+def bounds(one: Any) -> Box:
+    edges = [ctypes.c_float() for _ in range(4)]
+    raw.FPDFPageObj_GetBounds(one, *edges)
+    return Box(*(edge.value for edge in edges))
+
+
+def box_around(points: list[Point]) -> Box:
+    xs, ys = zip(*points, strict=True)
+    return Box(min(xs), min(ys), max(xs), max(ys))
+
+
+def _is_thin(box: Box) -> bool:
+    return min(box.right - box.left, box.bottom - box.top) <= _THIN
+
+
+def _matrix(one: Any) -> PdfMatrix:
+    raw.FPDFPageObj_GetMatrix(one, matrix := raw.FS_MATRIX())
+    return PdfMatrix.from_raw(matrix)
+
+
+def _outlines(path: Any, matrix: PdfMatrix) -> Iterator[tuple[list[Point], bool]]:
+    """The points of each figure in the path, and whether it has a curve."""
+    points: list[Point] = []
+    is_curved = False
+    x, y = ctypes.c_float(), ctypes.c_float()
+    for index in range(min(raw.FPDFPath_CountSegments(path), _MOST_SEGMENTS)):
+        segment = raw.FPDFPath_GetPathSegment(path, index)
+        kind = raw.FPDFPathSegment_GetType(segment)
+        if kind == raw.FPDF_SEGMENT_MOVETO and points:
+            yield points, is_curved
+            points, is_curved = [], False
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        points.append(matrix.on_point(x.value, y.value))
+        is_curved = is_curved or kind == raw.FPDF_SEGMENT_BEZIERTO
+    if points:
+        yield points, is_curved

@@ -1,0 +1,94 @@
+"""The steps from a PDF's pages to its paragraphs, in reading order."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from engine.sources.readers.pdf.columns import columns_of
+from engine.sources.readers.pdf.hyphens import Joiner
+from engine.sources.readers.pdf.margins import Margins, is_same, without_line_numbers
+from engine.sources.readers.pdf.pages import Page
+from engine.sources.readers.pdf.ruled_tables import with_ruled_tables
+from engine.sources.readers.pdf.values import Column, Line
+
+_MARGIN_NOTE = 4  # lines
+
+
+def body_size(pages: Sequence[Page]) -> float:
+    """The size of most of the text. Long footnotes or tables may outweigh the body, but not by much."""
+    sizes: Counter[float] = Counter()
+    for word in (word for page in pages for word in page.sheets[0].words if not word.is_leader):
+        sizes[round(word.size * 2) / 2] += len(word.text)
+    most = max(sizes.values(), default=0)
+    common = sizes.most_common(1)[0][0] if sizes else 10
+    return max(
+        (s for s, count in sizes.items() if count > 0.6 * most and s < 1.4 * common), default=10
+    )
+
+
+def joiner_for(pages: Sequence[Page]) -> Joiner:
+    texts = []
+    for page in pages:
+        words = page.sheets[0].words
+        for before, word in zip(words[:1] + words, words, strict=False):
+            is_below = word.left < before.left
+            texts.append(("\n" if is_below else " " * word.follows_space) + word.text)
+        texts.append("\n")
+    return Joiner("".join(texts))
+
+
+def columns_in(pages: Sequence[Page], body: float, joiner: Joiner) -> list[Column]:
+    """Without running lines and line numbers, and with ruled tables lifted out."""
+    lines = {page.number: with_ruled_tables(page.sheets[0], joiner) for page in pages}
+    margins = Margins(lines, {page.number: page.sheets[0].height for page in pages}, body)
+    columns = [one for page in pages for one in _columns(page, margins, body, joiner)]
+    _drop_running_asides(columns)
+    lines_left = [line for column in columns for line in column.lines]
+    typed = sum(len(line.text) for line in lines_left if line.is_monospaced)
+    if typed < 0.7 * sum(len(line.text) for line in lines_left):  # or it is a typescript
+        for line in lines_left:
+            line.is_code = line.is_monospaced and not line.level
+    return [column for column in columns if column.lines or column.recognised]
+
+
+def _columns(page: Page, margins: Margins, body: float, joiner: Joiner) -> Iterator[Column]:
+    top, lines, foot = margins.parted(page.number)
+    yield Column(page.number, top, is_aside=True)
+    yield Column(page.number, [], recognised=page.recognised)
+    parts = list(columns_of(without_line_numbers(lines)))
+    for part in parts:
+        yield Column(page.number, part, is_aside=_is_in_margin(part, parts))
+    for sheet in page.sheets[1:]:
+        for part in columns_of(with_ruled_tables(sheet, joiner)):
+            yield Column(page.number, part, is_aside=True)
+    yield Column(page.number, foot, is_aside=True)
+
+
+def _is_in_margin(lines: list[Line], parts: list[list[Line]]) -> bool:
+    """Whether it is a few short lines beside a much wider column."""
+
+    def width(own: list[Line]) -> float:
+        return max(line.right for line in own) - min(line.left for line in own)
+
+    return len(lines) <= 2 * _MARGIN_NOTE and any(
+        width(part) > 3 * width(lines)
+        and part[0].baseline - 30 < lines[0].baseline < part[-1].baseline
+        and len(part) > 2 * len(lines)
+        for part in parts
+    )
+
+
+def _drop_running_asides(columns: list[Column]) -> None:
+    """Such as a watermark, or a journal's name up the edge of each page."""
+    asides: dict[int, list[Line]] = defaultdict(list)
+    short = [one for one in columns if one.is_aside and len(one.lines) <= 2 * _MARGIN_NOTE]
+    for column in short:
+        asides[column.page] += [line for line in column.lines if not line.table]
+    for column in short:
+        near = [(step, other) for step in (-2, -1, 1, 2) for other in asides[column.page + step]]
+        column.lines = [
+            line
+            for line in column.lines
+            if not any(
+                abs(line.baseline - o.baseline) < 3 and is_same(line, o, step) for step, o in near
+            )
+        ]

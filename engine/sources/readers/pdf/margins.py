@@ -1,0 +1,223 @@
+"""Drops running headers, footers and line numbers, which would land in the middle of sentences."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+from engine.sources.readers.pdf.lines import line_of
+from engine.sources.readers.pdf.values import Line, Word
+from engine.sources.tables.captions import PAGE_MARK
+from engine.sources.tables.cells import UNITS, are_periods
+
+_NUMBER = re.compile(r"\d{1,9}")
+_ROMAN = re.compile(r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})")
+_OWN_NUMBER = re.compile(r"(?:^|[|·•–—] |[Pp]age )(\d{1,5})(?:$| [|·•–—/]| ?/| of \d)")
+_MARGIN = 0.13  # of a page's height
+_MOST_LINES = 4  # at one edge
+_NEAR = (-2, -1, 1, 2)  # pages; a book's left and right pages have different headers
+
+
+class Margins:
+    """What stands at the top and the foot of each page, to tell what is there again and again."""
+
+    def __init__(
+        self, pages: Mapping[int, list[Line]], heights: Mapping[int, float], body: float
+    ) -> None:
+        self._pages, self._heights, self._body = pages, heights, body
+        self._edges = {page: [*_edge(lines), *_edge(lines[::-1])] for page, lines in pages.items()}
+        repeated = (
+            round(line.baseline)
+            for page, lines in self._edges.items()
+            for line in set(lines)
+            if self._is_in_margin(line, page) and self._is_repeated(line, page)
+        )
+        self._places = {
+            at for at, count in Counter(repeated).items() if count >= max(3, len(pages) / 3)
+        }
+
+    def parted(self, page: int) -> tuple[list[Line], list[Line], list[Line]]:
+        """Without its running lines: what else is in the top margin, the body, and the foot."""
+        lines = self._pages[page]
+        running = {*self._running(lines, page), *self._running(lines[::-1], page)}
+        body = [line for line in lines if line not in running]
+        top = [body.pop(0)] if self._is_stray(body, page) else []
+        foot = [body.pop()] if self._is_stray(body[::-1], page) else []
+        return top, body, foot
+
+    def _running(self, lines: list[Line], page: int) -> list[Line]:
+        """`lines` run inwards from one edge."""
+        count = 0
+        for index, line in enumerate(_edge(lines)):
+            following = lines[index + 1] if index + 1 < len(lines) else None
+            is_apart = not following or (
+                _are_apart(line, following)
+                and (abs(line.baseline - following.baseline) > 1.15 * _pitch(lines) or self._counts_pages(line, page) or self._is_in_margin(line, page, 0.07))
+            )
+            if not self._may_run(line, page, following):
+                break
+            if is_apart or (PAGE_MARK.fullmatch(line.text) and not line.text.isdigit()):
+                count = index + 1
+        return lines[:count] if count < len(lines) or len(self._pages) > 1 else []
+
+    def _may_run(self, line: Line, page: int, following: Line | None) -> bool:
+        is_in_margin = self._is_in_margin(line, page)
+        if PAGE_MARK.fullmatch(line.text) or _ROMAN.fullmatch(line.text):
+            is_last = line is self._pages[page][-1] and line.baseline > 0.75 * self._heights[page]
+            is_large = line.size > 1.3 * self._body
+            return not is_large and (is_in_margin or is_last or self._counts_pages(line, page))
+        heads_table = (
+            following
+            and len(line.chunks) > 1
+            and (
+                are_periods([chunk.text for chunk in line.chunks])
+                or (
+                    2 < len(line.chunks) <= len(following.chunks)
+                    and following.baseline > line.baseline
+                )
+            )
+        )
+        if line.size > 1.25 * self._body or UNITS.search(line.text) or line.words[0].shift:
+            return False
+        if self._counts_pages(line, page) and (is_in_margin or self._is_repeated(line, page)):
+            return True
+        is_known = self._is_repeated(line, page) or round(line.baseline) in self._places
+        is_title = line.size > 1.1 * self._body and not self._is_in_margin(line, page, 0.07)
+        return (
+            is_in_margin
+            and is_known
+            and not heads_table
+            and not is_title
+            and not self._opens(line, page)
+        )
+
+    def _opens(self, line: Line, page: int) -> bool:
+        """Whether it stands where the body of its neighbours does, as a repeated title would."""
+        others = (self._pages.get(page + step, []) for step in _NEAR)
+        return any(
+            abs(one.baseline - line.baseline) < 2
+            and len(one.text) > 40
+            and not _are_apart(one, next_one)
+            and not self._is_repeated(one, page)
+            for lines in others
+            for one, next_one in pairwise(lines[:2])
+        )
+
+    def _is_stray(self, lines: list[Line], page: int) -> bool:
+        """A header that no other page repeats is kept, but out of the way of the body."""
+        if len(lines) < 2 or lines[0].table or not _are_apart(lines[0], lines[1]):
+            return False
+        line = lines[0]
+        is_note = line.baseline > lines[1].baseline and not line.text[:1].isalpha()
+        is_small = line.size < 0.95 * self._body
+        is_out = self._is_in_margin(line, page, 0.09 if is_small else 0.06)
+        return (
+            is_out and not is_note and line.size < 1.25 * self._body and not line.text[0].islower()
+        )
+
+    def _is_in_margin(self, line: Line, page: int, share: float = _MARGIN) -> bool:
+        return not share < (line.baseline - line.size / 2) / self._heights[page] < 1 - share
+
+    def _level_with(self, line: Line, page: int) -> Iterator[tuple[int, Line]]:
+        for step in _NEAR:
+            for other in self._edges.get(page + step, ()):
+                from_foot = self._heights[page + step] - self._heights[page]
+                offset = other.baseline - line.baseline
+                if min(abs(offset), abs(offset - from_foot)) < 3:
+                    yield step, other
+
+    def _is_repeated(self, line: Line, page: int) -> bool:
+        return any(is_same(line, other, step) for step, other in self._level_with(line, page))
+
+    def _counts_pages(self, line: Line, page: int) -> bool:
+        """Whether it has a page number, whichever number the first page has."""
+        own = _page_numbers(line)
+        return any(
+            any(number + step in _page_numbers(other) for number in own)
+            and max(len(line.chunks), len(other.chunks)) <= 3
+            for step, other in self._level_with(line, page)
+        )
+
+
+def is_same(line: Line, other: Line, step: int) -> bool:
+    """Only a page number may differ: a table's rows are not footers."""
+    if abs(line.size - other.size) > 1 or _shape(line.text) != _shape(other.text):
+        return False
+    pairs = zip(_NUMBER.findall(line.text), _NUMBER.findall(other.text), strict=True)
+    changes = [int(theirs) - int(own) for own, theirs in pairs if own != theirs]
+    return all(change in (step, 2 * step) for change in changes) and len(changes) <= 2
+
+
+def _shape(text: str) -> str:
+    return _NUMBER.sub("\0", text)
+
+
+def _edge(lines: Sequence[Line]) -> list[Line]:
+    edge = lines[:_MOST_LINES]
+    return list(edge[: next((n for n, line in enumerate(edge) if line.table), len(edge))])
+
+
+def _are_apart(one: Line, other: Line) -> bool:
+    return abs(one.baseline - other.baseline) > 1.75 * min(one.size, other.size)
+
+
+def _pitch(lines: list[Line]) -> float:
+    steps = sorted(abs(one.baseline - other.baseline) for one, other in pairwise(lines))
+    return steps[len(steps) // 3] if len(steps) > 2 else 0
+
+
+def _page_numbers(line: Line) -> list[int]:
+    """At the foot of a page, a number at the start may also be that of a footnote."""
+    is_note = (
+        line.text.endswith((".", "。"))
+        and len(line.chunks) == 2
+        and (line.chunks[1].left - line.chunks[0].right < 3 * line.size)
+    )
+    ends = () if is_note else (line.chunks[0].text, line.chunks[-1].text)
+    return [int(number) for text in ends for number in _OWN_NUMBER.findall(text)]
+
+
+def without_line_numbers(lines: list[Line]) -> list[Line]:
+    for end in (0, -1):
+        if numbers := _line_numbers(lines, end):
+            rests = (
+                (line, [word for word in line.words if id(word) not in numbers]) for line in lines
+            )
+            lines = [
+                line if len(rest) == len(line.words) else line_of(rest)
+                for line, rest in rests
+                if line.table or not all(word.is_leader for word in rest)
+            ]
+    return lines
+
+
+def _line_numbers(lines: list[Line], end: int) -> set[int]:
+    """They count up evenly in a margin of their own, where a table's would have a header."""
+    numbered = [line for line in lines if line.words and _is_count(line.words[end])]
+    if len(numbered) < 2:
+        return set()
+    sign = 1 if end else -1
+
+    def outer(word: Word) -> float:
+        return sign * (word.right if end else word.left)
+
+    counts = {id(line.words[end]) for line in numbered}
+    rest = [word for line in lines for word in line.words if id(word) not in counts]
+    text_edge = max(map(outer, rest), default=0)
+    numbered = [
+        one for one in numbered if sign * one.words[end].middle[0] > text_edge + one.size / 2
+    ]
+    steps = Counter(int(b.words[end].text) - int(a.words[end].text) for a, b in pairwise(numbered))
+    step, count = steps.most_common(1)[0] if steps else (0, 0)
+    if step not in (1, 5, 10) or count < 0.8 * (len(numbered) - 1):
+        return set()
+    texts = [line.chunks[-1 if end == 0 else 0].text for line in numbered]
+    is_prose = 4 * sum(text[0].islower() for text in texts) >= len(texts)
+    is_plain = 2 * sum(len(line.chunks) <= 2 for line in numbered) > len(numbered)
+    is_sparse = step > 1 and len(lines) > 3 * len(numbered)
+    is_counted = is_sparse or (step == 1 and is_plain and (is_prose or (count >= 14 and not end)))
+    return {id(line.words[end]) for line in numbered} if is_counted else set()
+
+
+def _is_count(word: Word) -> bool:
+    return word.text.isdecimal() and len(word.text) < 6

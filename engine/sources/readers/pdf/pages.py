@@ -1,0 +1,127 @@
+"""Reads one page: its text layer where that is sound, and by OCR where it is not."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from statistics import median
+from typing import Any
+
+import pypdfium2
+from pypdfium2 import raw
+
+from engine.sources.document import Paragraph
+from engine.sources.readers import ocr
+from engine.sources.readers.pdf.annotations import Annotations, wide_text
+from engine.sources.readers.pdf.drawing import Drawing
+from engine.sources.readers.pdf.letters import Letters, Run
+from engine.sources.readers.pdf.sheets import MarkLink, sheets_of
+from engine.sources.readers.pdf.spelling import UNKNOWN, respell
+from engine.sources.readers.pdf.values import Box, Sheet
+from engine.sources.readers.pdf.visibility import left_out, ocr_layer, visible
+
+SCANNED, GARBLED = "scanned", "garbled (a font does not say which letters it draws)"
+
+_LONGEST_STAMP = 300  # characters
+_LARGE_PICTURE = 0.4  # of the page
+_MANY_CURVES = 60  # as where letters are drawn as shapes
+_SOME_UNKNOWN = 20  # characters
+_OCR_SCALE = 200 / 72
+_MOST_PIXELS = 4000  # on a side
+_MOST_TAGS = 20_000
+
+
+@dataclass
+class Page:
+    number: int
+    sheets: list[Sheet]
+    recognised: list[Paragraph]
+    is_by_ocr: bool
+    """Ours, or that of the scanner which made the file."""
+    fault: str
+    """Why some of it is not read."""
+
+
+def read_page(page: pypdfium2.PdfPage, number: int, mark_link: MarkLink | None) -> Page:
+    paper, drawing = Box(*page.get_bbox()), Drawing(page)
+    with closing(page.get_textpage()) as text:
+        runs = list(Letters(text).runs())
+    respell(runs)
+    is_picture = sum(box.area for box in drawing.pictures) > _LARGE_PICTURE * paper.area
+    shown = visible(page, runs, drawing)
+    layer = _unseen_layer(runs, shown, drawing) if is_picture or not shown else []
+    fault = _fault([*shown, *layer], drawing, is_picture and not layer)
+    recognised = _recognised(page, drawing, fault)
+    if fault == GARBLED:
+        shown = [run for run in shown if run.text.strip(UNKNOWN) and not recognised]
+        layer = []
+    levels = dict(_tagged_headings(page))
+    sheets = sheets_of([*shown, *layer], drawing.rules, Annotations(page), paper, levels, mark_link)
+    if not fault and _unknown(shown) >= _SOME_UNKNOWN:
+        fault = f"partly {GARBLED}"
+    return Page(number, sheets, recognised, bool(layer or recognised), "" if recognised else fault)
+
+
+def _unseen_layer(runs: list[Run], shown: list[Run], drawing: Drawing) -> list[Run]:
+    """A scanner sizes each word to fit its picture, which would pass for headings and marks."""
+    seen = {run.index for run in shown}
+    layer = ocr_layer([run for run in runs if run.index not in seen], drawing)
+    if _length(shown) > max(_length(layer), _LONGEST_STAMP) or not layer:
+        return []
+    usual = median(run.style.size for run in layer)
+    for run in layer:
+        if run.style.size < 1.5 * usual:
+            run.style = run.style._replace(size=usual)
+    return layer
+
+
+def _length(runs: list[Run]) -> int:
+    return sum(len(run.text) for run in runs)
+
+
+def _unknown(runs: list[Run]) -> int:
+    """Signs that stand alone are bullets and icons."""
+    return sum(run.text.count(UNKNOWN) for run in runs if len(run.text) > 1)
+
+
+def _fault(runs: list[Run], drawing: Drawing, is_picture: bool) -> str:
+    length = _length(runs)
+    if 4 * sum(run.text.count(UNKNOWN) for run in runs) > max(length, _SOME_UNKNOWN):
+        return GARBLED
+    is_drawn = not runs and (drawing.pictures or drawing.curves > _MANY_CURVES)
+    return SCANNED if is_drawn or (is_picture and length <= _LONGEST_STAMP) else ""
+
+
+def _recognised(page: pypdfium2.PdfPage, drawing: Drawing, fault: str) -> list[Paragraph]:
+    """A stamp on a scan is read from the text layer, so it is kept out of the picture."""
+    if not fault or not ocr.is_installed():
+        return []
+    scale = min(_OCR_SCALE, _MOST_PIXELS / max(page.get_size()))
+    with left_out(drawing.texts if fault == SCANNED else ()):
+        bitmap = page.render(scale, may_draw_forms=False)
+    with closing(bitmap):
+        return ocr.recognised(bitmap.to_pil().convert("RGB"))
+
+
+def _tagged_headings(page: pypdfium2.PdfPage) -> Iterator[tuple[int, int]]:
+    """The id of each piece of content that is tagged as a heading, and its level."""
+    tree = raw.FPDF_StructTree_GetForPage(page)
+    tops = range(raw.FPDF_StructTree_CountChildren(tree))
+    waiting: list[tuple[Any, int]] = [
+        (raw.FPDF_StructTree_GetChildAtIndex(tree, n), 0) for n in tops
+    ]
+    for _ in range(_MOST_TAGS):
+        if not waiting:
+            break
+        element, level = waiting.pop()
+        tag = wide_text(partial(raw.FPDF_StructElement_GetType, element))
+        level = int(tag[1]) if tag in ("H1", "H2", "H3", "H4", "H5", "H6") else level
+        for index in range(raw.FPDF_StructElement_CountChildren(element)):
+            if child := raw.FPDF_StructElement_GetChildAtIndex(element, index):
+                waiting.append((child, level))
+            elif (
+                level
+                and (own := raw.FPDF_StructElement_GetChildMarkedContentID(element, index)) >= 0
+            ):
+                yield own, level
+    raw.FPDF_StructTree_Close(tree)

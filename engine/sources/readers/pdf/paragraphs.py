@@ -1,0 +1,214 @@
+"""Gathers lines into paragraphs, also where a column or a page ends in the middle of one."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from engine.language import count_words
+from engine.sources.readers.pdf.lines import UNSPACED, is_right_to_left
+from engine.sources.readers.pdf.values import CAPTION, MARKER, Column, Group, Line
+
+_ENDED = re.compile(r"[.!?:。！？：；؟][\"'”’)）\]」]*(?:\^\S+)?$")
+_BULLET = re.compile(r"[•◦▪▫■□●○◆◇➢►▶‣⁃∙·☐☒☑✓\ufffd]")
+_NOTES = re.compile("\ufdd0.*?\ufdd1")
+_WIDE_GAP = 2.5  # type sizes
+_NARROWEST = 11  # type sizes; lines that are all shorter are a list or an address
+_MOST_FLOATS = 60
+
+
+def groups_of(columns: Sequence[Column], body: float) -> list[Group]:
+    pitches = _pitches(columns)
+    groups: list[Group] = []
+    for column in columns:
+        own = list(_groups(column, pitches))
+        if not column.is_aside:
+            _carry_on(groups, own, body)
+        groups += own
+    return groups
+
+
+def is_ended(line: Line) -> bool:
+    return bool(_ENDED.search(_NOTES.sub("", line.text)[-30:]))
+
+
+def is_spread(line: Line) -> bool:
+    """Whether it is a row of labels and values, and no line of prose."""
+    chunks = line.chunks[1:] if MARKER.fullmatch(line.chunks[0].text) else line.chunks
+    gaps = [b.left - a.right for a, b in pairwise(chunks)]
+    is_justified = (
+        len(gaps) > 1 and max(gaps) - min(gaps) < 0.2 * line.size and max(gaps) < 4 * line.size
+    )
+    return any(gap > _WIDE_GAP * line.size for gap in gaps) and not is_justified
+
+
+def _pitches(columns: Sequence[Column]) -> dict[int, float]:
+    """For each type size, the usual step from a line to the next within a sentence."""
+    steps: dict[int, Counter[int]] = defaultdict(Counter)
+    for column in columns:
+        for upper, lower in pairwise(column.lines):
+            if len(upper.text) > 20 and len(upper.chunks) == 1 and _runs_on(upper, lower):
+                steps[round(upper.size)][round(lower.baseline - upper.baseline)] += 1
+    return {size: min(own.most_common(1)[0][0], 3 * size) for size, own in steps.items()}
+
+
+def _runs_on(upper: Line, lower: Line) -> bool:
+    first = lower.text[:1]
+    return first.isalpha() and not first.isupper() and not is_ended(upper)
+
+
+def _groups(column: Column, pitches: dict[int, float]) -> Iterator[Group]:
+    if column.recognised:
+        yield Group([], [column.page], recognised=column.recognised)
+    group: Group | None = None
+    for index, line in enumerate(column.lines):
+        if group and _belongs(group, line, pitches.get(round(line.size), 1.3 * line.size)):
+            group.lines.append(line)
+            group.pages.append(column.page)
+        else:
+            if group:
+                yield group
+            group = Group([line], [column.page], column.is_aside)
+        around = column.lines[max(index - 8, 0) : index + 9]
+        group.edge = max(one.right for one in around if one is line or not one.table)
+    if group:
+        yield group
+
+
+def _belongs(group: Group, line: Line, pitch: float) -> bool:
+    last = group.lines[-1]
+    step = line.baseline - last.baseline
+    if (
+        last.table
+        or line.table
+        or last.level != line.level
+        or last.is_navigation
+        or line.is_navigation
+    ):
+        return False
+    if line.level:
+        return not line.starts_heading and step < 2.2 * line.size
+    if group.is_code:
+        return line.is_code and step < 3.2 * pitch
+    if not _is_same_type(last, line) or step > max(1.2 * pitch + 0.5, 1.45 * line.size):
+        return (
+            _is_same_type(last, line)
+            and step < 1.7 * pitch
+            and _runs_on(last, line)
+            and _is_full(group, line)
+        )
+    if line.is_code:
+        return not is_ended(last) and _is_full(group, line)
+    if (
+        is_spread(line)
+        or _starts_item(group, line)
+        or (CAPTION.match(line.text) and is_ended(last))
+    ):
+        return False
+    if is_spread(last):
+        return abs(line.left - last.chunks[-1].left) < line.size and not is_ended(last)
+    return _goes_on(group, line)
+
+
+def _goes_on(group: Group, line: Line) -> bool:
+    last, is_full = group.lines[-1], _is_full(group, line)
+    indent = last.right - line.right if is_right_to_left(line.text) else line.left - last.left
+    if not is_ended(last):
+        is_cut = count_words(last.text) > 2 and (last.text[-1].islower() or last.text[-1] in ",-")
+        if is_cut and not line.text[0].isupper() and not UNSPACED.match(line.text):
+            return True
+        is_large = line.size > 14 and line.text[0].islower()
+        return (is_full or is_large) and (last.is_bold == line.is_bold or _runs_on(last, line))
+    is_first = len(group.lines) == 1
+    is_hanging = is_first and (MARKER.match(last.text) or line.text[0].islower())
+    if indent > 0.7 * line.size and not is_hanging:
+        return False
+    return is_full and last.is_bold == line.is_bold and (is_first or indent > -0.7 * line.size)
+
+
+def _is_same_type(one: Line, other: Line) -> bool:
+    slack = 0.2 if one.is_monospaced != other.is_monospaced else 0.07
+    return abs(one.size - other.size) <= slack * max(one.size, other.size)
+
+
+def _is_full(group: Group, following: Line) -> bool:
+    """Whether the group's last line ends because the next word would not have fitted."""
+    last, word = group.lines[-1], following.words[0]
+    if is_right_to_left(last.text):
+        return last.right - last.left > 20 * last.size and not is_ended(last)
+    width = group.edge - last.left
+    needed = following.size if UNSPACED.match(word.text) else word.right - word.left
+    slack = 0.08 if is_ended(last) else 0.2
+    return (
+        width > _NARROWEST * last.size
+        and group.edge - last.right < needed + last.size + slack * width
+    )
+
+
+def _starts_item(group: Group, line: Line) -> bool:
+    """A wrapped line may start with "12." or "(a)" too."""
+    marker = MARKER.match(line.text)
+    if not marker or line.text[marker.end() : marker.end() + 1].strip():
+        return bool(
+            _BULLET.match(line.text) or (marker and UNSPACED.search(line.text[: marker.end() + 1]))
+        )
+    last = group.lines[-1]
+    is_in_list = MARKER.match(group.lines[0].text) and line.left < group.lines[0].left + line.size
+    is_cut = not is_ended(last) and last.text[-1] != ";" and _is_full(group, line)
+    if marker[0].startswith("["):  # a citation, unless it stands in a list of them
+        return group.lines[0].text.startswith("[") or not _is_full(group, line)
+    if marker[0][-1].isdigit():  # a figure such as 2.5, unless a heading follows
+        return line.text[marker.end() + 1 : marker.end() + 2].isupper() and not is_cut
+    return bool(_BULLET.match(line.text) or is_in_list or not is_cut)
+
+
+def _carry_on(groups: list[Group], following: list[Group], body: float) -> None:
+    """Moves the rest of a paragraph to its start, past the tables and captions between them."""
+    starts = (n for n in range(len(groups) - 1, -1, -1) if not _floats(groups[n], body))
+    place = next(starts, -1)
+    index = next((n for n, group in enumerate(following) if not _floats(group, body)), -1)
+    if place < 0 or index < 0 or len(groups) - place > _MOST_FLOATS:
+        return
+    start, rest = groups[place], following[index]
+    is_direct = not index and all(group.is_aside for group in groups[place + 1 :])
+    if not start.lines or not rest.lines or rest.pages[0] > start.pages[-1] + 1:
+        return
+    if _is_rest(start, rest, is_direct):
+        # What stood between them on the earlier page must not seem to be on the later one.
+        between = [group for group in groups[place + 1 :] if group.pages[0] < rest.pages[0]]
+        later = groups[place + 1 + len(between) :]
+        start.lines += rest.lines
+        start.pages += rest.pages
+        start.edge = rest.edge
+        groups[place:] = (
+            [*between, start, *later]
+            if start.pages[0] == start.pages[-len(rest.pages) - 1]
+            else [start, *between, *later]
+        )
+        del following[index]
+
+
+def _floats(group: Group, body: float) -> bool:
+    if not group.lines or group.is_code:
+        return False
+    first = group.lines[0]
+    is_label = first.size < 0.85 * body and len(group.lines) == 1 and not first.text[:1].islower()
+    return group.is_aside or bool(first.table or CAPTION.match(first.text)) or is_label
+
+
+def _is_rest(start: Group, rest: Group, is_direct: bool) -> bool:
+    last, line = start.lines[-1], rest.lines[0]
+    if start.is_code or rest.is_code:
+        return start.is_code and rest.is_code and is_direct
+    if any(one.level or one.is_navigation or is_spread(one) for one in (last, line)):
+        return False
+    if is_ended(last) or not _is_same_type(last, line) or _starts_item(start, line):
+        return False
+    if line.text[0].islower() or not is_direct:
+        return _runs_on(last, line) and count_words(last.text) > 1
+    is_prose = (
+        sum(count_words(one.text) for one in start.lines) > 4 and last.is_bold == line.is_bold
+    )
+    is_cut = last.text[-1].islower() or last.text[-1] in ",-，、"
+    goes_on = is_ended(rest.lines[-1]) or len(rest.lines) > 1 or not line.text[0].isupper()
+    return is_prose and goes_on and (is_cut or _is_full(start, line))

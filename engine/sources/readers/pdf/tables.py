@@ -1,0 +1,177 @@
+"""Lifts the tables out of a PDF's columns, and follows them over page breaks."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
+
+from engine.sources.readers.pdf.hyphens import Joiner
+from engine.sources.readers.pdf.values import Column, Line, Table
+from engine.sources.readers.pdf.word_tables import Found, further_rows, word_tables
+from engine.sources.tables import aligned
+from engine.sources.tables.aligned import Chunk
+from engine.sources.tables.captions import CONTINUED, PAGE_MARK
+from engine.sources.tables.cells import is_amount
+from engine.sources.tables.grid import GridRow
+
+_LINE_HEIGHT = 1.15  # type sizes
+_MOST_AROUND = 6  # lines
+
+
+def lift_tables(columns: Sequence[Column], joiner: Joiner) -> None:
+    """Puts one line in place of each table, and gives a table the rest of it as its `sequel`."""
+    before: Column | None = None
+    for column in columns:
+        if column.is_aside:
+            column.lines = _with_tables(column.lines, None, [], joiner)
+            continue
+        earlier, caption = (
+            _left_open(before) if before and before.page >= column.page - 1 else (None, [])
+        )
+        if before and not earlier and before.page == column.page - 1:
+            _take_headers(before, column)
+        column.lines = _with_tables(column.lines, earlier, caption, joiner)
+        before = column
+
+
+def _left_open(column: Column) -> tuple[Table | None, list[Line]]:
+    """The table that ends the column, with the lines above its start."""
+    ending = list(takewhile(lambda line: not line.table, reversed(column.lines)))
+    place = len(column.lines) - len(ending) - 1
+    if place < 0 or not (table := column.lines[place].table):
+        return None, []
+    notes = [line for line in ending if line.size > 0.9 * column.lines[place].size]
+    return (table, table.above) if _are_furniture(notes, []) else (None, [])
+
+
+def _are_furniture(lines: Sequence[Line], caption: Sequence[Line]) -> bool:
+    """Whether they are only what a page break brings, such as a repeated title."""
+    said = " ".join(line.text for line in caption).lower()
+    return len(lines) <= _MOST_AROUND and all(
+        not line.table
+        and (
+            PAGE_MARK.fullmatch(line.text)
+            or CONTINUED.search(line.text)
+            or line.text.lower() in said
+            or line.text.lower().startswith(("see accompanying", "the accompanying"))
+        )
+        for line in lines
+    )
+
+
+def _with_tables(
+    lines: list[Line], earlier: Table | None, caption: list[Line], joiner: Joiner
+) -> list[Line]:
+    lifted: list[Line] = []
+    for may_be_rows, group in groupby(lines, key=_may_be_row):
+        run = list(group)
+        if not may_be_rows or not any(len(line.chunks) > 1 for line in run):
+            lifted += run
+            continue
+        floor = 0
+        for start, end, table in _found(run, None if lifted else earlier, caption, joiner):
+            own = run[start:end]
+            span = Chunk(min(line.left for line in own), max(line.right for line in own))
+            lifted += [
+                *run[floor:start],
+                Line([], [span], own[0].baseline, own[-1].size, table=table),
+            ]
+            floor = end
+        lifted += run[floor:]
+    for index, line in enumerate(lifted):
+        if table := line.table:
+            table.above = lifted[max(index - _MOST_AROUND, 0) : index]
+            if earlier and _are_furniture(lifted[:index], caption):
+                _carry_on(earlier, table)
+    return lifted
+
+
+def _may_be_row(line: Line) -> bool:
+    return not (line.table or line.level or line.is_navigation or line.is_code)
+
+
+def _found(
+    lines: list[Line], earlier: Table | None, caption: list[Line], joiner: Joiner
+) -> list[Found]:
+    """Where two ways of reading want the same lines, the surer has them."""
+    figures = list(_of_figures(lines, earlier, caption))
+    words = list(word_tables(lines, joiner))
+    rest = []
+    if earlier and not earlier.is_ruled:
+        start = len(list(takewhile(lambda line: _are_furniture([line], caption), lines)))
+        rest = (
+            [one]
+            if start < len(lines) and (one := further_rows(lines, start, earlier, joiner))
+            else []
+        )
+    wordy = [one for one in words if _is_wordy(one.table.rows[1:])]
+    is_own = rest and (_is_wordy(rest[0].table.rows) or (earlier and earlier.has_own_rows))
+    chosen: list[Found] = []
+    for one in [
+        *(rest if is_own and not lines[rest[0].start].is_bold else ()),
+        *wordy,
+        *figures,
+        *words,
+    ]:
+        if all(one.end <= other.start or other.end <= one.start for other in chosen):
+            one.table.has_own_rows = not any(one is other for other in figures)
+            chosen.append(one)
+    return sorted(chosen, key=lambda one: one.start)
+
+
+def _is_wordy(rows: Sequence[GridRow]) -> bool:
+    """Whether figures are too few to find its rows by, or come only after a row of words."""
+    valued = [row.cells[1:] for row in rows if row.cells[0] and any(row.cells[1:])]
+    counted = [any(map(is_amount, cells)) for cells in valued]
+    texts = [cell for cells in valued for cell in cells if cell]
+    return (
+        3 * sum(counted) < 2 * len(counted)
+        or 2 * sum(any(map(str.isdigit, t)) for t in texts) < len(texts) - 1
+    )
+
+
+def _aligned(lines: Sequence[Line]) -> list[aligned.Line]:
+    return [aligned.Line(line.chunks, line.baseline, _LINE_HEIGHT * line.size) for line in lines]
+
+
+def _of_figures(lines: list[Line], earlier: Table | None, caption: list[Line]) -> Iterator[Found]:
+    for piece in aligned.aligned_tables(_aligned(lines)):
+        rows, columns = [GridRow(piece.headers, is_header=True), *piece.rows], piece.columns
+        if not piece.headers:
+            if not earlier or not _are_furniture(lines[: piece.start], caption):
+                continue
+            columns = earlier.columns
+            rows = aligned.carried_on(piece, columns, slack=0.6 * lines[piece.start].size)
+        if rows:
+            yield Found(piece.start, piece.end, Table(rows, columns, lines[piece.start].left))
+
+
+def _carry_on(earlier: Table, table: Table) -> None:
+    """Makes it the sequel, if it repeats the headers, or has none and the same columns."""
+    if len(table.columns) != len(earlier.columns):
+        return
+    heads = [row.cells[1:] for row in earlier.heads]
+    repeated = len(list(takewhile(lambda row: row.cells[1:] in heads, table.rows)))
+    pairs = zip(table.columns, earlier.columns, strict=True)
+    is_like = all(abs((a.right - a.left) - (b.right - b.left)) < 4 for a, b in pairs)
+    is_headless = not table.rows[0].is_header or (table.has_guessed_headers and is_like)
+    if repeated or (is_headless and (is_like or not table.is_ruled)):
+        table.heads, table.above = earlier.heads, earlier.above
+        table.rows = [row._replace(is_header=False) for row in table.rows[repeated:]]
+        earlier.sequel, table.is_sequel = table, True
+
+
+def _take_headers(before: Column, column: Column) -> None:
+    """A page break may part a table from its headers, which then move down to it."""
+    left = list(takewhile(_may_be_row, reversed(before.lines[-_MOST_AROUND:])))[::-1]
+    own = list(takewhile(_may_be_row, column.lines))
+    if not left or not own or len(left[-1].chunks) < 2:
+        return
+    if (first := next(aligned.aligned_tables(_aligned(own)), None)) is None or first.headers:
+        return
+    shift = own[0].baseline - 1.5 * own[0].size - left[-1].baseline
+    moved = [line._replace(top=line.top + shift) for line in _aligned(left)]
+    for whole in aligned.aligned_tables([*moved, *_aligned(own)]):
+        if whole.headers and whole.start < len(left) and whole.end == len(left) + first.end:
+            for line in left[whole.start :]:
+                line.baseline += shift
+            column.lines[:0] = left[whole.start :]
+            del before.lines[whole.start - len(left) :]

@@ -1,0 +1,152 @@
+"""Finds tables without rules by the gutters between their columns, whatever their cells hold."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from engine.sources.readers.pdf.cells import cell_text, names_columns
+from engine.sources.readers.pdf.hyphens import Joiner
+from engine.sources.readers.pdf.lines import line_of
+from engine.sources.readers.pdf.values import MARKER, Line, Table
+from engine.sources.tables.aligned import Chunk
+from engine.sources.tables.cells import is_amount
+from engine.sources.tables.grid import GridRow
+
+_APART = 3.4  # type sizes
+_LONGEST_HEADER = 8  # words
+
+_Row = list[list[Line]]
+
+
+class Found(NamedTuple):
+    """A table in the lines from `start` up to `end`."""
+
+    start: int
+    end: int
+    table: Table
+
+
+def word_tables(lines: Sequence[Line], joiner: Joiner) -> Iterator[Found]:
+    start = 0
+    while start < len(lines):
+        found = _table(lines, start, joiner) if _may_head(lines[start]) else None
+        if found:
+            yield found
+        start = found.end if found else start + 1
+
+
+def further_rows(lines: Sequence[Line], start: int, earlier: Table, joiner: Joiner) -> Found | None:
+    """The lines from `start` that stand in the columns of a table on the page before."""
+    before = [Chunk(earlier.left, earlier.left + 1), *earlier.columns]
+    end, columns = _extent(lines, start, before)
+    if end == start or len(columns) != len(before) or len(lines[start].chunks) < 2:
+        return None
+    rows = [_texts(row, joiner) for row in _rows(lines[start:end], columns)]
+    return Found(start, end, Table(rows, earlier.columns, earlier.left))
+
+
+def _may_head(line: Line) -> bool:
+    is_short = all(len(chunk.text.split()) <= _LONGEST_HEADER for chunk in line.chunks)
+    is_item = len(line.chunks) == 2 and MARKER.fullmatch(line.chunks[0].text)
+    is_named = all(any(map(str.isalnum, chunk.text)) for chunk in line.chunks[1:])
+    return len(line.chunks) > 1 and is_short and is_named and not is_item
+
+
+def _table(lines: Sequence[Line], start: int, joiner: Joiner) -> Found | None:
+    end, columns = _extent(lines, start, list(lines[start].chunks))
+    if end - start < 2:
+        return None
+    head, *body = _rows(lines[start:end], columns)
+    full = [row for row in body if sum(map(bool, row)) > 1]
+    is_bold = lines[start].is_bold and not all(line.is_bold for line in lines[start:end])
+    if len(full) < (1 if is_bold and len(columns) > 2 else 2) or not all(head[1:]):
+        return None
+    if not names_columns(
+        [cell for cell in head if cell], [c for row in body[:2] for c in row if c]
+    ):
+        return None
+    rows = [_texts(head, joiner)._replace(is_header=True), *(_texts(row, joiner) for row in body)]
+    return Found(
+        start, end, Table(rows, columns[1:], columns[0].left, has_guessed_headers=not is_bold)
+    )
+
+
+def _extent(lines: Sequence[Line], start: int, columns: list[Chunk]) -> tuple[int, list[Chunk]]:
+    """After the last line that leaves every gutter free, and the columns that those lines make."""
+    end, kept, widest = start, columns, 0.0
+    for index in range(start, len(lines)):
+        line = lines[index]
+        step = line.baseline - lines[index - 1].baseline if index > start else 0
+        wider = _widened(columns, line)
+        is_apart = step > _APART * line.size or (index > start + 3 and step > 1.75 * widest)
+        if not wider or is_apart or line.size > 1.15 * lines[start].size or index - end > 3:
+            break
+        columns, widest = wider, max(widest, step)
+        is_rest = index == end and step < 1.5 * line.size and line.text[:1].islower()
+        if len(line.chunks) > 1 or line.left > columns[0].right or is_rest:
+            end, kept = index + 1, columns
+    return end, kept
+
+
+def _widened(columns: list[Chunk], line: Line) -> list[Chunk]:
+    """Empty if the line does not fit them. Only the column of labels may lack a header."""
+    columns, used = list(columns), -1
+    if line.chunks[0].right < columns[0].left - 2 * line.size and len(line.chunks) > len(columns):
+        columns.insert(0, line.chunks[0])
+    for chunk in line.chunks:
+        wide = Chunk(chunk.left - 0.2 * line.size, chunk.right + 0.2 * line.size)
+        places = [n for n, column in enumerate(columns) if column.overlaps(wide)]
+        if len(places) != 1 or places[0] == used:
+            return []
+        used = places[0]
+        columns[used] = Chunk(
+            min(columns[used].left, chunk.left), max(columns[used].right, chunk.right)
+        )
+    return columns
+
+
+def _rows(lines: Sequence[Line], columns: list[Chunk]) -> list[_Row]:
+    """With the lines of a wrapped row together."""
+    steps = [lower.baseline - upper.baseline for upper, lower in pairwise(lines)]
+    # The gap under the headers says nothing of the gaps between rows.
+    pitch = max(steps[1:], default=0) if len(steps) < 6 else sorted(steps)[-max(2, len(steps) // 6)]
+    rows = [_placed(lines[0], columns)]
+    for step, line in zip(steps, lines[1:], strict=True):
+        cells = _placed(line, columns)
+        is_close = step < min(0.87 * pitch, 1.45 * line.size)
+        if _goes_on(rows[-1], cells, is_close, step < 1.6 * line.size, len(rows) == 1):
+            rows[-1] = [upper + lower for upper, lower in zip(rows[-1], cells, strict=True)]
+        else:
+            rows.append(cells)
+    return rows
+
+
+def _goes_on(row: _Row, cells: _Row, is_close: bool, is_near: bool, is_head: bool) -> bool:
+    pairs = [(up[-1], low[0]) for up, low in zip(row, cells, strict=True) if up and low]
+    if any(is_amount(up.text) and is_amount(low.text) for up, low in pairs):
+        return False
+    if is_head and pairs and all(up.is_bold for up, _ in pairs):
+        return is_near and all(low.is_bold for _, low in pairs)
+    is_lower = all(low.text[0].islower() or low.text[0] == "(" for _, low in pairs)
+    is_rest = is_lower and not (row[0] and row[0][0].text[0].islower()) and not all(cells)
+    is_unlabelled = not cells[0] and (is_lower or not all(cells[1:]) or len(cells) == 2)
+    return is_close or (is_near and bool(pairs) and (is_unlabelled or is_rest))
+
+
+def _placed(line: Line, columns: list[Chunk]) -> _Row:
+    lefts = [column.left - 0.1 for column in columns]
+    places = [max(bisect_right(lefts, word.left) - 1, 0) for word in line.words]
+    cells = (
+        [
+            word
+            for word, at in zip(line.words, places, strict=True)
+            if at == n and not word.is_leader
+        ]
+        for n in range(len(columns))
+    )
+    return [[line_of(words)] if words else [] for words in cells]
+
+
+def _texts(row: _Row, joiner: Joiner) -> GridRow:
+    return GridRow([cell_text(cell, joiner) for cell in row])
