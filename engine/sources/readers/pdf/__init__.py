@@ -48,6 +48,8 @@ def read_pdf(data: bytes) -> Document:
     ]
     if any(page.fault for page in pages) and _is_only_stamped(pages, document):
         raise Unreadable(notices[0])
+    if not document.text and any(page.has_letters for page in pages):
+        raise Unreadable("all of its text is hidden or struck out")
     return replace(
         document,
         title=_title(one_line(title), groups),

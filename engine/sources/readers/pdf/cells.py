@@ -16,10 +16,14 @@ def cell_text(lines: Sequence[Line], joiner: Joiner) -> str:
     return reduce(joiner.joined, texts) if texts else ""
 
 
-def names_columns(first: Sequence[Sequence[Line]], below: Sequence[Sequence[Line]]) -> bool:
+def names_columns(
+    first: Sequence[Sequence[Line]], below: Sequence[Sequence[Line]], is_announced: bool = False
+) -> bool:
     """Whether a table's first row of cells is one of headers, and no label with its value."""
     texts = [" ".join(line.text for line in cell) for cell in first]
     bold = [all(line.is_bold for line in cell) for cell in first]
+    if _is_shaded(first) and not _is_shaded(below[: len(first)]):
+        return True
     if all(bold) and not all(line.is_bold for cell in below for line in cell):
         return True
     if (
@@ -29,4 +33,8 @@ def names_columns(first: Sequence[Sequence[Line]], below: Sequence[Sequence[Line
     ):
         return False
     has_figures = sum(is_amount(line.text) for cell in below for line in cell) > 1
-    return len(first) > 2 or has_figures
+    return len(first) > 2 or has_figures or is_announced
+
+
+def _is_shaded(cells: Sequence[Sequence[Line]]) -> bool:
+    return all(word.is_shaded for cell in cells for line in cell for word in line.words)

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from engine.language import count_words
 from engine.sources.readers.pdf.lines import is_right_to_left, lines_of
-from engine.sources.readers.pdf.values import Line
+from engine.sources.readers.pdf.values import MARKER, Line
 from engine.sources.tables.aligned import Chunk
 from engine.sources.tables.cells import is_figure
 
-_MOST_GUTTERS = 8  # that are tried
+_MOST_GUTTERS = 12  # that are tried
 _DEEPEST = 8
 _ENDS_WITH_PAGE = re.compile(r"[^\d\s].*[ ,]\d{1,4}$")
 
@@ -52,8 +52,10 @@ def _splits(lines: list[Line]) -> Iterator[_Split]:
     starts = Counter(
         round(c.left) for one in lines for c in one.chunks if c.left > margin + 5 * one.size
     )
-    for start, _ in starts.most_common(_MOST_GUTTERS):
-        x = start - 3.0
+    middle = (margin + max((line.right for line in lines), default=0)) / 2
+    for x in (
+        [*(start - 3.0 for start, _ in starts.most_common(_MOST_GUTTERS)), middle] if starts else ()
+    ):
         for is_crossed, run in groupby(range(len(lines)), key=lambda n: _crosses(lines[n], x)):  # noqa: B023
             places = list(run)
             if not is_crossed and len(places) > 1:
@@ -101,7 +103,7 @@ def _are_columns(lines: list[Line], x: float) -> bool:
     places = [bisect_left(line.chunks, (x,)) for line in lines]
     pairs = list(zip(lines, places, strict=True))
     left = [line.chunks[at - 1] for line, at in pairs if at]
-    right = [line.chunks[at] for line, at in pairs if at < len(line.chunks)]
+    right = [_first_words(line.chunks[at:]) for line, at in pairs if at < len(line.chunks)]
     if not left or not right:
         return False
     flowing = [_flows(left), _flows(right)]
@@ -116,6 +118,10 @@ def _are_columns(lines: list[Line], x: float) -> bool:
     return any(flowing) or (
         is_long and (2 * shared < min(len(left), len(right)) or is_index or is_wordy)
     )
+
+
+def _first_words(chunks: list[Chunk]) -> Chunk:
+    return chunks[1] if len(chunks) > 1 and MARKER.fullmatch(chunks[0].text) else chunks[0]
 
 
 def _flows(chunks: list[Chunk]) -> bool:

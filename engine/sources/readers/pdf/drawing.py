@@ -26,6 +26,8 @@ class Drawing:
         self.rules: list[Box] = []
         self.pictures: list[Box] = []
         self.curves = 0
+        self._squares: list[Box] = []
+        self._ticks: list[Box] = []
         self.texts: list[Any] = []
         self.order: dict[bytes, int] = {}
         """Of each text object, by its address."""
@@ -40,6 +42,16 @@ class Drawing:
         """How many texts were drawn before each shape there, and its shade unless it varies."""
         band = self._paint.get(int(y // _BAND), ())
         return [(order, shade) for box, order, shade in band if box.holds(x, y)]
+
+    def tick_boxes(self) -> list[tuple[Box, str]]:
+        """Those of a printed form, if one of them is crossed or ticked."""
+        if len(self._squares) * len(self._ticks) > _MOST_SEGMENTS:
+            return []
+        middles = [((box.left + box.right) / 2, (box.top + box.bottom) / 2) for box in self._ticks]
+        ticked = {box: any(box.holds(*at) for at in middles) for box in self._squares}
+        return [
+            (box, "☒" if is_on else "☐") for box, is_on in ticked.items() if any(ticked.values())
+        ]
 
     def _walk(self, objects: Iterator[Any], matrix: PdfMatrix, depth: int) -> None:
         for one in objects:
@@ -73,7 +85,14 @@ class Drawing:
             if fills.value:
                 self._painted(box, shade_of(path))
             if strokes.value and not is_curved:
+                self._note_tick_box(points, box)
                 self.rules += filter(_is_thin, (box_around([a, b]) for a, b in pairwise(points)))
+
+    def _note_tick_box(self, points: list[Point], box: Box) -> None:
+        width, height = box.right - box.left, box.bottom - box.top
+        if 4 < width < 16 and abs(width - height) < 3:
+            is_slanted = not all(_is_thin(box_around([a, b])) for a, b in pairwise(points))
+            (self._ticks if is_slanted else self._squares).append(box)
 
     def _painted(self, box: Box, shade: int | None) -> None:
         top, bottom = max(box.top, self._page.top), min(box.bottom, self._page.bottom, 15_000)

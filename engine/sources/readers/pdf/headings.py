@@ -148,8 +148,9 @@ def _is_heading(group: Group, following: Group | None, body: float, is_marked: b
     is_sentence = text.endswith((".", "。", ",", "，", ";", "；")) and count_words(text) > 3
     if is_sentence or (text.startswith("(") and UNITS.search(text)):
         return False
-    if first.size >= _LARGER * body:
-        return True
+    is_item = MARKER.match(text) and not _NUMBERED.match(text)
+    if first.size >= _LARGER * body and not (is_item and not text[0].isalnum()):
+        return ": " not in text or first.words[0].size >= _LARGER * body
     is_item = MARKER.match(text) and not _NUMBERED.match(text)
     if (
         first.size < 0.93 * body
@@ -194,20 +195,22 @@ def _is_term(group: Group, following: Group) -> bool:
     if len(group.lines) > 1 or not following.lines or following.level or following.is_code:
         return False
     line, below = group.lines[0], following.lines
-    if line.table or below[0].table or line.is_navigation or is_spread(line) or is_spread(below[0]):
+    if line.table or below[0].table or line.is_navigation or is_spread(below[0]):
+        return False
+    if is_spread(line) and not line.words[0].is_monospaced:
         return False
     if MARKER.match(line.text) or MARKER.match(below[0].text) or _LABEL.fullmatch(line.text):
         return False
     indents = [(one.left - line.left) / line.size for one in below]
     is_indented = 0.9 < min(indents) and max(indents) < 8 and max(indents) - min(indents) < 0.5
-    is_close = 0 < below[0].baseline - line.baseline < 2.2 * line.size
-    is_name = count_words(line.text) <= 10 and (
+    is_close = 0 < below[0].baseline - line.baseline < 2.6 * line.size
+    is_name = count_words(line.text) <= 12 and (
         not is_ended(line) or line.text.endswith(("?", "？"))
     )
     return (
         is_indented
         and is_close
         and is_name
-        and is_ended(below[-1])
+        and (is_ended(below[-1]) or len(below) > 1)
         and not CAPTION.match(line.text)
     )

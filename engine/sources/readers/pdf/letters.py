@@ -19,7 +19,7 @@ LEADER = re.compile(r"[.·_=-]{4,}|…{3,}|[.·](?: [.·]){3,}")
 _TOKEN = re.compile(rf"{LEADER.pattern}|(?:(?!{LEADER.pattern})[^ \t\r\n\xa0\u2000-\u200a\u3000])+")
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi$|cmbx|sfbx|cmb10|[-.]bd?\b|simhei", re.IGNORECASE)
 _MONOSPACED = re.compile(
-    r"mono(?!type)|courier|consol|menlo|monaco|typewriter|code(?!c)|(?:cm|sf|tx|ec)(?:sl|i)?tt|monl",
+    r"mono(?!type)|courier|consol|menlo|monaco|typewriter|(?<!uni)code|(?:cm|sf|tx|ec)(?:sl|i)?tt|monl",
     re.IGNORECASE,
 )
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
@@ -63,6 +63,8 @@ class Run:
     """Whether its font does not say which characters it draws."""
     shift: int = 0
     """1 or -1 for the raised or lowered figures that some fonts have in their full size."""
+    is_shaded: bool = False
+    """Whether it stands on a coloured ground."""
 
 
 class Letters:
@@ -95,19 +97,23 @@ class Letters:
 
     def _parted(self, start: int, end: int) -> Iterator[Run]:
         """PDFium may run cells together, and give 890 above 7 as 8907."""
-        run = None
+        run = before = None
         for index in range(start, end):
             if not (style := self._style(index)):
                 continue
             box, shift = self._box(index), self._shift(index, style)
             if run and run.style is style and run.shift == shift and _are_near(run, box):
-                run.text += self._text[index]
+                # PDFium turns Arabic round letter by letter, and so also within a ligature.
+                is_ligature = box == before and "\u0590" < self._text[index] < "\u0900"
+                at = len(run.text) - is_ligature
+                run.text = run.text[:at] + self._text[index] + run.text[at:]
+                before = box
                 run.box = _united(run.box, box)
                 continue
             if run:
                 yield run
             run = self._run(index, index + 1, box, style)
-            run.shift = shift
+            run.shift, before = shift, box
         if run:
             yield run
 
@@ -129,13 +135,15 @@ class Letters:
         return x.value, y.value
 
     def _shift(self, index: int, style: Style) -> int:
-        if self._text[index] not in "0123456789" or any(style.direction) or style.is_invisible:
+        if self._text[index] not in "0123456789+-−–" or any(style.direction) or style.is_invisible:
             return 0
         raw.FPDFText_GetCharBox(self._page, index, *self._numbers)
         bottom, top = self._numbers[2].value, self._numbers[3].value
-        if not 0.2 * style.size < top - bottom < 0.52 * style.size:
+        if not 0 < top - bottom < 0.52 * style.size:
             return 0
         rise = (bottom - self._origin(index)[1]) / style.size
+        if not self._text[index].isdigit():
+            return int(rise + (top - bottom) / style.size / 2 > 0.48)
         return 1 if rise > 0.2 else -1 if rise < -0.06 else 0
 
     def _style(self, index: int) -> Style | None:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from engine.language import HAN
@@ -39,12 +39,16 @@ def lines_of(words: Iterable[Word]) -> list[Line]:
     return [line_of(row) for row in _levelled(rows) if not all(word.is_leader for word in row)]
 
 
-def line_of(words: list[Word]) -> Line:
+def line_of(words: list[Word], tabs: Container[int] = ()) -> Line:
+    """At one of the `tabs`, a smaller gap is enough to part two cells."""
     words = list(_once(sorted(words, key=_left)))
+    for is_dot, group in groupby(words, key=lambda word: word.text in (".", "·")):
+        for dot in dots if is_dot and len(dots := list(group)) > 3 else ():
+            dot.is_leader = True
     real = [word for word in words if word.text and not word.is_leader] or words
     main = _main(real)
     _find_shifts(real, main)
-    chunks = [Chunk(run[0].left, run[-1].right, _text(run)) for run in _runs(real, main.size)]
+    chunks = [Chunk(run[0].left, run[-1].right, _text(run)) for run in _runs(real, main.size, tabs)]
     texts = [chunk.text for chunk in chunks]
     text = " ".join(texts[::-1] if is_right_to_left("".join(texts)) else texts)
     lettered = [word for word in real if any(map(str.isalpha, word.text))] or real
@@ -149,11 +153,12 @@ def _find_shifts(words: list[Word], main: Word) -> None:
             host = word
 
 
-def _runs(words: Sequence[Word], size: float) -> Iterator[list[Word]]:
+def _runs(words: Sequence[Word], size: float, tabs: Container[int] = ()) -> Iterator[list[Word]]:
     """Of words with no wide gap between them."""
     run, is_first = [words[0]], True
     for before, word in pairwise(words):
-        is_apart = word.left - before.right > _GAP * max(size, min(word.size, before.size))
+        gap = (word.left - before.right) / max(size, min(word.size, before.size))
+        is_apart = gap > _GAP or (gap > 0.4 and round(word.left) in tabs and not word.is_monospaced)
         if is_apart or (not is_first and len(run) < 4 and _are_two(run, word)):
             yield run
             run, is_first = [], False
@@ -194,6 +199,8 @@ def _is_spaced(before: Word, word: Word) -> bool:
     gap = (word.left - before.right) / max(word.size, before.size)
     if UNSPACED.match(word.text) and UNSPACED.match(before.text[-1]):
         return gap > 0.45 and word.follows_space
+    if gap < -0.6 and not word.shift and word.text[0].isalnum() and before.text[-1].isalnum():
+        return True  # one is printed over the other
     if word.shift > 0 or word.text[0] in ")":
         return gap > 0.4
     return gap > 0.18 or (word.follows_space and word.drawn > before.drawn and gap > -0.2)

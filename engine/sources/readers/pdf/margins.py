@@ -41,6 +41,8 @@ class Margins:
         lines = self._pages[page]
         running = {*self._running(lines, page), *self._running(lines[::-1], page)}
         body = [line for line in lines if line not in running]
+        if not body and page == 1:  # or a file of like pages would have no text
+            body = list(lines)
         top = [body.pop(0)] if self._is_stray(body, page) else []
         foot = [body.pop()] if self._is_stray(body[::-1], page) else []
         return top, body, foot
@@ -52,7 +54,11 @@ class Margins:
             following = lines[index + 1] if index + 1 < len(lines) else None
             is_apart = not following or (
                 _are_apart(line, following)
-                and (abs(line.baseline - following.baseline) > 1.15 * _pitch(lines) or self._counts_pages(line, page) or self._is_in_margin(line, page, 0.07))
+                and (
+                    abs(line.baseline - following.baseline) > 1.15 * _pitch(lines)
+                    or self._counts_pages(line, page)
+                    or self._is_in_margin(line, page, 0.07)
+                )
             )
             if not self._may_run(line, page, following):
                 break

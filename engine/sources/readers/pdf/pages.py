@@ -22,10 +22,11 @@ from engine.sources.readers.pdf.visibility import left_out, ocr_layer, visible
 
 SCANNED, GARBLED = "scanned", "garbled (a font does not say which letters it draws)"
 
-_LONGEST_STAMP = 300  # characters
+_LONGEST_STAMP = 400  # characters
+_LONGEST_IMPRINT = 60  # characters, of a stamp in the middle of a scan
 _LARGE_PICTURE = 0.4  # of the page
 _MANY_CURVES = 60  # as where letters are drawn as shapes
-_SOME_UNKNOWN = 20  # characters
+_SOME_UNKNOWN = 10  # characters
 _OCR_SCALE = 200 / 72
 _MOST_PIXELS = 4000  # on a side
 _MOST_TAGS = 20_000
@@ -40,6 +41,8 @@ class Page:
     """Ours, or that of the scanner which made the file."""
     fault: str
     """Why some of it is not read."""
+    has_letters: bool
+    """Shown or not."""
 
 
 def read_page(page: pypdfium2.PdfPage, number: int, mark_link: MarkLink | None) -> Page:
@@ -50,16 +53,32 @@ def read_page(page: pypdfium2.PdfPage, number: int, mark_link: MarkLink | None) 
     is_picture = sum(box.area for box in drawing.pictures) > _LARGE_PICTURE * paper.area
     shown = visible(page, runs, drawing)
     layer = _unseen_layer(runs, shown, drawing) if is_picture or not shown else []
-    fault = _fault([*shown, *layer], drawing, is_picture and not layer)
+    fault = _fault(
+        [*shown, *layer],
+        drawing,
+        is_picture and not layer and not _is_backdrop(shown, drawing, paper),
+    )
     recognised = _recognised(page, drawing, fault)
     if fault == GARBLED:
         shown = [run for run in shown if run.text.strip(UNKNOWN) and not recognised]
         layer = []
+    kept = {run.index for run in (*shown, *layer)}
+    for run in (run for run in runs if run.index not in kept):
+        run.text = ""
     levels = dict(_tagged_headings(page))
-    sheets = sheets_of([*shown, *layer], drawing.rules, Annotations(page), paper, levels, mark_link)
+    notes = Annotations(page)
+    notes.values = notes.values or drawing.tick_boxes()
+    sheets = sheets_of(runs, drawing.rules, notes, paper, levels, mark_link)
     if not fault and _unknown(shown) >= _SOME_UNKNOWN:
         fault = f"partly {GARBLED}"
-    return Page(number, sheets, recognised, bool(layer or recognised), "" if recognised else fault)
+    return Page(
+        number,
+        sheets,
+        recognised,
+        bool(layer or recognised),
+        "" if recognised else fault,
+        bool(runs),
+    )
 
 
 def _unseen_layer(runs: list[Run], shown: list[Run], drawing: Drawing) -> list[Run]:
@@ -73,6 +92,15 @@ def _unseen_layer(runs: list[Run], shown: list[Run], drawing: Drawing) -> list[R
         if run.style.size < 1.5 * usual:
             run.style = run.style._replace(size=usual)
     return layer
+
+
+def _is_backdrop(runs: list[Run], drawing: Drawing, paper: Box) -> bool:
+    """A slide or a cover has its words on the picture, and a scan has them along its edges."""
+    across, down = (paper.right - paper.left) / 8, (paper.bottom - paper.top) / 8
+    middle = Box(paper.left + across, paper.top + down, paper.right - across, paper.bottom - down)
+    inner = [run for run in runs if middle.holds(*run.origin)]
+    on_top = [run for run in inner if any(box.holds(*run.origin) for box in drawing.pictures)]
+    return _length(on_top) > _LONGEST_IMPRINT
 
 
 def _length(runs: list[Run]) -> int:

@@ -98,7 +98,8 @@ def _belongs(group: Group, line: Line, pitch: float) -> bool:
             and _is_full(group, line)
         )
     if line.is_code:
-        return not is_ended(last) and _is_full(group, line)
+        is_prose = not is_ended(last) and not CAPTION.match(last.text) and line.left < last.left + 1
+        return is_prose and _is_full(group, line)
     if (
         is_spread(line)
         or _starts_item(group, line)
@@ -119,6 +120,8 @@ def _goes_on(group: Group, line: Line) -> bool:
             return True
         is_large = line.size > 14 and line.text[0].islower()
         return (is_full or is_large) and (last.is_bold == line.is_bold or _runs_on(last, line))
+    if line.words[0].is_bold and not last.words[-1].is_bold and group.lines[0].words[0].is_bold:
+        return False  # each starts with a label
     is_first = len(group.lines) == 1
     is_hanging = is_first and (MARKER.match(last.text) or line.text[0].islower())
     if indent > 0.7 * line.size and not is_hanging:

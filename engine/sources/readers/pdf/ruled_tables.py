@@ -1,7 +1,7 @@
 """Reads the tables whose cells are drawn with rules."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -31,8 +31,12 @@ def with_ruled_tables(sheet: Sheet, joiner: Joiner) -> list[Line]:
     words, tables = sheet.words, []
     for level, upright in _lattices(sheet):
         xs = _edges([r.at for r in upright], min(r.start for r in level), max(r.end for r in level))
+        # A header over several columns may show only in where the rules under it begin.
+        begun = Counter(round(rule.start) for rule in upright)
         ys = _edges(
-            [r.at for r in level], min(r.start for r in upright), max(r.end for r in upright)
+            [*(r.at for r in level), *(at for at, count in begun.items() if count > 1)],
+            min(r.start for r in upright),
+            max(r.end for r in upright),
         )
         box = Box(xs[0], ys[0], xs[-1], ys[-1])
         inside = [word for word in words if box.holds(*word.middle)]
@@ -81,7 +85,7 @@ def _borders(rules: list[Rule], edges: list[float], across: list[float]) -> set[
     """Each edge with the places along it at which it is drawn."""
     middles = [(one + other) / 2 for one, other in pairwise(across)]
     return {
-        (bisect_right(edges, rule.at) - 1, place)
+        (max(bisect_right(edges, rule.at) - 1, 0), place)
         for rule in rules
         for place in range(bisect_left(middles, rule.start), bisect_right(middles, rule.end))
     }
@@ -107,7 +111,11 @@ def _cells(
         columns = range(column, next(ends, width))
         if _keeps_to_columns([placed[row, c] for c in columns], xs[column + 1 : columns.stop]):
             columns = range(column, column + 1)
-        below = (r for r in range(row + 1, height) if any((r, c) in floors for c in columns))
+        below = (
+            r
+            for r in range(row + 1, height)
+            if any((r, c) in floors for c in columns) or any((c, r) in walls for c in columns[1:])
+        )
         rows = range(row, next(below, height))
         own = [(r, c) for r in rows for c in columns]
         taken.update(own)
@@ -133,20 +141,41 @@ def _table(cells: list[_Cell], xs: list[float], joiner: Joiner) -> Table | None:
     for cell in filled:
         for row in cell.rows:
             bands[row].append(cell)
-    ordered = [bands[row] for row in sorted(bands)]
-    heads = _head_count(ordered)
+    ordered = [bands[row] for row in sorted(bands) if any(c.rows.start == row for c in bands[row])]
+    if len(ordered) == 1 and 4 * len(filled) < 3 * len(cells):
+        return None
+    heads = _heads(ordered)
     rows: list[GridRow] = []
     for index, band in enumerate(ordered):
-        parts = [band] if index < heads else _parted(band, is_whole_body=len(ordered) <= heads + 1)
+        parts = (
+            [band]
+            if index in heads
+            else _parted(band, is_whole_body=len(ordered) <= len(heads) + 1)
+        )
         if any(len(cell.lines) > _LONGEST_CELL for part in parts for cell in part):
             return None
         rows += (
-            _row(part, len(xs) - 1, joiner)._replace(is_header=index < heads) for part in parts
+            _row(part, len(xs) - 1, joiner)._replace(is_header=index in heads) for part in parts
         )
     if is_right_to_left(" ".join(cell for row in rows for cell in row.cells)):
         rows = [row._replace(cells=row.cells[::-1], indent=0) for row in rows]
     is_guessed = not any(line.is_bold for cell in ordered[0] for line in cell.lines)
     return Table(rows, [Chunk(*pair) for pair in pairwise(xs[1:])], xs[0], True, is_guessed)
+
+
+def _heads(bands: list[list[_Cell]]) -> set[int]:
+    """One frame may hold several tables, each with a title across it and columns of its own."""
+    heads = set(range(_head_count(bands)))
+    for index in range(len(heads) + 1, len(bands) - 2):
+        before, title, after = (
+            {cell.columns for cell in band} for band in bands[index - 1 : index + 2]
+        )
+        is_regrouped = (
+            any(a != b and a.start in b for a in after for b in before) and len(before) > 1
+        )
+        if len(title) == 1 and len(next(iter(title))) > 2 and is_regrouped:
+            heads.update(range(index + 1, index + _head_count(bands[index:])))
+    return heads
 
 
 def _head_count(bands: list[list[_Cell]]) -> int:

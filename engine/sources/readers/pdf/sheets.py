@@ -5,6 +5,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
+from dataclasses import replace
+from itertools import pairwise
+
 from pypdfium2 import raw
 
 from engine.sources.readers.pdf.annotations import Annotations
@@ -33,6 +36,9 @@ class _Turn:
         return along - self._left, self._down * across - self._top
 
     def box(self, box: Box) -> Box:
+        if self._cos == 1 == -self._down:  # as nearly all text runs
+            left, top = self._left, -self._top
+            return Box(box.left - left, top - box.bottom, box.right - left, top - box.top)
         (a, b), (c, d) = self.point(box.left, box.top), self.point(box.right, box.bottom)
         return Box(min(a, c), min(b, d), max(a, c), max(b, d))
 
@@ -47,7 +53,7 @@ def sheets_of(
 ) -> list[Sheet]:
     """The one with the most text comes first, and has the form's values."""
     by_direction: dict[Direction, list[Run]] = defaultdict(list)
-    for run in runs:
+    for run in (run for run in runs if run.style.size):
         by_direction[run.style.direction].append(run)
     ranked = sorted(by_direction.items(), key=lambda pair: -sum(len(r.text) for r in pair[1]))
     sheets: list[Sheet] = []
@@ -56,9 +62,13 @@ def sheets_of(
         level, upright = _rules([turn.box(rule) for rule in rules if not direction.degrees % 90])
         words = _unstruck([_word(run, turn, levels) for run in own], level)
         for box in map(turn.box, notes.struck):
-            words = [word for word in words if not box.holds(*word.middle)]
-        for box, target in notes.links if mark_link else ():
-            _link(words, turn.box(box), mark_link(target) if mark_link else "")
+            for word in (word for word in words if box.holds(*word.middle)):
+                word.text = ""
+        words = _closed_up(words)
+        words += _underscores(words, level)
+        if mark_link:
+            for box, target in notes.links:
+                _link(words, turn.box(box), mark_link(target))
         for box, value in notes.values if not sheets else ():
             words += list(_filled_in(one_line(value), turn.box(box), words))
         sheets.append(Sheet(words, turn.height, level, upright))
@@ -79,6 +89,7 @@ def _word(run: Run, turn: _Turn, levels: Mapping[int, int]) -> Word:
         run.follows_space,
         run.index,
         levels.get(raw.FPDFPageObj_GetMarkedContentID(style.handle), 0) if levels else 0,
+        run.is_shaded,
         bool(LEADER.fullmatch(run.text)),
     )
 
@@ -127,7 +138,46 @@ def _unstruck(words: list[Word], rules: list[Rule]) -> list[Word]:
         ):
             for word in own:
                 _strike(word, rule)
-    return [word for word in words if word.text]
+    return words
+
+
+def _closed_up(words: list[Word]) -> list[Word]:
+    """Without struck and hidden words, whose places must not pass for gaps between columns."""
+    kept: list[Word] = []
+    for word, following in zip(words, words[1:] + words[:1], strict=True):
+        if word.text:
+            kept.append(word)
+        elif kept and _are_neighbours(kept[-1], word):
+            kept[-1].right = word.right
+            following.follows_space |= word.follows_space and following.text[:1] not in tuple(
+                ",.;:"
+            )
+        elif _are_neighbours(word, following):
+            following.left = word.left
+    return kept
+
+
+def _are_neighbours(one: Word, other: Word) -> bool:
+    return (
+        abs(other.baseline - one.baseline) < 1 and -0.3 < (other.left - one.right) / one.size < 0.7
+    )
+
+
+def _underscores(words: list[Word], rules: list[Rule]) -> list[Word]:
+    """TeX draws the _ of size_t as a rule."""
+    short = [rule for rule in rules if rule.end - rule.start < 8]
+    found = []
+    for word, following in pairwise(words if short else ()):
+        first = bisect_left(short, (word.baseline - 1.5,))
+        for rule in short[first : bisect_left(short, (word.baseline + 2,))]:
+            if -1 < rule.start - word.right < 2 and -1 < following.left - rule.end < 2:
+                following.follows_space = False
+                found.append(
+                    replace(
+                        word, text="_", left=word.right, right=following.left, follows_space=False
+                    )
+                )
+    return found
 
 
 def _strike(word: Word, rule: Rule) -> None:
@@ -139,7 +189,6 @@ def _strike(word: Word, rule: Rule) -> None:
         after = max(after, 1)
     if before + after < len(word.text):
         word.text = word.text[:before] + word.text[len(word.text) - after :]
-        word.left = word.left if before else min(rule.end, word.right)
 
 
 def _link(words: list[Word], box: Box, mark: str) -> None:

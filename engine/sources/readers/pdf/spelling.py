@@ -27,19 +27,21 @@ def respell(runs: list[Run]) -> None:
     for run in runs:
         by_font[run.style.font].append(run)
     for font, own in by_font.items():
-        is_symbolic = in_unicode("a", font.name) != "a"
+        # LibreOffice draws the signs of Symbol from its own font, and maps them to the typed keys.
+        name = "Symbol" if font.name == "OpenSymbol" else font.name
+        is_symbolic = in_unicode("a", name) != "a"
         is_garbled = not is_symbolic and _is_garbled(own)
         for run in own:
-            text = _symbols(run) if is_symbolic else run.text
+            text = _symbols(run, name) if is_symbolic else run.text
             run.text = UNKNOWN * len(text) if is_garbled else _spelled(text, run.is_unmapped)
         if not font.name:
             _measure(own)
 
 
-def _symbols(run: Run) -> str:
+def _symbols(run: Run, font: str) -> str:
     """A font that says what it draws has the right signs already, and no Latin letters."""
     return "".join(
-        in_unicode(one, run.style.font.name)
+        in_unicode(one, font)
         if run.is_unmapped or one >= "\uf000" or (one.isascii() and one.isalpha())
         else one
         for one in run.text

@@ -1,9 +1,11 @@
 """Lifts the tables out of a PDF's columns, and follows them over page breaks."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from engine.sources.readers.pdf.hyphens import Joiner
+from engine.sources.readers.pdf.lines import line_of
 from engine.sources.readers.pdf.values import Column, Line, Table
 from engine.sources.readers.pdf.word_tables import Found, further_rows, word_tables
 from engine.sources.tables import aligned
@@ -66,7 +68,7 @@ def _with_tables(
         if not may_be_rows or not any(len(line.chunks) > 1 for line in run):
             lifted += run
             continue
-        floor = 0
+        run, floor = _parted_at_tabs(run), 0
         for start, end, table in _found(run, None if lifted else earlier, caption, joiner):
             own = run[start:end]
             span = Chunk(min(line.left for line in own), max(line.right for line in own))
@@ -82,6 +84,17 @@ def _with_tables(
             if earlier and _are_furniture(lifted[:index], caption):
                 _carry_on(earlier, table)
     return lifted
+
+
+def _parted_at_tabs(lines: list[Line]) -> list[Line]:
+    """A full cell leaves little more than a space, but the next starts where those above it do."""
+    starts = Counter(round(chunk.left) for line in lines for chunk in line.chunks[1:])
+    if starts:
+        pairs = (pair for line in lines for pair in pairwise(line.words))
+        narrow = (b for a, b in pairs if 0.4 < (b.left - a.right) / b.size < 0.8)
+        starts.update(round(word.left) for word in narrow if round(word.left) in starts)
+    tabs = {start for start, count in starts.items() if count > 1}
+    return [line_of(line.words, tabs) for line in lines] if tabs else lines
 
 
 def _may_be_row(line: Line) -> bool:
@@ -102,7 +115,7 @@ def _found(
             if start < len(lines) and (one := further_rows(lines, start, earlier, joiner))
             else []
         )
-    wordy = [one for one in words if _is_wordy(one.table.rows[1:])]
+    wordy = [one for one in words if _is_wordy(one.table.rows[1:]) or _goes_further(one, figures)]
     is_own = rest and (_is_wordy(rest[0].table.rows) or (earlier and earlier.has_own_rows))
     chosen: list[Found] = []
     for one in [
@@ -115,6 +128,12 @@ def _found(
             one.table.has_own_rows = not any(one is other for other in figures)
             chosen.append(one)
     return sorted(chosen, key=lambda one: one.start)
+
+
+def _goes_further(table: Found, figures: list[Found]) -> bool:
+    """Whether it has rows that the one table of figures within it leaves out."""
+    within = [one for one in figures if one.start < table.end and table.start < one.end]
+    return len(within) == 1 and within[0].start == table.start and within[0].end + 1 < table.end
 
 
 def _is_wordy(rows: Sequence[GridRow]) -> bool:

@@ -32,7 +32,16 @@ def visible(page: pypdfium2.PdfPage, runs: list[Run], drawing: Drawing) -> list[
         for run in runs
         if paper.holds(*_middle(run)) and run.style.size > _TOO_SMALL and not run.style.is_invisible
     ]
-    doubtful = [run for run in runs if _is_doubtful(run, drawing)]
+    doubtful = []
+    layered = {id(run.style): run.style.handle for run in runs}
+    layered = {key: handle for key, handle in layered.items() if _is_in_layer(handle)}
+    for run in runs:
+        paint = _paint(run, drawing)
+        run.is_shaded = bool(paint) and (paint[-1][1] or 0) < 250
+        if _is_doubtful(
+            run, paint, id(run.style) in layered or bytes(run.style.handle) in drawing.embedded
+        ):
+            doubtful.append(run)
     if not doubtful:
         return runs
     whole = _rendered(page)
@@ -76,8 +85,8 @@ def _paint(run: Run, drawing: Drawing) -> list[tuple[bool, int | None]]:
     return [(order > own, shade) for order, shade in drawing.paint_at(*_middle(run))]
 
 
-def _is_doubtful(run: Run, drawing: Drawing) -> bool:
-    style, paint = run.style, _paint(run, drawing)
+def _is_doubtful(run: Run, paint: list[tuple[bool, int | None]], may_be_cut: bool) -> bool:
+    style = run.style
     if style.shade is None or (not paint and style.shade > 255 - _ALIKE):
         return True
     if not style.font.is_embedded and not run.text.isascii():
@@ -87,8 +96,7 @@ def _is_doubtful(run: Run, drawing: Drawing) -> bool:
         any(is_over for is_over, _ in paint)
         or (behind is not None and abs(behind - style.shade) < _ALIKE)
         or style.shade > 255 - _ALIKE
-        or bytes(style.handle) in drawing.embedded
-        or _is_in_layer(style.handle)
+        or may_be_cut
     )
 
 

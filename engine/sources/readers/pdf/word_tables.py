@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engine.sources.readers.pdf.cells import cell_text, names_columns
 from engine.sources.readers.pdf.hyphens import Joiner
 from engine.sources.readers.pdf.lines import line_of
-from engine.sources.readers.pdf.values import MARKER, Line, Table
+from engine.sources.readers.pdf.values import CAPTION, MARKER, Line, Table
 from engine.sources.tables.aligned import Chunk
 from engine.sources.tables.cells import is_amount
 from engine.sources.tables.grid import GridRow
@@ -60,10 +60,15 @@ def _table(lines: Sequence[Line], start: int, joiner: Joiner) -> Found | None:
     head, *body = _rows(lines[start:end], columns)
     full = [row for row in body if sum(map(bool, row)) > 1]
     is_bold = lines[start].is_bold and not all(line.is_bold for line in lines[start:end])
-    if len(full) < (1 if is_bold and len(columns) > 2 else 2) or not all(head[1:]):
+    has_names = not any(map(str.isdigit, lines[start].text)) and all(all(row) for row in body)
+    is_plain = is_bold or (
+        has_names and any(is_amount(cell[0].text) for cell in body[0]) if body else False
+    )
+    if len(full) < (1 if is_plain and len(columns) > 2 else 2) or not all(head[1:]):
         return None
+    is_announced = start > 0 and bool(CAPTION.match(lines[start - 1].text))
     if not names_columns(
-        [cell for cell in head if cell], [c for row in body[:2] for c in row if c]
+        [cell for cell in head if cell], [c for row in body[:2] for c in row if c], is_announced
     ):
         return None
     rows = [_texts(head, joiner)._replace(is_header=True), *(_texts(row, joiner) for row in body)]
@@ -80,13 +85,23 @@ def _extent(lines: Sequence[Line], start: int, columns: list[Chunk]) -> tuple[in
         step = line.baseline - lines[index - 1].baseline if index > start else 0
         wider = _widened(columns, line)
         is_apart = step > _APART * line.size or (index > start + 3 and step > 1.75 * widest)
+        if not wider and not is_apart and index == end > start and _lies_across(line, columns):
+            continue
         if not wider or is_apart or line.size > 1.15 * lines[start].size or index - end > 3:
             break
         columns, widest = wider, max(widest, step)
-        is_rest = index == end and step < 1.5 * line.size and line.text[:1].islower()
+        is_close = step < min(0.8 * widest, 1.3 * line.size)
+        is_rest = index == end and (is_close or (step < 1.5 * line.size and line.text[0].islower()))
         if len(line.chunks) > 1 or line.left > columns[0].right or is_rest:
             end, kept = index + 1, columns
     return end, kept
+
+
+def _lies_across(line: Line, columns: list[Chunk]) -> bool:
+    """Whether it may be the name of a group of rows, or a remark under a row."""
+    is_title = CAPTION.match(line.text) or line.text.endswith((".", "。"))
+    spanned = sum(map(line.chunks[0].overlaps, columns))
+    return len(line.chunks) == 1 and 1 < spanned < len(columns) and not is_title
 
 
 def _widened(columns: list[Chunk], line: Line) -> list[Chunk]:
@@ -113,9 +128,13 @@ def _rows(lines: Sequence[Line], columns: list[Chunk]) -> list[_Row]:
     pitch = max(steps[1:], default=0) if len(steps) < 6 else sorted(steps)[-max(2, len(steps) // 6)]
     rows = [_placed(lines[0], columns)]
     for step, line in zip(steps, lines[1:], strict=True):
+        if _lies_across(line, columns):
+            rows.append([[line], *([] for _ in columns[1:])])
+            continue
         cells = _placed(line, columns)
         is_close = step < min(0.87 * pitch, 1.45 * line.size)
-        if _goes_on(rows[-1], cells, is_close, step < 1.6 * line.size, len(rows) == 1):
+        is_open = not (rows[-1][0] and _lies_across(rows[-1][0][0], columns))
+        if is_open and _goes_on(rows[-1], cells, is_close, step < 1.6 * line.size, len(rows) == 1):
             rows[-1] = [upper + lower for upper, lower in zip(rows[-1], cells, strict=True)]
         else:
             rows.append(cells)

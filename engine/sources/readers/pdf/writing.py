@@ -8,7 +8,7 @@ from engine.sources.document import Document, Paragraph, from_paragraphs
 from engine.sources.marks import with_footnotes
 from engine.sources.readers.pdf.hyphens import Joiner
 from engine.sources.readers.pdf.paragraphs import is_spread
-from engine.sources.readers.pdf.values import MARKER, Group, Line, Table
+from engine.sources.readers.pdf.values import CAPTION, MARKER, Group, Line, Table
 from engine.sources.tables.captions import Part, captioned
 from engine.sources.tables.grid import Grid, plain_rows
 from engine.text.characters import tidy
@@ -40,15 +40,29 @@ def paragraphs_of(groups: Sequence[Group], joiner: Joiner) -> Iterator[Paragraph
     written = [list(_paragraphs(group, joiner)) for group in groups]
     pages = {id(one.table): one.pages[0] for one in groups if one.table}
     rows: dict[int, list[Paragraph]] = {}
+    are_below = _has_captions_below(groups)
     for index, group in enumerate(groups):
         if not (table := group.table):
             yield from written[index]
             continue
         if not table.is_sequel:
-            rows |= _rows(table, *_around(groups, written, index))
+            rows |= _rows(table, *_around(groups, written, index), are_below)
         yield from written[index]
         yield from (row._replace(page=pages[id(table)]) for row in rows.get(id(table), ()))
         yield from (Paragraph(note, page=group.pages[0]) for note in table.notes)
+
+
+def _has_captions_below(groups: Sequence[Group]) -> bool:
+    """One between two tables could be either's, but a document keeps to one side."""
+    pairs = [(one, other) for one, other in pairwise(groups) if one.lines and other.lines]
+    below = sum(bool(one.table and CAPTION.match(other.lines[0].text)) for one, other in pairs)
+    return below > sum(
+        bool(other.table and CAPTION.match(one.lines[0].text)) for one, other in pairs
+    )
+
+
+def _is_caption(part: Part) -> bool:
+    return isinstance(part, Paragraph) and bool(CAPTION.match(part.text))
 
 
 def _around(
@@ -75,11 +89,21 @@ def _pieces(table: Table | None) -> list[Table]:
     return pieces
 
 
-def _rows(table: Table, above: list[Part], below: list[Part]) -> dict[int, list[Paragraph]]:
+def _rows(
+    table: Table, above: list[Part], below: list[Part], are_below: bool
+) -> dict[int, list[Paragraph]]:
     """For each piece of the table. Until they are written, rows have their piece as their page."""
     pieces = _pieces(table)
     rows = [row._replace(page=n) for n, piece in enumerate(pieces) for row in piece.rows]
-    grid = Grid(rows)
+    caption = below[0] if are_below and below and _is_caption(below[0]) else None
+    above = [Grid([]) if are_below and _is_caption(part) else part for part in above]
+    is_announced = bool(caption) or any(map(_is_caption, above[-1:]))
+    grid = Grid(
+        rows,
+        (),
+        caption.text if isinstance(caption, Paragraph) else "",
+        is_announced and not table.heads,
+    )
     parted: dict[int, list[Paragraph]] = {id(piece): [] for piece in pieces}
     for paragraph in captioned(grid, [*above, grid, *below], len(above)) or plain_rows(rows):
         parted[id(pieces[paragraph.page])].append(paragraph)
