@@ -94,7 +94,7 @@ def test_a_sentence_runs_across_a_pdf_page_break_without_the_footer():
     pages = [["Costs fell. Sales in the north", "Page 1"], ["grew by 12%.", "Page 2"]]
     document = read_document("a.pdf", pdf(*pages))
     start, end = sentence_spans(document.text)[1]
-    assert document.text[start:end] == "Sales in the north\ngrew by 12%."
+    assert document.text[start:end] == "Sales in the north grew by 12%."
     assert page_range(document.page_starts, start, end) == "1-2"
 
 
@@ -116,7 +116,7 @@ def test_word_files_keep_headings_and_tables_in_order():
     [
         ("a.pdf", b"%PDF-1.4 broken", "corrupt"),
         ("a.pdf", pdf(["Secret."], encrypt="password"), "encrypted"),
-        ("a.pdf", pdf([]), "scanned"),
+        ("a.pdf", pdf([]), "no text"),
         ("a.docx", b"not a zip", "corrupt"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(500), "encrypted"),
         ("a.txt", bytes(range(256)) * 8, "not text"),

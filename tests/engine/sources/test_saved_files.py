@@ -115,7 +115,7 @@ def strict(name, xml):
 @pytest.mark.parametrize(
     ("name", "make", "cause"),
     [
-        ("a.pdf", scan, "run OCR"),
+        ("a.pdf", scan, "pages 1-2 are scanned"),
         ("a.xlsx", lambda: workbook(["a", "b"], [1, "=A2*2"]), "formulas have no values"),
         ("a.docx", lambda: rezipped(word(run("Text.")), strict), "Strict Open XML"),
         ("a.csv", lambda: b'a,b\n1,2\n3,"four\n5,6\n', "left open in row 3"),

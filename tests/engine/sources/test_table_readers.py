@@ -367,7 +367,7 @@ def test_prose_after_a_pdf_table_runs_across_the_page_break():
         "a.pdf", drawn([*STATEMENT, "", "Sales in the north"], ["grew by 12%."])
     )
     last = cut_passages(document, 1)[-1]
-    assert (last.text, last.lead) == ("Sales in the north\ngrew by 12%.", "")
+    assert (last.text, last.lead) == ("Sales in the north grew by 12%.", "")
 
 
 def test_two_columns_of_prose_are_no_table():

@@ -109,6 +109,17 @@ def set_levels(groups: Sequence[Group], body: float) -> None:
     for group, kind in found:
         group.level = levels[kind]
     _set_terms(groups)
+    _end_contents(groups)
+
+
+def _end_contents(groups: Sequence[Group]) -> None:
+    """Or "Contents" would head all the sections after it that are in smaller type."""
+    level = 0
+    for before, group in pairwise(one for one in groups if one.lines and not one.is_aside):
+        if group.lines[0].is_navigation:
+            level = level or before.level
+        elif level:
+            group.closes, level = level, 0
 
 
 def _levels(kinds: set[_Type], stated: dict[_Type, Counter[int]]) -> dict[_Type, int]:
@@ -151,7 +162,6 @@ def _is_heading(group: Group, following: Group | None, body: float, is_marked: b
     is_item = MARKER.match(text) and not _NUMBERED.match(text)
     if first.size >= _LARGER * body and not (is_item and not text[0].isalnum()):
         return ": " not in text or first.words[0].size >= _LARGER * body
-    is_item = MARKER.match(text) and not _NUMBERED.match(text)
     if (
         first.size < 0.93 * body
         or is_item
@@ -161,7 +171,8 @@ def _is_heading(group: Group, following: Group | None, body: float, is_marked: b
         return False
     below = following.lines[0] if following.lines else first
     if all(line.is_bold for line in group.lines):
-        return not below.is_bold or below.size != first.size or bool(_NUMBERED.match(below.text))
+        is_numbered = _NUMBERED.match(text) or _NUMBERED.match(below.text)
+        return not below.is_bold or below.size != first.size or bool(is_numbered)
     # In the body's own type, only a number or capitals above some prose show a heading.
     number = _NUMBERED.match(text)
     is_shown = text.isupper() or (

@@ -10,7 +10,7 @@ from engine.sources.readers.pdf.pages import Page
 from engine.sources.readers.pdf.ruled_tables import with_ruled_tables
 from engine.sources.readers.pdf.values import Column, Line
 
-_MARGIN_NOTE = 4  # lines
+_MARGIN_NOTE = 16  # lines
 
 
 def body_size(pages: Sequence[Page]) -> float:
@@ -69,10 +69,10 @@ def _is_in_margin(lines: list[Line], parts: list[list[Line]]) -> bool:
     def width(own: list[Line]) -> float:
         return max(line.right for line in own) - min(line.left for line in own)
 
-    return len(lines) <= 2 * _MARGIN_NOTE and any(
+    return len(lines) <= _MARGIN_NOTE and any(
         width(part) > 3 * width(lines)
         and part[0].baseline - 30 < lines[0].baseline < part[-1].baseline
-        and len(part) > 2 * len(lines)
+        and len(part) > len(lines)
         for part in parts
     )
 
@@ -80,7 +80,7 @@ def _is_in_margin(lines: list[Line], parts: list[list[Line]]) -> bool:
 def _drop_running_asides(columns: list[Column]) -> None:
     """Such as a watermark, or a journal's name up the edge of each page."""
     asides: dict[int, list[Line]] = defaultdict(list)
-    short = [one for one in columns if one.is_aside and len(one.lines) <= 2 * _MARGIN_NOTE]
+    short = [one for one in columns if one.is_aside and len(one.lines) <= _MARGIN_NOTE]
     for column in short:
         asides[column.page] += [line for line in column.lines if not line.table]
     for column in short:

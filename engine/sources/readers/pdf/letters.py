@@ -14,8 +14,8 @@ from engine.sources.readers.pdf.drawing import shade_of
 from engine.sources.readers.pdf.values import Box
 
 LEADER = re.compile(r"[.·_=-]{4,}|…{3,}|[.·](?: [.·]){3,}")
+ACCENTS = dict(zip("¨´ˆ˜ˇ˚¸", "\u0308\u0301\u0302\u0303\u030c\u030a\u0327", strict=True))
 
-# PDFium puts \x02 or \ufffe for a hyphen at the end of a line, and then leaves the line end out.
 _TOKEN = re.compile(rf"{LEADER.pattern}|(?:(?!{LEADER.pattern})[^ \t\r\n\xa0\u2000-\u200a\u3000])+")
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi$|cmbx|sfbx|cmb10|[-.]bd?\b|simhei", re.IGNORECASE)
 _MONOSPACED = re.compile(
@@ -97,23 +97,28 @@ class Letters:
 
     def _parted(self, start: int, end: int) -> Iterator[Run]:
         """PDFium may run cells together, and give 890 above 7 as 8907."""
-        run = before = None
+        run, before = None, Box(0, 0, 0, 0)
         for index in range(start, end):
             if not (style := self._style(index)):
                 continue
-            box, shift = self._box(index), self._shift(index, style)
+            box, (letter, shift) = self._box(index), self._shaped(index, style)
+            if (
+                run
+                and letter in ACCENTS
+                and before.left < (box.left + box.right) / 2 < before.right
+            ):
+                run.text += ACCENTS[letter]
+                continue
             if run and run.style is style and run.shift == shift and _are_near(run, box):
                 # PDFium turns Arabic round letter by letter, and so also within a ligature.
-                is_ligature = box == before and "\u0590" < self._text[index] < "\u0900"
-                at = len(run.text) - is_ligature
-                run.text = run.text[:at] + self._text[index] + run.text[at:]
-                before = box
-                run.box = _united(run.box, box)
-                continue
-            if run:
-                yield run
-            run = self._run(index, index + 1, box, style)
-            run.shift, before = shift, box
+                at = len(run.text) - (box == before and "\u0590" < letter < "\u0900")
+                run.text, run.box = run.text[:at] + letter + run.text[at:], _united(run.box, box)
+            else:
+                if run:
+                    yield run
+                run = self._run(index, index + 1, box, style)
+                run.text, run.shift = letter, shift
+            before = box
         if run:
             yield run
 
@@ -134,17 +139,20 @@ class Letters:
         raw.FPDFText_GetCharOrigin(self._page, index, x, y)
         return x.value, y.value
 
-    def _shift(self, index: int, style: Style) -> int:
-        if self._text[index] not in "0123456789+-−–" or any(style.direction) or style.is_invisible:
-            return 0
+    def _shaped(self, index: int, style: Style) -> tuple[str, int]:
+        """The letter, and whether its shape is raised or lowered."""
+        letter = self._text[index]
+        if letter not in "0123456789+-−–" or any(style.direction) or style.is_invisible:
+            return letter, 0
         raw.FPDFText_GetCharBox(self._page, index, *self._numbers)
         bottom, top = self._numbers[2].value, self._numbers[3].value
-        if not 0 < top - bottom < 0.52 * style.size:
-            return 0
-        rise = (bottom - self._origin(index)[1]) / style.size
-        if not self._text[index].isdigit():
-            return int(rise + (top - bottom) / style.size / 2 > 0.48)
-        return 1 if rise > 0.2 else -1 if rise < -0.06 else 0
+        if not 0 < top - bottom < 0.52 * style.size or not style.font.is_embedded:
+            return letter, 0
+        height, rise = (top - bottom) / style.size, (bottom - self._origin(index)[1]) / style.size
+        if letter.isdigit() and height > 0.12:
+            return letter, 1 if rise > 0.2 else -1 if rise < -0.06 else 0
+        # Some journals' fonts call their minus sign "2", which would make 25.4 of -5.4.
+        return "−" if letter.isdigit() else letter, int(rise + height / 2 > 0.48)
 
     def _style(self, index: int) -> Style | None:
         handle = raw.FPDFText_GetTextObject(self._page, index)

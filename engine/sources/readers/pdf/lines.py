@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 
 from engine.language import HAN
 from engine.sources import marks
+from engine.sources.readers.pdf.letters import ACCENTS
 from engine.sources.readers.pdf.values import Line, Word
 from engine.sources.tables.aligned import Chunk
 from engine.sources.tables.cells import is_amount
@@ -16,7 +17,6 @@ UNSPACED = re.compile(f"[{HAN}\u3000-\u30ff\uff00-\uff65]")
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff]")
 _LOOSE_ACCENT = re.compile(r"([¨´ˆ˜ˇ˚¸])([A-Za-zı])")
-_ACCENTS = dict(zip("¨´ˆ˜ˇ˚¸", "\u0308\u0301\u0302\u0303\u030c\u030a\u0327", strict=True))
 # Shares of the type size.
 _GAP = 0.8  # wider than a space even in Courier
 _SMALLER = 0.88
@@ -191,7 +191,7 @@ def _text(words: list[Word]) -> str:
             own = f" {own}"
         text += own
     if not text.isascii():
-        text = _LOOSE_ACCENT.sub(lambda at: at[2].replace("ı", "i") + _ACCENTS[at[1]], text)
+        text = _LOOSE_ACCENT.sub(lambda at: at[2].replace("ı", "i") + ACCENTS[at[1]], text)
     return tidy(text)
 
 
@@ -201,7 +201,7 @@ def _is_spaced(before: Word, word: Word) -> bool:
         return gap > 0.45 and word.follows_space
     if gap < -0.6 and not word.shift and word.text[0].isalnum() and before.text[-1].isalnum():
         return True  # one is printed over the other
-    if word.shift > 0 or word.text[0] in ")":
+    if word.shift > 0 >= before.shift or word.text[0] == ")":
         return gap > 0.4
     return gap > 0.18 or (word.follows_space and word.drawn > before.drawn and gap > -0.2)
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
+from engine.language import count_words
 from engine.sources.readers.pdf.lines import line_of
 from engine.sources.readers.pdf.values import Line, Word
 from engine.sources.tables.captions import PAGE_MARK
@@ -87,6 +88,9 @@ class Margins:
             return False
         if self._counts_pages(line, page) and (is_in_margin or self._is_repeated(line, page)):
             return True
+        is_prose = count_words(line.text) > 10 and line.size > 0.95 * self._body
+        if is_prose and not self._is_in_margin(line, page, 0.07):
+            return False
         is_known = self._is_repeated(line, page) or round(line.baseline) in self._places
         is_title = line.size > 1.1 * self._body and not self._is_in_margin(line, page, 0.07)
         return (

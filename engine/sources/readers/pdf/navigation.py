@@ -27,12 +27,13 @@ def mark_navigation(columns: Sequence[Column], page_count: int) -> None:
     for _, group in groupby(zip(runs, entries, strict=True), key=lambda pair: pair[0]):
         places, pages = zip(*(entry for _, entry in group), strict=True)
         own = lines[places[0] : places[-1] + 1]
-        is_titled = any(
-            _TITLE.fullmatch(line.text) for line in lines[max(places[0] - 3, 0) : places[0]]
-        )
-        if 2 * len(pages) >= len(own) and _is_navigation(own, pages, is_titled, page_count):
+        above = lines[max(places[0] - _MOST_BETWEEN, 0) : places[0]]
+        titles = [line for line in above if _TITLE.fullmatch(line.text)]
+        if 2 * len(pages) >= len(own) and _is_navigation(own, pages, bool(titles), page_count):
             for line in own:
                 line.is_navigation = not line.table and not _TITLE.fullmatch(line.text)
+            for title in titles:  # in any other type it is a heading
+                title.is_navigation = title.size == own[0].size and not title.is_bold
 
 
 def _page_named(line: Line) -> int | None:

@@ -18,6 +18,8 @@ _TEX_LIGATURES = str.maketrans(
         zip("\x1b\x1c\x1d\x1e\x1f\x10\x11\x15\x16", "ff fi fl ffi ffl “ ” – —".split(), strict=True)
     )
 )
+# The font for formulas that many journals use gives its signs the names of these letters.
+_FORMULA_SIGNS = str.maketrans("¼þðÞ½", "=+()[")
 _LIKE_A_WORD = re.compile(r"\W*(?:(?=[a-zA-Z]*[aeiouyAI])[A-Za-z][a-z]*|[\d.,]+)\W*")
 
 
@@ -31,8 +33,9 @@ def respell(runs: list[Run]) -> None:
         name = "Symbol" if font.name == "OpenSymbol" else font.name
         is_symbolic = in_unicode("a", name) != "a"
         is_garbled = not is_symbolic and _is_garbled(own)
+        signs = _FORMULA_SIGNS if _is_for_formulas(own) else {}
         for run in own:
-            text = _symbols(run, name) if is_symbolic else run.text
+            text = _symbols(run, name) if is_symbolic else run.text.translate(signs)
             run.text = UNKNOWN * len(text) if is_garbled else _spelled(text, run.is_unmapped)
         if not font.name:
             _measure(own)
@@ -46,6 +49,12 @@ def _symbols(run: Run, font: str) -> str:
         else one
         for one in run.text
     )
+
+
+def _is_for_formulas(runs: list[Run]) -> bool:
+    text = "".join(run.text for run in runs)
+    is_wordless = not re.search("[a-z]{2}|[0-9]", text)
+    return is_wordless and runs[0].style.font.name.startswith("Adv")
 
 
 def _is_garbled(runs: list[Run]) -> bool:

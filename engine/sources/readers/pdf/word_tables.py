@@ -1,5 +1,6 @@
 """Finds tables without rules by the gutters between their columns, whatever their cells hold."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -11,7 +12,7 @@ from engine.sources.readers.pdf.lines import line_of
 from engine.sources.readers.pdf.values import CAPTION, MARKER, Line, Table
 from engine.sources.tables.aligned import Chunk
 from engine.sources.tables.cells import is_amount
-from engine.sources.tables.grid import GridRow
+from engine.sources.tables.grid import GridRow, Spanned
 
 _APART = 3.4  # type sizes
 _LONGEST_HEADER = 8  # words
@@ -28,11 +29,12 @@ class Found(NamedTuple):
 
 
 def word_tables(lines: Sequence[Line], joiner: Joiner) -> Iterator[Found]:
-    start = 0
+    start = floor = 0
     while start < len(lines):
-        found = _table(lines, start, joiner) if _may_head(lines[start]) else None
+        found = _table(lines, floor, start, joiner) if _may_head(lines[start]) else None
         if found:
             yield found
+            floor = found.end
         start = found.end if found else start + 1
 
 
@@ -40,7 +42,8 @@ def further_rows(lines: Sequence[Line], start: int, earlier: Table, joiner: Join
     """The lines from `start` that stand in the columns of a table on the page before."""
     before = [Chunk(earlier.left, earlier.left + 1), *earlier.columns]
     end, columns = _extent(lines, start, before)
-    if end == start or len(columns) != len(before) or len(lines[start].chunks) < 2:
+    is_row = any(len(line.chunks) > 1 for line in lines[start : min(end, start + 4)])
+    if not is_row or len(columns) != len(before):
         return None
     rows = [_texts(row, joiner) for row in _rows(lines[start:end], columns)]
     return Found(start, end, Table(rows, earlier.columns, earlier.left))
@@ -53,7 +56,7 @@ def _may_head(line: Line) -> bool:
     return len(line.chunks) > 1 and is_short and is_named and not is_item
 
 
-def _table(lines: Sequence[Line], start: int, joiner: Joiner) -> Found | None:
+def _table(lines: Sequence[Line], floor: int, start: int, joiner: Joiner) -> Found | None:
     end, columns = _extent(lines, start, list(lines[start].chunks))
     if end - start < 2:
         return None
@@ -72,9 +75,34 @@ def _table(lines: Sequence[Line], start: int, joiner: Joiner) -> Found | None:
     ):
         return None
     rows = [_texts(head, joiner)._replace(is_header=True), *(_texts(row, joiner) for row in body)]
-    return Found(
-        start, end, Table(rows, columns[1:], columns[0].left, has_guessed_headers=not is_bold)
-    )
+    upper = _spanning(lines[start - 1], lines[start], columns) if start > floor else []
+    table = Table([*upper, *rows], columns[1:], columns[0].left, has_guessed_headers=not is_bold)
+    return Found(start - len(upper), end, table)
+
+
+def _spanning(line: Line, head: Line, columns: list[Chunk]) -> list[GridRow]:
+    """The line as a row of headers, if each of its names stands over several columns."""
+    cells = [""] * len(columns)
+    for chunk in line.chunks:
+        # Each column reaches across the gutters beside it.
+        reaches = zip([columns[0], *columns], [*columns[1:], Chunk(math.inf, 0)], strict=False)
+        over = [
+            n for n, (a, b) in enumerate(reaches) if n and chunk.overlaps(Chunk(a.right, b.left))
+        ]
+        if len(over) < 2 or chunk.left < columns[0].right or CAPTION.match(chunk.text):
+            return []
+        over = (
+            [n for n in over if chunk.overlaps(columns[n])]
+            if sum(map(chunk.overlaps, columns)) > 1
+            else over[-2:]
+        )
+        middle = (columns[over[0]].left + columns[over[-1]].right) / 2
+        if abs(chunk.left + chunk.right - 2 * middle) > 4 * line.size:
+            return []
+        for n in over:
+            cells[n] = chunk.text if n == over[0] else Spanned(chunk.text)
+    is_near = head.baseline - line.baseline < 2.2 * head.size and line.size < 1.1 * head.size
+    return [GridRow(cells, is_header=True)] if is_near else []
 
 
 def _extent(lines: Sequence[Line], start: int, columns: list[Chunk]) -> tuple[int, list[Chunk]]:
