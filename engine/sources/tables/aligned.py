@@ -100,7 +100,7 @@ def carried_on(table: Aligned, earlier: list[Chunk], slack: float) -> list[GridR
 
 def _is_flush(one: Chunk, other: Chunk, slack: float) -> bool:
     left, right = one.left - other.left, one.right - other.right
-    return min(abs(left), abs(right), abs(left + right)) <= slack
+    return min(abs(left), abs(right), abs(left + right)) <= slack or left >= 0 >= right
 
 
 def _whole_figures(chunks: Sequence[Chunk]) -> list[Chunk]:

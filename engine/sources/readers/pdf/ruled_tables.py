@@ -1,7 +1,7 @@
 """Reads the tables whose cells are drawn with rules."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -32,9 +32,8 @@ def with_ruled_tables(sheet: Sheet, joiner: Joiner) -> list[Line]:
     for level, upright in _lattices(sheet):
         xs = _edges([r.at for r in upright], min(r.start for r in level), max(r.end for r in level))
         # A header over several columns may show only in where the rules under it begin.
-        begun = Counter(round(rule.start) for rule in upright)
         ys = _edges(
-            [*(r.at for r in level), *(at for at, count in begun.items() if count > 1)],
+            [*(r.at for r in level), *(r.start for r in upright)],
             min(r.start for r in upright),
             max(r.end for r in upright),
         )
@@ -68,7 +67,7 @@ def _lattices(sheet: Sheet) -> list[tuple[list[Rule], list[Rule]]]:
                 own += group[1]
             groups.append((touched, own))
     found = [([level[n] for n in touched], own) for touched, own in groups]
-    found = [one for one in found if len(one[0]) > 1 and max(map(len, one)) <= _MOST_RULES]
+    found = [one for one in found if max(map(len, one)) <= _MOST_RULES]
     return sorted(found, key=lambda one: -sum(rule.end - rule.start for rule in one[0]))
 
 

@@ -11,37 +11,46 @@ from engine.sources.readers.pdf.word_tables import Found, further_rows, word_tab
 from engine.sources.tables import aligned
 from engine.sources.tables.aligned import Chunk
 from engine.sources.tables.captions import CONTINUED, PAGE_MARK
-from engine.sources.tables.cells import is_amount
+from engine.sources.tables.cells import is_amount, is_figure
 from engine.sources.tables.grid import GridRow
 
 _LINE_HEIGHT = 1.15  # type sizes
 _MOST_AROUND = 6  # lines
+_LONGEST_GROUP = 50  # characters
 
 
 def lift_tables(columns: Sequence[Column], joiner: Joiner) -> None:
     """Puts one line in place of each table, and gives a table the rest of it as its `sequel`."""
     before: Column | None = None
     for column in columns:
-        if column.is_aside:
-            column.lines = _with_tables(column.lines, None, [], joiner)
-            continue
-        earlier, caption = (
-            _left_open(before) if before and before.page >= column.page - 1 else (None, [])
-        )
-        if before and not earlier and before.page == column.page - 1:
-            _take_headers(before, column)
-        column.lines = _with_tables(column.lines, earlier, caption, joiner)
-        before = column
+        if column.is_aside or not before or before.page < column.page - 1:
+            column.lines = _with_tables(column.lines, None, joiner)
+        else:
+            _lift_after(before, column, joiner)
+        before = before if column.is_aside else column
 
 
-def _left_open(column: Column) -> tuple[Table | None, list[Line]]:
-    """The table that ends the column, with the lines above its start."""
-    ending = list(takewhile(lambda line: not line.table, reversed(column.lines)))
-    place = len(column.lines) - len(ending) - 1
-    if place < 0 or not (table := column.lines[place].table):
-        return None, []
-    notes = [line for line in ending if line.size > 0.9 * column.lines[place].size]
-    return (table, table.above) if _are_furniture(notes, []) else (None, [])
+def _lift_after(before: Column, column: Column, joiner: Joiner) -> None:
+    ending = list(takewhile(lambda line: not line.table, reversed(before.lines)))[::-1]
+    last = before.lines[-len(ending) - 1] if len(ending) < len(before.lines) else None
+    # The name of a group may be left behind by its rows. Notes are in smaller type.
+    names = list(takewhile(_names_group, ending[:2]))
+    rest = [line for line in ending[len(names) :] if last and line.size > 0.9 * last.size]
+    earlier = last.table if last and _are_furniture(rest, []) else None
+    if not earlier and before.page < column.page:
+        _take_headers(before, column)
+    column.lines = _with_tables(column.lines, earlier, joiner)
+    if earlier and earlier.sequel:
+        indent = earlier.sequel.rows[0].indent if earlier.sequel.rows else 0
+        empty = [""] * len(earlier.columns)
+        earlier.rows += [
+            GridRow([line.text, *empty], indent=indent and line.left) for line in names
+        ]
+        before.lines = [line for line in before.lines if line not in names]
+
+
+def _names_group(line: Line) -> bool:
+    return line.text.endswith((":", "：")) and len(line.text) < _LONGEST_GROUP and not line.level
 
 
 def _are_furniture(lines: Sequence[Line], caption: Sequence[Line]) -> bool:
@@ -59,31 +68,28 @@ def _are_furniture(lines: Sequence[Line], caption: Sequence[Line]) -> bool:
     )
 
 
-def _with_tables(
-    lines: list[Line], earlier: Table | None, caption: list[Line], joiner: Joiner
-) -> list[Line]:
+def _with_tables(lines: list[Line], earlier: Table | None, joiner: Joiner) -> list[Line]:
     lifted: list[Line] = []
     for may_be_rows, group in groupby(lines, key=_may_be_row):
-        run = list(group)
-        if not may_be_rows or not any(len(line.chunks) > 1 for line in run):
-            lifted += run
-            continue
-        run, floor = _parted_at_tabs(run), 0
-        for start, end, table in _found(run, None if lifted else earlier, caption, joiner):
-            own = run[start:end]
-            span = Chunk(min(line.left for line in own), max(line.right for line in own))
-            lifted += [
-                *run[floor:start],
-                Line([], [span], own[0].baseline, own[-1].size, table=table),
-            ]
-            floor = end
+        run, floor = list(group), 0
+        if may_be_rows and any(len(line.chunks) > 1 for line in run):
+            run = _parted_at_tabs(run)
+            is_first = earlier and _are_furniture(lifted, earlier.above)
+            for start, end, table in _found(run, earlier if is_first else None, joiner):
+                lifted += [*run[floor:start], _standing_for(table, run[start:end])]
+                floor = end
         lifted += run[floor:]
     for index, line in enumerate(lifted):
         if table := line.table:
             table.above = lifted[max(index - _MOST_AROUND, 0) : index]
-            if earlier and _are_furniture(lifted[:index], caption):
+            if earlier and _are_furniture(lifted[:index], earlier.above):
                 _carry_on(earlier, table)
     return lifted
+
+
+def _standing_for(table: Table, lines: list[Line]) -> Line:
+    span = Chunk(min(line.left for line in lines), max(line.right for line in lines))
+    return Line([], [span], lines[0].baseline, lines[-1].size, table=table)
 
 
 def _parted_at_tabs(lines: list[Line]) -> list[Line]:
@@ -101,33 +107,26 @@ def _may_be_row(line: Line) -> bool:
     return not (line.table or line.level or line.is_navigation or line.is_code)
 
 
-def _found(
-    lines: list[Line], earlier: Table | None, caption: list[Line], joiner: Joiner
-) -> list[Found]:
+def _found(lines: list[Line], earlier: Table | None, joiner: Joiner) -> list[Found]:
     """Where two ways of reading want the same lines, the surer has them."""
-    figures = list(_of_figures(lines, earlier, caption))
-    words = list(word_tables(lines, joiner))
-    rest = []
-    if earlier and not earlier.is_ruled:
-        start = len(list(takewhile(lambda line: _are_furniture([line], caption), lines)))
-        rest = (
-            [one]
-            if start < len(lines) and (one := further_rows(lines, start, earlier, joiner))
-            else []
-        )
+    figures, words = list(_of_figures(lines, earlier)), list(word_tables(lines, joiner))
     wordy = [one for one in words if _is_wordy(one.table.rows[1:]) or _goes_further(one, figures)]
-    is_own = rest and (_is_wordy(rest[0].table.rows) or (earlier and earlier.has_own_rows))
+    rest = _rest(lines, earlier, joiner) if earlier else []
+    is_rest_surer = earlier and earlier.is_by_gutters
     chosen: list[Found] = []
-    for one in [
-        *(rest if is_own and not lines[rest[0].start].is_bold else ()),
-        *wordy,
-        *figures,
-        *words,
-    ]:
+    for one in [*(rest if is_rest_surer else ()), *wordy, *figures, *rest, *words]:
         if all(one.end <= other.start or other.end <= one.start for other in chosen):
-            one.table.has_own_rows = not any(one is other for other in figures)
             chosen.append(one)
     return sorted(chosen, key=lambda one: one.start)
+
+
+def _rest(lines: list[Line], earlier: Table, joiner: Joiner) -> list[Found]:
+    """Bold type at the top shows that other headers follow, unless they are the same ones."""
+    start = len(list(takewhile(lambda line: _are_furniture([line], earlier.above), lines)))
+    found = further_rows(lines, start, earlier, joiner) if start < len(lines) else None
+    if not found or (lines[start].is_bold and len(lines[start].chunks) > 1):
+        return []
+    return [found] if earlier.is_by_gutters or earlier.is_ruled else []
 
 
 def _goes_further(table: Found, figures: list[Found]) -> bool:
@@ -141,21 +140,19 @@ def _is_wordy(rows: Sequence[GridRow]) -> bool:
     valued = [row.cells[1:] for row in rows if row.cells[0] and any(row.cells[1:])]
     counted = [any(map(is_amount, cells)) for cells in valued]
     texts = [cell for cells in valued for cell in cells if cell]
-    return (
-        3 * sum(counted) < 2 * len(counted)
-        or 2 * sum(any(map(str.isdigit, t)) for t in texts) < len(texts) - 1
-    )
+    words = sum(not is_figure(text) and not any(map(str.isdigit, text)) for text in texts)
+    return 3 * sum(counted) < 2 * len(counted) or 2 * words > len(texts) + 1
 
 
 def _aligned(lines: Sequence[Line]) -> list[aligned.Line]:
     return [aligned.Line(line.chunks, line.baseline, _LINE_HEIGHT * line.size) for line in lines]
 
 
-def _of_figures(lines: list[Line], earlier: Table | None, caption: list[Line]) -> Iterator[Found]:
+def _of_figures(lines: list[Line], earlier: Table | None) -> Iterator[Found]:
     for piece in aligned.aligned_tables(_aligned(lines)):
         rows, columns = [GridRow(piece.headers, is_header=True), *piece.rows], piece.columns
         if not piece.headers:
-            if not earlier or not _are_furniture(lines[: piece.start], caption):
+            if not earlier or not _are_furniture(lines[: piece.start], earlier.above):
                 continue
             columns = earlier.columns
             rows = aligned.carried_on(piece, columns, slack=0.6 * lines[piece.start].size)

@@ -82,7 +82,7 @@ class Table:
     is_ruled: bool = False
     has_guessed_headers: bool = False
     """Whether only its place at the top makes the first row one of headers."""
-    has_own_rows: bool = False
+    is_by_gutters: bool = False
     """Whether its rows were told by their gutters, and not by their figures."""
     notes: list[str] = field(default_factory=list)
     above: list["Line"] = field(default_factory=list)

@@ -46,7 +46,7 @@ def further_rows(lines: Sequence[Line], start: int, earlier: Table, joiner: Join
     if not is_row or len(columns) != len(before):
         return None
     rows = [_texts(row, joiner) for row in _rows(lines[start:end], columns)]
-    return Found(start, end, Table(rows, earlier.columns, earlier.left))
+    return Found(start, end, Table(rows, earlier.columns, earlier.left, is_by_gutters=True))
 
 
 def _may_head(line: Line) -> bool:
@@ -76,7 +76,13 @@ def _table(lines: Sequence[Line], floor: int, start: int, joiner: Joiner) -> Fou
         return None
     rows = [_texts(head, joiner)._replace(is_header=True), *(_texts(row, joiner) for row in body)]
     upper = _spanning(lines[start - 1], lines[start], columns) if start > floor else []
-    table = Table([*upper, *rows], columns[1:], columns[0].left, has_guessed_headers=not is_bold)
+    table = Table(
+        [*upper, *rows],
+        columns[1:],
+        columns[0].left,
+        has_guessed_headers=not is_bold,
+        is_by_gutters=True,
+    )
     return Found(start - len(upper), end, table)
 
 
