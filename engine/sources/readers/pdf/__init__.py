@@ -22,7 +22,7 @@ from engine.sources.readers.pdf.pages import Page, read_page
 from engine.sources.readers.pdf.paragraphs import groups_of
 from engine.sources.readers.pdf.sheets import MarkLink
 from engine.sources.readers.pdf.tables import lift_tables
-from engine.sources.readers.pdf.values import Group
+from engine.sources.readers.pdf.values import PENDING_NOTE, Group
 from engine.sources.readers.pdf.writing import document_of
 from engine.sources.tables.captions import PAGE_MARK
 from engine.text.characters import tidy
@@ -131,7 +131,8 @@ def _title(stated: str, groups: list[Group]) -> str:
     if not first or not first.lines:
         return ""
     line = " ".join(one.text for one in first.lines) if first.level else first.lines[0].text
+    line = PENDING_NOTE.sub("", line)
     goes_on = not first.level and len(first.lines) > 1 and first.lines[1].text[:1].islower()
-    is_sentence = re.search(r"\w{5}\.$|[。,]$|[a-z]{4}\. |\ufdd0", line) or goes_on
+    is_sentence = re.search(r"\w{5}\.$|[。,]$|[a-z]{4}\. ", line) or goes_on
     is_name = len(line) <= _LONGEST_TITLE and re.search(r"[^\W\d]{2}", line) and not is_sentence
     return line if is_name and not PAGE_MARK.fullmatch(line) else ""

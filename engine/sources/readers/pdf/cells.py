@@ -27,7 +27,7 @@ def names_columns(
     if all(bold) and not all(line.is_bold for cell in below for line in cell):
         return True
     if (
-        any(map(is_amount, texts[1:]))
+        any(all(is_amount(line.text) for line in cell) for cell in first[1:])
         or texts[0].endswith((":", "："))
         or (bold[0] and not bold[1:2] == [True])
     ):

@@ -52,14 +52,31 @@ def _splits(lines: list[Line]) -> Iterator[_Split]:
     starts = Counter(
         round(c.left) for one in lines for c in one.chunks if c.left > margin + 5 * one.size
     )
+    zones = _zones(lines)
     middle = (margin + max((line.right for line in lines), default=0)) / 2
     for x in (
         [*(start - 3.0 for start, _ in starts.most_common(_MOST_GUTTERS)), middle] if starts else ()
     ):
         for is_crossed, run in groupby(range(len(lines)), key=lambda n: _crosses(lines[n], x)):  # noqa: B023
-            places = list(run)
-            if not is_crossed and len(places) > 1:
-                yield _trimmed(lines, places[0], places[-1] + 1, x)
+            if not is_crossed:
+                first, *others = run
+                cuts = [first, *(n for n in others if n in zones), first + len(others) + 1]
+                yield from (_trimmed(lines, a, b, x) for a, b in pairwise(cuts) if b - a > 1)
+
+
+def _zones(lines: list[Line]) -> set[int]:
+    """Where columns begin anew, as under a figure: after a wide gap, and drawn after all above."""
+    gaps = (
+        n
+        for n in range(1, len(lines))
+        if lines[n].baseline - lines[n - 1].baseline > 5 * lines[n].size
+    )
+    return {
+        n
+        for n in gaps
+        if max((word.drawn for line in lines[max(n - 3, 0) : n] for word in line.words), default=0)
+        < min((word.drawn for line in lines[n : n + 3] for word in line.words), default=0)
+    }
 
 
 def _crosses(line: Line, x: float) -> bool:

@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
+from statistics import median_high
 
 from engine.sources import marks
 from engine.sources.readers.pdf.hyphens import Joiner
 from engine.sources.readers.pdf.lines import line_of
+from engine.sources.readers.pdf.paragraphs import is_ended
 from engine.sources.readers.pdf.values import Column, Line, Word
 
 _SIGNS = "[*∗†‡§¶]{1,3}|[①-⑳]|[⁰¹²³⁴-⁹]{1,3}"
@@ -16,6 +18,8 @@ _NOTE = re.compile(rf"(?:\^\(?\[?(\w{{1,3}})\]?\)?|(\d{{1,3}})[.)]?(?= \D)|({_SI
 _ENDS_IN_SIGN = re.compile(rf"(.*?)({_SIGNS})([.,;:)。，]*)")
 _BASE_OF_POWER = re.compile(r"(?:^|[^\w.,$€£¥])(?:10|[kcdmµ]?m|ft|[A-Za-z])$")
 _SMALLER = 0.94
+_MOST_IN_BODY_TYPE = 6  # lines of notes
+_FAR = 4  # type sizes
 
 
 @dataclass
@@ -57,38 +61,23 @@ def _plain(mark: str) -> str:
 def _take_notes(
     column: Column, body: float, raised: set[str], last: _Note | None, joiner: Joiner
 ) -> list[_Note]:
+    """`last` is the note before them, which may go on here."""
     lines = column.lines
-    usual = max(body, sorted(line.size for line in lines)[len(lines) // 2]) if lines else body
-    small = list(takewhile(lambda line: line.size < _SMALLER * usual and line.words, lines[::-1]))
-    first = next(
-        (
-            n
-            for n in range(len(lines) - len(small), len(lines))
-            if _starts_note(lines[n], raised, True)
-        ),
-        None,
-    )
-    if first is None:  # then only a raised mark that the page has twice shows a note
-        ending = range(max(len(lines) - 6, 1), len(lines))
-        found = (n for n in ending if _starts_note(lines[n], raised, False) and _is_gap(lines, n))
-        first = next(found, len(lines))
-    start = first
-    if last and not last.text.endswith((".", "。", ")", "”")):
-        rest = range(first - 1, max(len(lines) - len(small), 1) - 1, -1)
-        start = next((n for n in rest if _is_gap(lines, n)), first)
-        start = (
-            start
-            if start < first and (first < len(lines) or lines[start].text[0].islower())
-            else first
-        )
+    if not lines:
+        return []
+    usual = max(body, median_high(line.size for line in lines))
+    small = takewhile(lambda line: line.size < _SMALLER * usual and line.words, reversed(lines))
+    small_start = len(lines) - len(list(small))
+    first = _first_note(lines, small_start, raised)
+    start = _start_of_rest(lines, small_start, first) if last and _is_cut(last) else first
     is_list = not start and not any(_mark(line) in raised for line in lines)
     if is_list or any(line.table for line in lines[start:]):
         return []
     notes: list[_Note] = []
     for index, line in enumerate(lines[start:], start):
-        found_mark = _NOTE.match(line.text)
-        if index >= first and found_mark and (not notes or _follows(line, notes[-1], raised)):
-            notes.append(_Note(_mark(line), line.text[found_mark.end() :], [line]))
+        mark = _NOTE.match(line.text)
+        if index >= first and mark and (not notes or _follows(line, notes[-1], raised)):
+            notes.append(_Note(_mark(line), line.text[mark.end() :], [line]))
         elif note := notes[-1] if notes else last:
             note.text = joiner.joined(note.text, line.text)
             note.lines.append(line)
@@ -96,15 +85,43 @@ def _take_notes(
     return notes
 
 
+def _first_note(lines: list[Line], small_start: int, raised: set[str]) -> int:
+    """Its place, or the number of lines if there is none."""
+    for index in range(min(small_start, max(len(lines) - _MOST_IN_BODY_TYPE, 1)), len(lines)):
+        line, above = lines[index], lines[index - 1]
+        if line.level or line.is_navigation or line.is_code or not _mark(line):
+            continue
+        if index >= small_start:  # a line of small print may start with a figure too
+            is_note = index == small_start or _is_gap(lines, index) or not line.text[0].isdecimal()
+        elif line.words[0].shift > 0:
+            is_note = _mark(line) in raised and _is_gap(lines, index)
+        else:
+            is_far = line.baseline - above.baseline > _FAR * line.size and not line.is_bold
+            is_cut = (
+                above.text[-1:].islower() and is_ended(lines[-1]) and line.size < 1.05 * above.size
+            )
+            is_note = is_far and (_mark(line) in raised or is_cut)
+        if is_note:
+            return index
+    return len(lines)
+
+
+def _is_cut(note: _Note) -> bool:
+    return not note.text.endswith((".", "。", ")", "”"))
+
+
+def _start_of_rest(lines: list[Line], small_start: int, first: int) -> int:
+    """Where the small type above the first note starts, if it carries on an earlier one."""
+    above = range(first - 1, max(small_start, 1) - 1, -1)
+    start = next((index for index in above if _is_gap(lines, index)), first)
+    return (
+        start if first < len(lines) or (start < first and lines[start].text[0].islower()) else first
+    )
+
+
 def _mark(line: Line) -> str:
     found = _NOTE.match(line.text)
     return _plain(found[found.lastindex or 0]) if found else ""
-
-
-def _starts_note(line: Line, raised: set[str], is_small: bool) -> bool:
-    if line.level or line.is_navigation or line.is_code or not _mark(line):
-        return False
-    return is_small or (line.words[0].shift > 0 and _mark(line) in raised)
 
 
 def _is_gap(lines: list[Line], index: int) -> bool:
@@ -124,6 +141,7 @@ def _follows(line: Line, note: _Note, raised: set[str]) -> bool:
 
 
 def _attach(note: _Note, columns: list[Column]) -> bool:
+    """Whether its mark was found."""
     found = [
         (column, index, place)
         for column in columns
@@ -131,19 +149,11 @@ def _attach(note: _Note, columns: list[Column]) -> bool:
         if not line.is_code
         for place in _places(line, note.mark)
     ]
-    # The 2 of 40 m² is no mark, if anything else can be.
-    sure = [one for one in found if not _is_power(one[0].lines[one[1]].words, one[2])]
-    in_table = _keep_with_tables(note, columns)
-    for column, index, place in sure or (
-        [] if in_table else found[:1] if len(found) == 1 and not _is_unit(found[0]) else []
-    ):
+    # The 2 of 40 m² is no mark. Taken for one, it would be lost from the text.
+    sure = [(one, n, place) for one, n, place in found if not _is_power(one.lines[n].words, place)]
+    for column, index, place in sure:
         column.lines[index] = _with_note(column.lines[index], place, note)
-        in_table = True
-    return in_table
-
-
-def _is_unit(found: tuple[Column, int, int]) -> bool:
-    return found[0].lines[found[1]].words[found[2] - 1].text.endswith("m")
+    return _keep_with_table(note, columns) or bool(sure)
 
 
 def _places(line: Line, mark: str) -> Iterator[int]:
@@ -178,7 +188,7 @@ def _with_note(line: Line, place: int, note: _Note) -> Line:
     return replace(line, chunks=new.chunks, text=new.text)
 
 
-def _keep_with_tables(note: _Note, columns: list[Column]) -> bool:
+def _keep_with_table(note: _Note, columns: list[Column]) -> bool:
     sign = re.escape(note.mark)
     mark = re.compile(rf"\^\(?(?:\w+,)*{sign}\b" if note.mark.isalnum() else rf"[^*]{sign}$")
     for table in (line.table for column in columns for line in column.lines if line.table):

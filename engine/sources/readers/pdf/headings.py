@@ -108,8 +108,18 @@ def set_levels(groups: Sequence[Group], body: float) -> None:
     levels = _levels({kind for _, kind in found}, stated)
     for group, kind in found:
         group.level = levels[kind]
+    _drop_empty(groups)
     _set_terms(groups)
     _end_contents(groups)
+
+
+def _drop_empty(groups: Sequence[Group]) -> None:
+    """Large type with nothing under it, such as an author's name or "Chapter 2", heads nothing."""
+    body = [group for group in groups if not group.is_aside]
+    for following, group in pairwise(reversed(body)):
+        is_empty = 0 < (following.level or following.closes) <= group.level
+        if is_empty and not group.lines[0].level and not _NUMBERED.match(group.lines[0].text):
+            group.closes, group.level = following.level or following.closes, 0
 
 
 def _end_contents(groups: Sequence[Group]) -> None:
@@ -146,7 +156,7 @@ def _type(group: Group) -> _Type:
     depth = 0 if line.text.isupper() else 1
     if number:
         depth = _CHINESE_DEPTHS.get(number.lastgroup or "") or number["dotted"].count(".") + 1
-    return _Type(-round(line.size * 2) / 2, not line.is_bold, depth)
+    return _Type(-round(line.size * 2) / 2, not group.lines[0].words[0].is_bold, depth)
 
 
 def _is_heading(group: Group, following: Group | None, body: float, is_marked: bool) -> bool:
@@ -196,7 +206,7 @@ def _set_terms(groups: Sequence[Group]) -> None:
             [] if group.level else [left for left in lefts if first.left > left + 0.5 * first.size]
         )
         if len(still) < len(lefts):
-            group.closes, lefts = TERM_LEVEL + len(still), still
+            group.closes, lefts = group.closes or TERM_LEVEL + len(still), still
         if not group.level and _is_term(group, following):
             group.level = TERM_LEVEL + len(lefts)
             lefts.append(first.left)

@@ -35,7 +35,7 @@ class Joiner:
             return upper + lower
         head, tail = _HEAD.fullmatch(last), _TAIL.match(lower)
         if len(last) < 2 or not head or not tail:
-            return upper + lower if re.search(r"\w[–—/]$", last) else f"{upper} {lower}"
+            return upper + lower if re.search(r"[\w=][–—/]$", last) else f"{upper} {lower}"
         if self._is_one_word(head[2], tail[1], "-" in head[1] + tail[2]):
             return upper[:-1] + lower
         is_suspended = tail[1] in ("and", "or", "und", "oder") and not tail[2]  # pre- and post-war

@@ -32,6 +32,7 @@ def mark_navigation(columns: Sequence[Column], page_count: int) -> None:
         if 2 * len(pages) >= len(own) and _is_navigation(own, pages, bool(titles), page_count):
             for line in own:
                 line.is_navigation = not line.table and not _TITLE.fullmatch(line.text)
+                line.is_code = False
             for title in titles:  # in any other type it is a heading
                 title.is_navigation = title.size == own[0].size and not title.is_bold
 

@@ -7,11 +7,10 @@ from itertools import pairwise
 
 from engine.language import count_words
 from engine.sources.readers.pdf.lines import UNSPACED, is_right_to_left
-from engine.sources.readers.pdf.values import CAPTION, MARKER, Column, Group, Line
+from engine.sources.readers.pdf.values import CAPTION, MARKER, PENDING_NOTE, Column, Group, Line
 
 _ENDED = re.compile(r"[.!?:。！？：；؟][\"'”’)）\]」]*(?:\^\S+)?$")
 _BULLET = re.compile(r"[•◦▪▫■□●○◆◇➢►▶‣⁃∙·☐☒☑✓\ufffd]")
-_NOTES = re.compile("\ufdd0.*?\ufdd1")
 _WIDE_GAP = 2.5  # type sizes
 _NARROWEST = 11  # type sizes; lines that are all shorter are a list or an address
 _MOST_FLOATS = 60
@@ -29,7 +28,7 @@ def groups_of(columns: Sequence[Column], body: float) -> list[Group]:
 
 
 def is_ended(line: Line) -> bool:
-    return bool(_ENDED.search(_NOTES.sub("", line.text)[-30:]))
+    return bool(_ENDED.search(PENDING_NOTE.sub("", line.text)[-30:]))
 
 
 def is_spread(line: Line) -> bool:
@@ -206,6 +205,8 @@ def _is_rest(start: Group, rest: Group, is_direct: bool) -> bool:
     if any(one.level or one.is_navigation or is_spread(one) for one in (last, line)):
         return False
     if is_ended(last) or not _is_same_type(last, line) or _starts_item(start, line):
+        return False
+    if (marker := MARKER.match(line.text)) and line.text[marker.end() :].lstrip()[:1].isupper():
         return False
     if line.text[0].islower() or not is_direct:
         return _runs_on(last, line) and count_words(last.text) > 1

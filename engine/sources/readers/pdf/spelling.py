@@ -45,7 +45,9 @@ def _symbols(run: Run, font: str) -> str:
     """A font that says what it draws has the right signs already, and no Latin letters."""
     return "".join(
         in_unicode(one, font)
-        if run.is_unmapped or one >= "\uf000" or (one.isascii() and one.isalpha())
+        if run.is_unmapped
+        or one >= "\uf000"
+        or (one.isascii() and (one.isalpha() or "dings" in font))
         else one
         for one in run.text
     )

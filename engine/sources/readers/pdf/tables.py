@@ -11,7 +11,7 @@ from engine.sources.readers.pdf.word_tables import Found, further_rows, word_tab
 from engine.sources.tables import aligned
 from engine.sources.tables.aligned import Chunk
 from engine.sources.tables.captions import CONTINUED, PAGE_MARK
-from engine.sources.tables.cells import is_amount, is_figure
+from engine.sources.tables.cells import are_periods, is_amount, is_figure
 from engine.sources.tables.grid import GridRow
 
 _LINE_HEIGHT = 1.15  # type sizes
@@ -70,14 +70,20 @@ def _are_furniture(lines: Sequence[Line], caption: Sequence[Line]) -> bool:
 
 def _with_tables(lines: list[Line], earlier: Table | None, joiner: Joiner) -> list[Line]:
     lifted: list[Line] = []
-    for may_be_rows, group in groupby(lines, key=_may_be_row):
+    for (may_be_rows, is_code), group in groupby(
+        lines, lambda one: (_may_be_row(one), one.is_code)
+    ):
         run, floor = list(group), 0
-        if may_be_rows and any(len(line.chunks) > 1 for line in run):
+        found: list[Found] = []
+        if is_code:  # a statement may be typed in Courier
+            found = [one for one in _of_figures(run, None) if are_periods(one.table.rows[0].cells)]
+        elif may_be_rows and any(len(line.chunks) > 1 for line in run):
             run = _parted_at_tabs(run)
             is_first = earlier and _are_furniture(lifted, earlier.above)
-            for start, end, table in _found(run, earlier if is_first else None, joiner):
-                lifted += [*run[floor:start], _standing_for(table, run[start:end])]
-                floor = end
+            found = _found(run, earlier if is_first else None, joiner)
+        for start, end, table in found:
+            lifted += [*run[floor:start], _standing_for(table, run[start:end])]
+            floor = end
         lifted += run[floor:]
     for index, line in enumerate(lifted):
         if table := line.table:

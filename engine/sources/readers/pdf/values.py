@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine.sources.document import Paragraph
+from engine.sources.marks import footnote
 from engine.sources.tables.aligned import Chunk
 from engine.sources.tables.grid import GridRow
 
@@ -14,6 +15,8 @@ MARKER = re.compile(
     r"|\d{1,2}$"
 )
 """What starts an item of a list, or a numbered heading."""
+PENDING_NOTE = re.compile(footnote("note").replace("note", ".*?"))
+"""A footnote that still stands at its mark."""
 CAPTION = re.compile(
     r"(?i:table|fig(?:ure|\.)|exhibit|listing|chart) [A-Z]?\d[\d.-]*(?:[:.]| [-–—A-Z]|$)|[图表] ?\d"
 )

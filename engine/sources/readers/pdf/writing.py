@@ -8,7 +8,7 @@ from engine.sources.document import Document, Paragraph, from_paragraphs
 from engine.sources.marks import with_footnotes
 from engine.sources.readers.pdf.hyphens import Joiner
 from engine.sources.readers.pdf.paragraphs import is_spread
-from engine.sources.readers.pdf.values import CAPTION, MARKER, Group, Line, Table
+from engine.sources.readers.pdf.values import CAPTION, MARKER, PENDING_NOTE, Group, Line, Table
 from engine.sources.tables.captions import Part, captioned
 from engine.sources.tables.grid import Grid, plain_rows
 from engine.text.characters import tidy
@@ -72,13 +72,19 @@ def _around(
 
     def parts(places: range) -> list[Part]:
         own = (n for n in places if not groups[n].is_aside or groups[index].is_aside)
-        return [one for n in own for one in ([Grid([])] if groups[n].table else written[n])]
+        return [
+            one for n in own for one in ([Grid([])] if groups[n].table else map(_bare, written[n]))
+        ]
 
     last = _pieces(groups[index].table)[-1]
     end = next(n for n in range(index, len(groups)) if groups[n].table is last) + 1
     return parts(range(max(index - _MOST_AROUND, 0), index)), parts(
         range(end, min(end + 3, len(groups)))
     )
+
+
+def _bare(paragraph: Paragraph) -> Paragraph:
+    return paragraph._replace(text=PENDING_NOTE.sub("", paragraph.text).replace(_PAGE_BREAK, ""))
 
 
 def _pieces(table: Table | None) -> list[Table]:
@@ -127,7 +133,12 @@ def _paragraphs(group: Group, joiner: Joiner) -> Iterator[Paragraph]:
         text = joiner.joined(text, following)
         text = text[: -len(following)] + _PAGE_BREAK * (own - before) + following
     kind = TextKind.NAVIGATION if first.is_navigation else TextKind.TEXT
-    yield Paragraph(text, group.level, bool(MARKER.match(text)), page=page, kind=kind)
+    paragraph = Paragraph(text, group.level, bool(MARKER.match(text)), page=page, kind=kind)
+    if paragraph.level:  # a footnote would become a part of every path below
+        yield _bare(paragraph)
+        yield from (Paragraph(note, page=page) for note in PENDING_NOTE.findall(text))
+    else:
+        yield paragraph
 
 
 def _text(line: Line) -> str:
