@@ -1,11 +1,13 @@
 """What tables with and without rules have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 
 from engine.sources.readers.pdf.hyphens import Joiner
 from engine.sources.readers.pdf.values import Line
 from engine.sources.tables.cells import is_amount
+
+Cells = Sequence[Sequence[Line]]
 
 
 def cell_text(lines: Sequence[Line], joiner: Joiner) -> str:
@@ -16,25 +18,34 @@ def cell_text(lines: Sequence[Line], joiner: Joiner) -> str:
     return reduce(joiner.joined, texts) if texts else ""
 
 
-def names_columns(
-    first: Sequence[Sequence[Line]], below: Sequence[Sequence[Line]], is_announced: bool = False
-) -> bool:
-    """Whether a table's first row of cells is one of headers, and no label with its value."""
-    texts = [" ".join(line.text for line in cell) for cell in first]
-    bold = [all(line.is_bold for line in cell) for cell in first]
-    if _is_shaded(first) and not _is_shaded(below[: len(first)]):
+def names_columns(first: Cells, below: Cells, is_announced: bool = False) -> bool:
+    """Whether a table's first row is one of headers, and no label with its value."""
+    marks = [mark for mark in (_is_bold, _is_shaded, is_above_rule) if _all(first, mark)]
+    marks = [
+        mark for mark in marks if not any(_all([cell], mark) for cell in below[1 : len(first)])
+    ]
+    if _is_bold in marks:
         return True
-    if all(bold) and not all(line.is_bold for cell in below for line in cell):
-        return True
-    if (
-        any(all(is_amount(line.text) for line in cell) for cell in first[1:])
-        or texts[0].endswith((":", "："))
-        or (bold[0] and not bold[1:2] == [True])
-    ):
+    is_label = first[0][-1].text.endswith((":", "：")) or (
+        _all(first[:1], _is_bold) and not _all(first[1:2], _is_bold)
+    )
+    if is_label or any(all(is_amount(line.text) for line in cell) for cell in first[1:]):
         return False
     has_figures = sum(is_amount(line.text) for cell in below for line in cell) > 1
-    return len(first) > 2 or has_figures or is_announced
+    return len(first) > 2 or has_figures or is_announced or bool(marks)
 
 
-def _is_shaded(cells: Sequence[Sequence[Line]]) -> bool:
-    return all(word.is_shaded for cell in cells for line in cell for word in line.words)
+def is_above_rule(line: Line) -> bool:
+    return all(word.is_above_rule for word in line.words)
+
+
+def _is_bold(line: Line) -> bool:
+    return line.is_bold
+
+
+def _is_shaded(line: Line) -> bool:
+    return all(word.is_shaded for word in line.words)
+
+
+def _all(cells: Cells, mark: Callable[[Line], bool]) -> bool:
+    return all(mark(cell[-1]) for cell in cells)

@@ -110,6 +110,7 @@ def set_levels(groups: Sequence[Group], body: float) -> None:
         group.level = levels[kind]
     _drop_empty(groups)
     _set_terms(groups)
+    _set_questions(groups)
     _end_contents(groups)
 
 
@@ -210,6 +211,22 @@ def _set_terms(groups: Sequence[Group]) -> None:
         if not group.level and _is_term(group, following):
             group.level = TERM_LEVEL + len(lefts)
             lefts.append(first.left)
+
+
+def _set_questions(groups: Sequence[Group]) -> None:
+    """A list of questions may set them in the same type as their answers."""
+
+    def is_question(group: Group) -> bool:
+        is_short = 0 < len(group.lines) <= 2 and not (group.is_code or group.lines[0].is_navigation)
+        return is_short and group.lines[-1].text.endswith(("?", "？")) and not group.level
+
+    answered = [
+        one
+        for one, after in pairwise(groups)
+        if is_question(one) and not (after.level or is_question(after))
+    ]
+    for group in answered if len(answered) > 1 else ():
+        group.level = TERM_LEVEL
 
 
 def _is_term(group: Group, following: Group) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from engine.sources.readers.pdf.columns import columns_of
 from engine.sources.readers.pdf.hyphens import Joiner
-from engine.sources.readers.pdf.margins import Margins, is_same, without_line_numbers
+from engine.sources.readers.pdf.line_numbers import without_line_numbers
+from engine.sources.readers.pdf.margins import Margins, is_same
 from engine.sources.readers.pdf.pages import Page
 from engine.sources.readers.pdf.ruled_tables import with_ruled_tables
 from engine.sources.readers.pdf.values import Column, Line

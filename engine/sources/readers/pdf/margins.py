@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from engine.language import count_words
-from engine.sources.readers.pdf.lines import line_of
-from engine.sources.readers.pdf.values import Line, Word
+from engine.sources.readers.pdf.values import Line
 from engine.sources.tables.captions import PAGE_MARK
 from engine.sources.tables.cells import UNITS, are_periods
 
@@ -185,49 +184,3 @@ def _page_numbers(line: Line) -> list[int]:
     )
     ends = () if is_note else (line.chunks[0].text, line.chunks[-1].text)
     return [int(number) for text in ends for number in _OWN_NUMBER.findall(text)]
-
-
-def without_line_numbers(lines: list[Line]) -> list[Line]:
-    for end in (0, -1):
-        if numbers := _line_numbers(lines, end):
-            rests = (
-                (line, [word for word in line.words if id(word) not in numbers]) for line in lines
-            )
-            lines = [
-                line if len(rest) == len(line.words) else line_of(rest)
-                for line, rest in rests
-                if line.table or not all(word.is_leader for word in rest)
-            ]
-    return lines
-
-
-def _line_numbers(lines: list[Line], end: int) -> set[int]:
-    """They count up evenly in a margin of their own, where a table's would have a header."""
-    numbered = [line for line in lines if line.words and _is_count(line.words[end])]
-    if len(numbered) < 2:
-        return set()
-    sign = 1 if end else -1
-
-    def outer(word: Word) -> float:
-        return sign * (word.right if end else word.left)
-
-    counts = {id(line.words[end]) for line in numbered}
-    rest = [word for line in lines for word in line.words if id(word) not in counts]
-    text_edge = max(map(outer, rest), default=0)
-    numbered = [
-        one for one in numbered if sign * one.words[end].middle[0] > text_edge + one.size / 2
-    ]
-    steps = Counter(int(b.words[end].text) - int(a.words[end].text) for a, b in pairwise(numbered))
-    step, count = steps.most_common(1)[0] if steps else (0, 0)
-    if step not in (1, 5, 10) or count < 0.8 * (len(numbered) - 1):
-        return set()
-    texts = [line.chunks[-1 if end == 0 else 0].text for line in numbered]
-    is_prose = 4 * sum(text[0].islower() for text in texts) >= len(texts)
-    is_plain = 2 * sum(len(line.chunks) <= 2 for line in numbered) > len(numbered)
-    is_sparse = step > 1 and len(lines) > 3 * len(numbered)
-    is_counted = is_sparse or (step == 1 and is_plain and (is_prose or (count >= 14 and not end)))
-    return {id(line.words[end]) for line in numbered} if is_counted else set()
-
-
-def _is_count(word: Word) -> bool:
-    return word.text.isdecimal() and len(word.text) < 6

@@ -149,6 +149,8 @@ def _is_full(group: Group, following: Line) -> bool:
 
 def _starts_item(group: Group, line: Line) -> bool:
     """A wrapped line may start with "12." or "(a)" too."""
+    if len(line.chunks) == 2 and line.chunks[0].text.isdecimal() and len(line.chunks[0].text) < 3:
+        return True
     marker = MARKER.match(line.text)
     if not marker or line.text[marker.end() : marker.end() + 1].strip():
         return bool(
@@ -208,11 +210,12 @@ def _is_rest(start: Group, rest: Group, is_direct: bool) -> bool:
         return False
     if (marker := MARKER.match(line.text)) and line.text[marker.end() :].lstrip()[:1].isupper():
         return False
-    if line.text[0].islower() or not is_direct:
-        return _runs_on(last, line) and count_words(last.text) > 1
-    is_prose = (
-        sum(count_words(one.text) for one in start.lines) > 4 and last.is_bold == line.is_bold
-    )
-    is_cut = last.text[-1].islower() or last.text[-1] in ",-，、"
-    goes_on = is_ended(rest.lines[-1]) or len(rest.lines) > 1 or not line.text[0].isupper()
-    return is_prose and goes_on and (is_cut or _is_full(start, line))
+    words = sum(count_words(one.text) for one in start.lines)
+    if line.text[0].islower() or last.is_bold != line.is_bold:
+        return line.text[0].islower() and words > 1
+    is_cut = last.text[-1].islower() or last.text[-1] in ",-" or bool(UNSPACED.match(last.text[-1]))
+    is_prose = is_ended(rest.lines[-1]) or len(rest.lines) > 1
+    if line.text[0].isupper() or UNSPACED.match(line.text):  # then it may be a heading or a label
+        is_likely = is_prose and (is_direct or len(start.lines) > 1)
+        return is_likely and words > 3 and (is_cut or _is_full(start, line))
+    return words > 2 and (is_cut or (is_direct and _is_full(start, line)))

@@ -4,7 +4,6 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-
 from dataclasses import replace
 from itertools import pairwise
 
@@ -64,8 +63,9 @@ def sheets_of(
         for box in map(turn.box, notes.struck):
             for word in (word for word in words if box.holds(*word.middle)):
                 word.text = ""
-        words = _closed_up(words)
+        words = _closed_up(_with_initials(words))
         words += _underscores(words, level)
+        _mark_above_rules(words, level)
         if mark_link:
             for box, target in notes.links:
                 _link(words, turn.box(box), mark_link(target))
@@ -90,7 +90,7 @@ def _word(run: Run, turn: _Turn, levels: Mapping[int, int]) -> Word:
         run.index,
         levels.get(raw.FPDFPageObj_GetMarkedContentID(style.handle), 0) if levels else 0,
         run.is_shaded,
-        bool(LEADER.fullmatch(run.text)),
+        is_leader=bool(LEADER.fullmatch(run.text)),
     )
 
 
@@ -139,6 +139,24 @@ def _unstruck(words: list[Word], rules: list[Rule]) -> list[Word]:
             for word in own:
                 _strike(word, rule)
     return words
+
+
+def _with_initials(words: list[Word]) -> list[Word]:
+    """A paragraph's first letter may be several lines high, and stand on the last of them."""
+    for word, rest in pairwise(words):
+        if len(word.text) == 1 and word.size > 2 * rest.size and word.text.isupper():
+            is_beside = abs(rest.left - word.right) < 1.5 * rest.size
+            if is_beside and rest.size / 2 < word.baseline - rest.baseline < word.size:
+                rest.text, word.text = word.text + rest.text, ""
+    return words
+
+
+def _mark_above_rules(words: list[Word], rules: list[Rule]) -> None:
+    for word in words if rules else ():
+        below = rules[
+            bisect_left(rules, (word.baseline,)) : bisect_left(rules, (word.baseline + word.size,))
+        ]
+        word.is_above_rule = any(rule.start < word.middle[0] < rule.end for rule in below)
 
 
 def _closed_up(words: list[Word]) -> list[Word]:

@@ -61,6 +61,7 @@ class Word:
     level: int = 0
     """That of the heading which the file's tags put it in."""
     is_shaded: bool = False
+    is_above_rule: bool = False
     is_leader: bool = False
     """Whether it is a row of dots or dashes, which parts words as a gap does."""
     shift: int = 0

@@ -3,19 +3,20 @@
 import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from engine.sources.readers.pdf.cells import cell_text, names_columns
+from engine.sources.readers.pdf.cells import cell_text, is_above_rule, names_columns
 from engine.sources.readers.pdf.hyphens import Joiner
 from engine.sources.readers.pdf.lines import line_of
-from engine.sources.readers.pdf.values import CAPTION, MARKER, Line, Table
+from engine.sources.readers.pdf.values import CAPTION, MARKER, Line, Table, Word
 from engine.sources.tables.aligned import Chunk
 from engine.sources.tables.cells import is_amount
 from engine.sources.tables.grid import GridRow, Spanned
 
 _APART = 3.4  # type sizes
 _LONGEST_HEADER = 8  # words
+_MOST_HEADER_LINES = 4
 
 _Row = list[list[Line]]
 
@@ -69,7 +70,7 @@ def _table(lines: Sequence[Line], floor: int, start: int, joiner: Joiner) -> Fou
     )
     if len(full) < (1 if is_plain and len(columns) > 2 else 2) or not all(head[1:]):
         return None
-    is_announced = start > 0 and bool(CAPTION.match(lines[start - 1].text))
+    is_announced = not head[0] or (start > 0 and bool(CAPTION.match(lines[start - 1].text)))
     if not names_columns(
         [cell for cell in head if cell], [c for row in body[:2] for c in row if c], is_announced
     ):
@@ -160,44 +161,53 @@ def _rows(lines: Sequence[Line], columns: list[Chunk]) -> list[_Row]:
     steps = [lower.baseline - upper.baseline for upper, lower in pairwise(lines)]
     # The gap under the headers says nothing of the gaps between rows.
     pitch = max(steps[1:], default=0) if len(steps) < 6 else sorted(steps)[-max(2, len(steps) // 6)]
-    rows = [_placed(lines[0], columns)]
-    for step, line in zip(steps, lines[1:], strict=True):
-        if _lies_across(line, columns):
-            rows.append([[line], *([] for _ in columns[1:])])
-            continue
-        cells = _placed(line, columns)
+    placed = [_placed(line, columns) for line in lines]
+    has_capitals = any(cells[0] and cells[0][0].text[0].isupper() for cells in placed[1:])
+    head_count = _head_count(lines)
+    rows = placed[:1]
+    for index, (step, cells) in enumerate(zip(steps, placed[1:], strict=True), 1):
+        line, pairs = lines[index], list(zip(rows[-1], cells, strict=True))
+        stacked = [(upper[-1].text, lower[0].text) for upper, lower in pairs if upper and lower]
+        is_barred = any(_lies_across(one, columns) for one in lines[index - 1 : index + 1]) or any(
+            is_amount(upper) and is_amount(lower) for upper, lower in stacked
+        )
         is_close = step < min(0.87 * pitch, 1.45 * line.size)
-        is_open = not (rows[-1][0] and _lies_across(rows[-1][0][0], columns))
-        if is_open and _goes_on(rows[-1], cells, is_close, step < 1.6 * line.size, len(rows) == 1):
-            rows[-1] = [upper + lower for upper, lower in zip(rows[-1], cells, strict=True)]
+        is_rest = (
+            step < 1.6 * line.size and bool(stacked) and _reads_on(cells, stacked, has_capitals)
+        )
+        if index < head_count or (index != head_count and not is_barred and (is_close or is_rest)):
+            rows[-1] = [upper + lower for upper, lower in pairs]
         else:
             rows.append(cells)
     return rows
 
 
-def _goes_on(row: _Row, cells: _Row, is_close: bool, is_near: bool, is_head: bool) -> bool:
-    pairs = [(up[-1], low[0]) for up, low in zip(row, cells, strict=True) if up and low]
-    if any(is_amount(up.text) and is_amount(low.text) for up, low in pairs):
-        return False
-    if is_head and pairs and all(up.is_bold for up, _ in pairs):
-        return is_near and all(low.is_bold for _, low in pairs)
-    is_lower = all(low.text[0].islower() or low.text[0] == "(" for _, low in pairs)
-    is_rest = is_lower and not (row[0] and row[0][0].text[0].islower()) and not all(cells)
-    is_unlabelled = not cells[0] and (is_lower or not all(cells[1:]) or len(cells) == 2)
-    return is_close or (is_near and bool(pairs) and (is_unlabelled or is_rest))
+def _head_count(lines: Sequence[Line]) -> int:
+    """The number of lines of headers, where bold type or a single rule shows it. Otherwise 0."""
+    top = lines[: _MOST_HEADER_LINES + 1]
+    bold = len(list(takewhile(lambda line: line.is_bold, top)))
+    while bold > 1 and len(top[bold - 1].chunks) == 1 and top[bold - 1].left <= top[0].left + 1:
+        bold -= 1  # the name of the first group
+    ruled = [n for n, line in enumerate(lines[:-1], 1) if is_above_rule(line)]
+    is_under_head = len(ruled) == 1 and ruled[0] < min(len(top), len(lines) - 1)
+    return ruled[0] if is_under_head else bold * (bold < len(top))
+
+
+def _reads_on(cells: _Row, stacked: list[tuple[str, str]], has_capitals: bool) -> bool:
+    """`stacked` has the line's cells with those above. A new row has a label, or is full."""
+    is_lower = all(lower[0].islower() or lower[0] == "(" for _, lower in stacked)
+    if not cells[0]:
+        return is_lower or not all(cells[1:]) or len(cells) == 2
+    return is_lower and has_capitals
 
 
 def _placed(line: Line, columns: list[Chunk]) -> _Row:
+    if _lies_across(line, columns):
+        return [[line], *([] for _ in columns[1:])]
     lefts = [column.left - 0.1 for column in columns]
-    places = [max(bisect_right(lefts, word.left) - 1, 0) for word in line.words]
-    cells = (
-        [
-            word
-            for word, at in zip(line.words, places, strict=True)
-            if at == n and not word.is_leader
-        ]
-        for n in range(len(columns))
-    )
+    cells: list[list[Word]] = [[] for _ in columns]
+    for word in (word for word in line.words if not word.is_leader):
+        cells[max(bisect_right(lefts, word.left) - 1, 0)].append(word)
     return [[line_of(words)] if words else [] for words in cells]
 
 
