@@ -38,6 +38,21 @@ def test_running_headers_and_footers_are_left_out(margin):
     assert text_of(*book(margin)) == text_of(*book(lambda n: []))
 
 
+@pytest.mark.parametrize("line", ["$45", "120.", "-12", "12%", "4 The same note."])
+def test_a_figure_or_a_note_at_the_foot_of_a_page_is_no_footer(line):
+    page = [at(760, *PROSE), at(100, line)]
+    assert line in text_of(
+        page, [at(760, *PROSE), at(100, line.replace("4 ", "5 ") * (line[0] == "4"))]
+    )
+
+
+def test_a_question_heads_its_answer():
+    data = drawn(
+        [at(760, "How long are logs kept?", "For 30 days.", "Is it free?", "No.", step=25)]
+    )
+    assert passage_with(data, "30 days").heading == "How long are logs kept?"
+
+
 def test_a_header_that_only_one_page_has_stays_out_of_the_sentence():
     text = text_of(*book(lambda n: [at(810, "Coastal Notes", size=8)] * (n == 1)))
     assert "north dune moved by 11 metres" in text

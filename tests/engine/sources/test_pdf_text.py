@@ -175,6 +175,15 @@ def test_a_broken_word_is_joined_and_a_compound_keeps_its_hyphen(lines, words):
     assert words in text_of([at(700, *lines)])
 
 
+def test_a_printed_form_s_crossed_box_is_told_from_an_empty_one():
+    def boxes(canvas):
+        for x in (72, 122):
+            canvas.rect(x, 699, 9, 9)
+        canvas.lines([(122, 699, 131, 708), (122, 708, 131, 699)])
+
+    assert text_of([boxes, at(700, "Insured", x=84), at(700, "Not", x=134)]) == "☐ Insured ☒ Not"
+
+
 def test_chinese_lines_are_joined_without_a_space():
     registerFont(UnicodeCIDFont("STSong-Light"))
     lines = ["港口管理委员会在春季会议上决定提高通", "行费，并要求所有船只完成登记。"]

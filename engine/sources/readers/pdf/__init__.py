@@ -14,12 +14,13 @@ from engine.errors import Unreadable
 from engine.sources.document import Document
 from engine.sources.readers import ocr
 from engine.sources.readers.dates import date_in
+from engine.sources.readers.pdf.continuations import groups_of
 from engine.sources.readers.pdf.footnotes import place_footnotes
-from engine.sources.readers.pdf.headings import Bookmark, bookmarks, mark_bookmarked, set_levels
+from engine.sources.readers.pdf.headings import set_levels
 from engine.sources.readers.pdf.layout import body_size, columns_in, joiner_for
 from engine.sources.readers.pdf.navigation import mark_navigation
-from engine.sources.readers.pdf.pages import Page, read_page
-from engine.sources.readers.pdf.paragraphs import groups_of
+from engine.sources.readers.pdf.outline import Bookmark, bookmarks, mark_bookmarked
+from engine.sources.readers.pdf.pages import PARTLY_GARBLED, Page, read_page
 from engine.sources.readers.pdf.sheets import MarkLink
 from engine.sources.readers.pdf.tables import lift_tables
 from engine.sources.readers.pdf.values import PENDING_NOTE, Group
@@ -113,10 +114,8 @@ def _notices(pages: Sequence[Page]) -> Iterator[str]:
         faults[page.fault].append(page.number)
     for fault, numbers in faults.items():
         named = f"pages {_ranges(numbers)} are" if len(numbers) > 1 else f"page {numbers[0]} is"
-        if fault.startswith("partly"):
-            yield f"{named} {fault}"
-        else:
-            yield f"{named} {fault}; {'OCR found no text there' if ocr.is_installed() else ocr.MISSING}"
+        remedy = "OCR found no text there" if ocr.is_installed() else ocr.MISSING
+        yield f"{named} {fault}" if fault == PARTLY_GARBLED else f"{named} {fault}; {remedy}"
 
 
 def _ranges(numbers: list[int]) -> str:

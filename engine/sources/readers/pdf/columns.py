@@ -57,7 +57,7 @@ def _splits(lines: list[Line]) -> Iterator[_Split]:
     for x in (
         [*(start - 3.0 for start, _ in starts.most_common(_MOST_GUTTERS)), middle] if starts else ()
     ):
-        for is_crossed, run in groupby(range(len(lines)), key=lambda n: _crosses(lines[n], x)):  # noqa: B023
+        for is_crossed, run in groupby(range(len(lines)), key=lambda n: _crosses(lines[n], x)):
             if not is_crossed:
                 first, *others = run
                 cuts = [first, *(n for n in others if n in zones), first + len(others) + 1]

@@ -133,10 +133,8 @@ def _follows(line: Line, note: _Note, raised: set[str]) -> bool:
     mark = _mark(line)
     if not line.text[0].isdecimal():
         return True
-    return (
-        note.mark.isdecimal()
-        and int(mark) == int(note.mark) + 1
-        or (mark in raised and note.text.endswith("."))
+    return (note.mark.isdecimal() and int(mark) == int(note.mark) + 1) or (
+        mark in raised and note.text.endswith(".")
     )
 
 
@@ -159,11 +157,14 @@ def _attach(note: _Note, columns: list[Column]) -> bool:
 def _places(line: Line, mark: str) -> Iterator[int]:
     for place, word in enumerate(line.words):
         if word.shift > 0:
-            if place and mark in map(_plain, word.text.split(",")):
-                yield place
-        elif (sign := _ENDS_IN_SIGN.fullmatch(word.text)) and _plain(sign[2]) == mark:
-            if sign[1] or (place and not word.follows_space):
-                yield place
+            is_mark = place > 0 and mark in map(_plain, word.text.split(","))
+        elif sign := _ENDS_IN_SIGN.fullmatch(word.text):
+            is_attached = bool(sign[1]) or (place > 0 and not word.follows_space)
+            is_mark = is_attached and _plain(sign[2]) == mark
+        else:
+            continue
+        if is_mark:
+            yield place
 
 
 def _is_power(words: list[Word], place: int) -> bool:

@@ -1,18 +1,15 @@
-"""Finds a PDF's headings: by its outline, by its tags, and by their type."""
+"""Gives headings and terms their levels, by their type where no outline or tag states them."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
-
-import pypdfium2
 
 from engine.language import count_words
 from engine.sources.document import TERM_LEVEL
 from engine.sources.readers.pdf.paragraphs import is_ended, is_spread
-from engine.sources.readers.pdf.values import CAPTION, MARKER, Column, Group, Line
+from engine.sources.readers.pdf.values import CAPTION, MARKER, Group
 from engine.sources.tables.cells import UNITS, is_amount
 
 _NUMBERED = re.compile(
@@ -32,64 +29,12 @@ _LARGER = 1.12
 _DEEPEST = TERM_LEVEL - 1
 
 
-class Bookmark(NamedTuple):
-    title: str
-    level: int
-    page: int
-
-
 class _Type(NamedTuple):
     """A higher one sorts first."""
 
     size: float
     is_plain: bool
     depth: int
-
-
-def bookmarks(pdf: pypdfium2.PdfDocument) -> Iterator[Bookmark]:
-    for entry in pdf.get_toc():
-        if (target := entry.get_dest()) and (index := target.get_index()) is not None:
-            yield Bookmark(entry.get_title(), min(entry.level + 1, _DEEPEST), index + 1)
-
-
-def mark_bookmarked(columns: Sequence[Column], outline: Sequence[Bookmark]) -> None:
-    pages: dict[int, list[Line]] = defaultdict(list)
-    for column in columns:
-        pages[column.page] += [line for line in column.lines if not line.is_navigation]
-    keys = {page: [_key(line.text) for line in pages[page]] for page in {b.page for b in outline}}
-    for title, level, page in outline:
-        lines = pages[page]
-        found = [lines[start:end] for start, end in _spelling(_key(title), keys[page])]
-        free = (own for own in found if not any(line.is_bookmarked for line in own))
-        for index, line in enumerate(max(free, key=_prominence, default=[])):
-            line.level, line.is_bookmarked, line.starts_heading, line.is_code = (
-                level,
-                True,
-                not index,
-                False,
-            )
-
-
-def _key(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
-
-
-def _spelling(title: str, keys: list[str]) -> Iterator[tuple[int, int]]:
-    """Runs of lines that spell the title. Either of the two may lack the other's number."""
-    for start in range(len(keys) if title else 0):
-        for end in range(start + 1, min(start + _MOST_LINES, len(keys)) + 1):
-            own = "".join(keys[start:end])
-            short, long = sorted((own, title), key=len)
-            number = long.removesuffix(short)
-            is_number = re.fullmatch(
-                r"(?:chapter|part|appendix|section|第)?(?:[a-z]?\d*|[ivx]+)[章节]?", number
-            )
-            if keys[start] and keys[end - 1] and long.endswith(short) and is_number:
-                yield start, end
-
-
-def _prominence(lines: list[Line]) -> tuple[float, bool, int]:
-    return round(min(line.size for line in lines)), all(line.is_bold for line in lines), len(lines)
 
 
 def set_levels(groups: Sequence[Group], body: float) -> None:
@@ -240,7 +185,7 @@ def _is_term(group: Group, following: Group) -> bool:
     if MARKER.match(line.text) or MARKER.match(below[0].text) or _LABEL.fullmatch(line.text):
         return False
     indents = [(one.left - line.left) / line.size for one in below]
-    is_indented = 0.9 < min(indents) and max(indents) < 8 and max(indents) - min(indents) < 0.5
+    is_indented = min(indents) > 0.9 and max(indents) < 8 and max(indents) - min(indents) < 0.5
     is_close = 0 < below[0].baseline - line.baseline < 2.6 * line.size
     is_name = count_words(line.text) <= 12 and (
         not is_ended(line) or line.text.endswith(("?", "？"))

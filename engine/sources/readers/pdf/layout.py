@@ -15,7 +15,7 @@ _MARGIN_NOTE = 16  # lines
 
 
 def body_size(pages: Sequence[Page]) -> float:
-    """The size of most of the text. Long footnotes or tables may outweigh the body, but not by much."""
+    """The size of most of the text, though long footnotes may outweigh the body a little."""
     sizes: Counter[float] = Counter()
     for word in (word for page in pages for word in page.sheets[0].words if not word.is_leader):
         sizes[round(word.size * 2) / 2] += len(word.text)

@@ -1,4 +1,4 @@
-"""Drops running headers, footers and line numbers, which would land in the middle of sentences."""
+"""Drops running headers and footers, which would land in the middle of sentences."""
 
 import re
 from collections import Counter
@@ -7,13 +7,17 @@ from itertools import pairwise
 
 from engine.language import count_words
 from engine.sources.readers.pdf.values import Line
-from engine.sources.tables.captions import PAGE_MARK
 from engine.sources.tables.cells import UNITS, are_periods
 
 _NUMBER = re.compile(r"\d{1,9}")
-_ROMAN = re.compile(r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})")
+_PAGE_NUMBER = re.compile(
+    r"([-–—] ?)?(?:(?i:page) |[A-Z]-|第 ?)?\d{1,4}(?: ?(?:of|/) ?\d+| ?页)?(?(1) ?[-–—])"
+    r"|(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
+)
+_FOOTNOTE = re.compile(r"\d{1,3}[.)]? \D.*[.。]|[*†‡].+")
 _OWN_NUMBER = re.compile(r"(?:^|[|·•–—] |[Pp]age )(\d{1,5})(?:$| [|·•–—/]| ?/| of \d)")
 _MARGIN = 0.13  # of a page's height
+_OUTER_MARGIN = 0.07  # where no body stands
 _MOST_LINES = 4  # at one edge
 _NEAR = (-2, -1, 1, 2)  # pages; a book's left and right pages have different headers
 
@@ -48,57 +52,37 @@ class Margins:
         return top, body, foot
 
     def _running(self, lines: list[Line], page: int) -> list[Line]:
-        """`lines` run inwards from one edge."""
+        """`lines` run inwards from one edge. The innermost that runs stands clear of the body."""
         count = 0
         for index, line in enumerate(_edge(lines)):
             following = lines[index + 1] if index + 1 < len(lines) else None
-            is_apart = not following or (
-                _are_apart(line, following)
-                and (
-                    abs(line.baseline - following.baseline) > 1.15 * _pitch(lines)
-                    or self._counts_pages(line, page)
-                    or self._is_in_margin(line, page, 0.07)
-                )
-            )
-            if not self._may_run(line, page, following):
+            if not self._may_run(line, page) or (following and _heads_table(line, following)):
                 break
-            if is_apart or (PAGE_MARK.fullmatch(line.text) and not line.text.isdigit()):
+            if not following or self._stands_clear(line, following, page):
                 count = index + 1
-        return lines[:count] if count < len(lines) or len(self._pages) > 1 else []
+        return lines[:count]
 
-    def _may_run(self, line: Line, page: int, following: Line | None) -> bool:
+    def _stands_clear(self, line: Line, following: Line, page: int) -> bool:
+        if _PAGE_NUMBER.fullmatch(line.text) and not line.text.isalnum():
+            return True
+        is_wide = abs(line.baseline - following.baseline) > 1.15 * _pitch(self._pages[page])
+        is_sure = self._counts_pages(line, page) or self._is_in_margin(line, page, _OUTER_MARGIN)
+        return _are_apart(line, following) and (is_wide or is_sure)
+
+    def _may_run(self, line: Line, page: int) -> bool:
         is_in_margin = self._is_in_margin(line, page)
-        if PAGE_MARK.fullmatch(line.text) or _ROMAN.fullmatch(line.text):
-            is_last = line is self._pages[page][-1] and line.baseline > 0.75 * self._heights[page]
-            is_large = line.size > 1.3 * self._body
-            return not is_large and (is_in_margin or is_last or self._counts_pages(line, page))
-        heads_table = (
-            following
-            and len(line.chunks) > 1
-            and (
-                are_periods([chunk.text for chunk in line.chunks])
-                or (
-                    2 < len(line.chunks) <= len(following.chunks)
-                    and following.baseline > line.baseline
-                )
-            )
-        )
-        if line.size > 1.25 * self._body or UNITS.search(line.text) or line.words[0].shift:
+        if line.size > 1.25 * self._body or UNITS.search(line.text) or _is_footnote(line):
             return False
+        if _PAGE_NUMBER.fullmatch(line.text):
+            is_last = line is self._pages[page][-1] and line.baseline > 0.75 * self._heights[page]
+            return is_in_margin or is_last or self._counts_pages(line, page)
         if self._counts_pages(line, page) and (is_in_margin or self._is_repeated(line, page)):
             return True
         is_prose = count_words(line.text) > 10 and line.size > 0.95 * self._body
-        if is_prose and not self._is_in_margin(line, page, 0.07):
-            return False
+        if is_prose or line.size > 1.1 * self._body:
+            is_in_margin = self._is_in_margin(line, page, _OUTER_MARGIN)
         is_known = self._is_repeated(line, page) or round(line.baseline) in self._places
-        is_title = line.size > 1.1 * self._body and not self._is_in_margin(line, page, 0.07)
-        return (
-            is_in_margin
-            and is_known
-            and not heads_table
-            and not is_title
-            and not self._opens(line, page)
-        )
+        return is_in_margin and is_known and not self._opens(line, page)
 
     def _opens(self, line: Line, page: int) -> bool:
         """Whether it stands where the body of its neighbours does, as a repeated title would."""
@@ -176,11 +160,19 @@ def _pitch(lines: list[Line]) -> float:
 
 
 def _page_numbers(line: Line) -> list[int]:
-    """At the foot of a page, a number at the start may also be that of a footnote."""
-    is_note = (
-        line.text.endswith((".", "。"))
-        and len(line.chunks) == 2
-        and (line.chunks[1].left - line.chunks[0].right < 3 * line.size)
-    )
-    ends = () if is_note else (line.chunks[0].text, line.chunks[-1].text)
+    ends = (line.chunks[0].text, line.chunks[-1].text)
     return [int(number) for text in ends for number in _OWN_NUMBER.findall(text)]
+
+
+def _is_footnote(line: Line) -> bool:
+    """Footnotes may count up with the pages too, or be the same on each."""
+    is_close = all(b.left - a.right < 3 * line.size for a, b in pairwise(line.chunks))
+    return line.words[0].shift > 0 or (is_close and bool(_FOOTNOTE.fullmatch(line.text)))
+
+
+def _heads_table(line: Line, following: Line) -> bool:
+    if len(line.chunks) < 2 or following.baseline < line.baseline:
+        return False
+    is_near = following.baseline - line.baseline < 2.5 * line.size
+    is_alike = is_near and 2 < len(line.chunks) <= len(following.chunks)
+    return is_alike or are_periods([chunk.text for chunk in line.chunks])

@@ -21,6 +21,7 @@ from engine.sources.readers.pdf.values import Box, Sheet
 from engine.sources.readers.pdf.visibility import left_out, ocr_layer, visible
 
 SCANNED, GARBLED = "scanned", "garbled (a font does not say which letters it draws)"
+PARTLY_GARBLED = f"partly {GARBLED}"
 
 _LONGEST_STAMP = 400  # characters
 _LONGEST_IMPRINT = 60  # characters, of a stamp in the middle of a scan
@@ -70,7 +71,7 @@ def read_page(page: pypdfium2.PdfPage, number: int, mark_link: MarkLink | None) 
     notes.values = notes.values or drawing.tick_boxes()
     sheets = sheets_of(runs, drawing.rules, notes, paper, levels, mark_link)
     if not fault and _unknown(shown) >= _SOME_UNKNOWN:
-        fault = f"partly {GARBLED}"
+        fault = PARTLY_GARBLED
     return Page(
         number,
         sheets,

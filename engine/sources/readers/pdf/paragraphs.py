@@ -1,4 +1,4 @@
-"""Gathers lines into paragraphs, also where a column or a page ends in the middle of one."""
+"""Gathers a column's lines into paragraphs."""
 
 import re
 from collections import Counter, defaultdict
@@ -13,18 +13,6 @@ _ENDED = re.compile(r"[.!?:。！？：；؟][\"'”’)）\]」]*(?:\^\S+)?$")
 _BULLET = re.compile(r"[•◦▪▫■□●○◆◇➢►▶‣⁃∙·☐☒☑✓\ufffd]")
 _WIDE_GAP = 2.5  # type sizes
 _NARROWEST = 11  # type sizes; lines that are all shorter are a list or an address
-_MOST_FLOATS = 60
-
-
-def groups_of(columns: Sequence[Column], body: float) -> list[Group]:
-    pitches = _pitches(columns)
-    groups: list[Group] = []
-    for column in columns:
-        own = list(_groups(column, pitches))
-        if not column.is_aside:
-            _carry_on(groups, own, body)
-        groups += own
-    return groups
 
 
 def is_ended(line: Line) -> bool:
@@ -41,7 +29,7 @@ def is_spread(line: Line) -> bool:
     return any(gap > _WIDE_GAP * line.size for gap in gaps) and not is_justified
 
 
-def _pitches(columns: Sequence[Column]) -> dict[int, float]:
+def pitches_of(columns: Sequence[Column]) -> dict[int, float]:
     """For each type size, the usual step from a line to the next within a sentence."""
     steps: dict[int, Counter[int]] = defaultdict(Counter)
     for column in columns:
@@ -56,7 +44,7 @@ def _runs_on(upper: Line, lower: Line) -> bool:
     return first.isalpha() and not first.isupper() and not is_ended(upper)
 
 
-def _groups(column: Column, pitches: dict[int, float]) -> Iterator[Group]:
+def groups_in(column: Column, pitches: dict[int, float]) -> Iterator[Group]:
     if column.recognised:
         yield Group([], [column.page], recognised=column.recognised)
     group: Group | None = None
@@ -89,21 +77,17 @@ def _belongs(group: Group, line: Line, pitch: float) -> bool:
         return not line.starts_heading and step < 2.2 * line.size
     if group.is_code:
         return line.is_code and step < 3.2 * pitch
-    if not _is_same_type(last, line) or step > max(1.2 * pitch + 0.5, 1.45 * line.size):
+    if not is_same_type(last, line) or step > max(1.2 * pitch + 0.5, 1.45 * line.size):
         return (
-            _is_same_type(last, line)
+            is_same_type(last, line)
             and step < 1.7 * pitch
             and _runs_on(last, line)
-            and _is_full(group, line)
+            and is_full(group, line)
         )
     if line.is_code:
         is_prose = not is_ended(last) and not CAPTION.match(last.text) and line.left < last.left + 1
-        return is_prose and _is_full(group, line)
-    if (
-        is_spread(line)
-        or _starts_item(group, line)
-        or (CAPTION.match(line.text) and is_ended(last))
-    ):
+        return is_prose and is_full(group, line)
+    if is_spread(line) or starts_item(group, line) or (CAPTION.match(line.text) and is_ended(last)):
         return False
     if is_spread(last):
         return abs(line.left - last.chunks[-1].left) < line.size and not is_ended(last)
@@ -111,29 +95,29 @@ def _belongs(group: Group, line: Line, pitch: float) -> bool:
 
 
 def _goes_on(group: Group, line: Line) -> bool:
-    last, is_full = group.lines[-1], _is_full(group, line)
+    last, reaches_edge = group.lines[-1], is_full(group, line)
     indent = last.right - line.right if is_right_to_left(line.text) else line.left - last.left
     if not is_ended(last):
         is_cut = count_words(last.text) > 2 and (last.text[-1].islower() or last.text[-1] in ",-")
         if is_cut and not line.text[0].isupper() and not UNSPACED.match(line.text):
             return True
         is_large = line.size > 14 and line.text[0].islower()
-        return (is_full or is_large) and (last.is_bold == line.is_bold or _runs_on(last, line))
+        return (reaches_edge or is_large) and (last.is_bold == line.is_bold or _runs_on(last, line))
     if line.words[0].is_bold and not last.words[-1].is_bold and group.lines[0].words[0].is_bold:
         return False  # each starts with a label
     is_first = len(group.lines) == 1
     is_hanging = is_first and (MARKER.match(last.text) or line.text[0].islower())
     if indent > 0.7 * line.size and not is_hanging:
         return False
-    return is_full and last.is_bold == line.is_bold and (is_first or indent > -0.7 * line.size)
+    return reaches_edge and last.is_bold == line.is_bold and (is_first or indent > -0.7 * line.size)
 
 
-def _is_same_type(one: Line, other: Line) -> bool:
+def is_same_type(one: Line, other: Line) -> bool:
     slack = 0.2 if one.is_monospaced != other.is_monospaced else 0.07
     return abs(one.size - other.size) <= slack * max(one.size, other.size)
 
 
-def _is_full(group: Group, following: Line) -> bool:
+def is_full(group: Group, following: Line) -> bool:
     """Whether the group's last line ends because the next word would not have fitted."""
     last, word = group.lines[-1], following.words[0]
     if is_right_to_left(last.text):
@@ -147,7 +131,7 @@ def _is_full(group: Group, following: Line) -> bool:
     )
 
 
-def _starts_item(group: Group, line: Line) -> bool:
+def starts_item(group: Group, line: Line) -> bool:
     """A wrapped line may start with "12." or "(a)" too."""
     if len(line.chunks) == 2 and line.chunks[0].text.isdecimal() and len(line.chunks[0].text) < 3:
         return True
@@ -158,64 +142,9 @@ def _starts_item(group: Group, line: Line) -> bool:
         )
     last = group.lines[-1]
     is_in_list = MARKER.match(group.lines[0].text) and line.left < group.lines[0].left + line.size
-    is_cut = not is_ended(last) and last.text[-1] != ";" and _is_full(group, line)
+    is_cut = not is_ended(last) and last.text[-1] != ";" and is_full(group, line)
     if marker[0].startswith("["):  # a citation, unless it stands in a list of them
-        return group.lines[0].text.startswith("[") or not _is_full(group, line)
+        return group.lines[0].text.startswith("[") or not is_full(group, line)
     if marker[0][-1].isdigit():  # a figure such as 2.5, unless a heading follows
         return line.text[marker.end() + 1 : marker.end() + 2].isupper() and not is_cut
     return bool(_BULLET.match(line.text) or is_in_list or not is_cut)
-
-
-def _carry_on(groups: list[Group], following: list[Group], body: float) -> None:
-    """Moves the rest of a paragraph to its start, past the tables and captions between them."""
-    starts = (n for n in range(len(groups) - 1, -1, -1) if not _floats(groups[n], body))
-    place = next(starts, -1)
-    index = next((n for n, group in enumerate(following) if not _floats(group, body)), -1)
-    if place < 0 or index < 0 or len(groups) - place > _MOST_FLOATS:
-        return
-    start, rest = groups[place], following[index]
-    is_direct = not index and all(group.is_aside for group in groups[place + 1 :])
-    if not start.lines or not rest.lines or rest.pages[0] > start.pages[-1] + 1:
-        return
-    if _is_rest(start, rest, is_direct):
-        # What stood between them on the earlier page must not seem to be on the later one.
-        between = [group for group in groups[place + 1 :] if group.pages[0] < rest.pages[0]]
-        later = groups[place + 1 + len(between) :]
-        start.lines += rest.lines
-        start.pages += rest.pages
-        start.edge = rest.edge
-        groups[place:] = (
-            [*between, start, *later]
-            if start.pages[0] == start.pages[-len(rest.pages) - 1]
-            else [start, *between, *later]
-        )
-        del following[index]
-
-
-def _floats(group: Group, body: float) -> bool:
-    if not group.lines or group.is_code:
-        return False
-    first = group.lines[0]
-    is_label = first.size < 0.85 * body and len(group.lines) == 1 and not first.text[:1].islower()
-    return group.is_aside or bool(first.table or CAPTION.match(first.text)) or is_label
-
-
-def _is_rest(start: Group, rest: Group, is_direct: bool) -> bool:
-    last, line = start.lines[-1], rest.lines[0]
-    if start.is_code or rest.is_code:
-        return start.is_code and rest.is_code and is_direct
-    if any(one.level or one.is_navigation or is_spread(one) for one in (last, line)):
-        return False
-    if is_ended(last) or not _is_same_type(last, line) or _starts_item(start, line):
-        return False
-    if (marker := MARKER.match(line.text)) and line.text[marker.end() :].lstrip()[:1].isupper():
-        return False
-    words = sum(count_words(one.text) for one in start.lines)
-    if line.text[0].islower() or last.is_bold != line.is_bold:
-        return line.text[0].islower() and words > 1
-    is_cut = last.text[-1].islower() or last.text[-1] in ",-" or bool(UNSPACED.match(last.text[-1]))
-    is_prose = is_ended(rest.lines[-1]) or len(rest.lines) > 1
-    if line.text[0].isupper() or UNSPACED.match(line.text):  # then it may be a heading or a label
-        is_likely = is_prose and (is_direct or len(start.lines) > 1)
-        return is_likely and words > 3 and (is_cut or _is_full(start, line))
-    return words > 2 and (is_cut or (is_direct and _is_full(start, line)))

@@ -15,7 +15,11 @@ _NO_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufdd0-\ufdef\ufffd\
 _VARIANTS = re.compile("[\ufb00-\ufdcf\ufe70-\ufefc\u2e80-\u2fdf]+")
 _TEX_LIGATURES = str.maketrans(
     dict(
-        zip("\x1b\x1c\x1d\x1e\x1f\x10\x11\x15\x16", "ff fi fl ffi ffl “ ” – —".split(), strict=True)
+        zip(
+            "\x1b\x1c\x1d\x1e\x1f\x10\x11\x15\x16",
+            ["ff", "fi", "fl", "ffi", "ffl", "“", "”", "–", "—"],
+            strict=True,
+        )
     )
 )
 # The font for formulas that many journals use gives its signs the names of these letters.

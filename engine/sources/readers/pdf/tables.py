@@ -86,10 +86,10 @@ def _with_tables(lines: list[Line], earlier: Table | None, joiner: Joiner) -> li
             floor = end
         lifted += run[floor:]
     for index, line in enumerate(lifted):
-        if table := line.table:
-            table.above = lifted[max(index - _MOST_AROUND, 0) : index]
+        if line.table:
+            line.table.above = lifted[max(index - _MOST_AROUND, 0) : index]
             if earlier and _are_furniture(lifted[:index], earlier.above):
-                _carry_on(earlier, table)
+                _carry_on(earlier, line.table)
     return lifted
 
 

@@ -33,14 +33,11 @@ def visible(page: pypdfium2.PdfPage, runs: list[Run], drawing: Drawing) -> list[
         if paper.holds(*_middle(run)) and run.style.size > _TOO_SMALL and not run.style.is_invisible
     ]
     doubtful = []
-    layered = {id(run.style): run.style.handle for run in runs}
-    layered = {key: handle for key, handle in layered.items() if _is_in_layer(handle)}
+    may_be_cut = drawing.embedded | {bytes(text) for text in drawing.texts if _is_in_layer(text)}
     for run in runs:
         paint = _paint(run, drawing)
         run.is_shaded = bool(paint) and (paint[-1][1] or 0) < 250
-        if _is_doubtful(
-            run, paint, id(run.style) in layered or bytes(run.style.handle) in drawing.embedded
-        ):
+        if _is_doubtful(run, paint, bytes(run.style.handle) in may_be_cut):
             doubtful.append(run)
     if not doubtful:
         return runs
