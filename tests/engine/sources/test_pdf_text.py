@@ -184,6 +184,11 @@ def test_a_printed_form_s_crossed_box_is_told_from_an_empty_one():
     assert text_of([boxes, at(700, "Insured", x=84), at(700, "Not", x=134)]) == "☐ Insured ☒ Not"
 
 
+def test_a_figure_that_is_printed_over_a_long_cell_stays_apart_from_it():
+    page = [at(700, "Paid for bills 133, 134, 135 and 136 in May"), at(700, "26406", x=170)]
+    assert text_of(page) == "Paid for bills 133, 134, 135 and 136 in May 26406"
+
+
 def test_chinese_lines_are_joined_without_a_space():
     registerFont(UnicodeCIDFont("STSong-Light"))
     lines = ["港口管理委员会在春季会议上决定提高通", "行费，并要求所有船只完成登记。"]

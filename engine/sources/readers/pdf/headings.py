@@ -163,7 +163,9 @@ def _set_questions(groups: Sequence[Group]) -> None:
 
     def is_question(group: Group) -> bool:
         is_short = 0 < len(group.lines) <= 2 and not (group.is_code or group.lines[0].is_navigation)
-        return is_short and group.lines[-1].text.endswith(("?", "？")) and not group.level
+        if not is_short or group.level or not group.lines[0].text[:1].isalpha():
+            return False
+        return group.lines[-1].text.endswith(("?", "？"))
 
     answered = [
         one

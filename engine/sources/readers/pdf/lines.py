@@ -19,6 +19,7 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff]")
 _LOOSE_ACCENT = re.compile(r"([¨´ˆ˜ˇ˚¸])([A-Za-zı])")
 # Shares of the type size.
 _GAP = 0.8  # wider than a space even in Courier
+_OVERLAP = 0.35  # more than the overhang of an italic letter
 _SMALLER = 0.88
 _LONGEST_MARK = 24  # characters
 
@@ -41,7 +42,7 @@ def lines_of(words: Iterable[Word]) -> list[Line]:
 
 def line_of(words: list[Word], tabs: Container[int] = ()) -> Line:
     """At one of the `tabs`, a smaller gap is enough to part two cells."""
-    words = list(_once(sorted(words, key=_left)))
+    words = _untangled(list(_once(sorted(words, key=_left))))
     for is_dot, group in groupby(words, key=lambda word: word.text in (".", "·")):
         for dot in dots if is_dot and len(dots := list(group)) > 3 else ():
             dot.is_leader = True
@@ -134,6 +135,28 @@ def _once(words: list[Word]) -> Iterator[Word]:
             yield (last := word)
 
 
+def _untangled(words: list[Word]) -> list[Word]:
+    """A long cell may be printed over the next ones. Its words then stay together."""
+    if not any(_is_overprinted(*pair) for pair in pairwise(words)):
+        return words
+    strands: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: word.drawn):
+        gap = (word.left - strands[-1][-1].right) / word.size if strands else _GAP
+        if -_OVERLAP < gap < _GAP:
+            strands[-1].append(word)
+        else:
+            strands.append([word])
+    return [word for strand in sorted(strands, key=lambda one: one[0].left) for word in strand]
+
+
+def _is_overprinted(before: Word, word: Word) -> bool:
+    is_alike = abs(word.size - before.size) < 0.5 and abs(word.baseline - before.baseline) < 1
+    are_words = min(len(before.text), len(word.text)) > 1 and not (
+        before.is_leader or word.is_leader
+    )
+    return is_alike and are_words and before.right - word.left > _OVERLAP * word.size
+
+
 def _find_shifts(words: list[Word], main: Word) -> None:
     host = None
     for word, following in zip(words, [*words[1:], main], strict=True):
@@ -199,8 +222,13 @@ def _is_spaced(before: Word, word: Word) -> bool:
     gap = (word.left - before.right) / max(word.size, before.size)
     if UNSPACED.match(word.text) and UNSPACED.match(before.text[-1]):
         return gap > 0.45 and word.follows_space
-    if gap < -0.6 and not word.shift and word.text[0].isalnum() and before.text[-1].isalnum():
-        return True  # one is printed over the other
+    if _is_overprinted(before, word) and word.text[0].isalnum():
+        return True
+    if before.text[-1].isdigit() and word.text[0].isdigit() and not (before.shift or word.shift):
+        # Figures that only happen to touch were not drawn as one.
+        is_next = 0 < word.drawn - before.drawn <= len(before.text) + 2
+        if gap < -0.15 or (not is_next and min(len(before.text), len(word.text)) > 1):
+            return True
     if word.shift > 0 >= before.shift or word.text[0] == ")":
         return gap > 0.4
     return gap > 0.18 or (word.follows_space and word.drawn > before.drawn and gap > -0.2)

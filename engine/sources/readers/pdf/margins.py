@@ -101,6 +101,8 @@ class Margins:
         if len(lines) < 2 or lines[0].table or not _are_apart(lines[0], lines[1]):
             return False
         line = lines[0]
+        if abs(line.baseline - lines[1].baseline) < 1.15 * _pitch(lines):
+            return False
         is_note = line.baseline > lines[1].baseline and not line.text[:1].isalpha()
         is_small = line.size < 0.95 * self._body
         is_out = self._is_in_margin(line, page, 0.09 if is_small else 0.06)

@@ -101,6 +101,8 @@ def _goes_on(group: Group, line: Line) -> bool:
         is_cut = count_words(last.text) > 2 and (last.text[-1].islower() or last.text[-1] in ",-")
         if is_cut and not line.text[0].isupper() and not UNSPACED.match(line.text):
             return True
+        if len(last.text) > 25 and UNSPACED.match(last.text[-1]) and UNSPACED.match(line.text):
+            return last.is_bold == line.is_bold
         is_large = line.size > 14 and line.text[0].islower()
         return (reaches_edge or is_large) and (last.is_bold == line.is_bold or _runs_on(last, line))
     if line.words[0].is_bold and not last.words[-1].is_bold and group.lines[0].words[0].is_bold:

@@ -96,8 +96,12 @@ def _cells(
     floors, walls = _borders(level, ys, xs), _borders(upright, xs, ys)
     height, width = len(ys) - 1, len(xs) - 1
     placed: dict[tuple[int, int], list[Word]] = defaultdict(list)
-    for word in words:
-        x, y = word.middle
+    x = y = 0.0
+    for before, word in zip(words[:1] + words, words, strict=False):
+        # A word that reaches over a rule may be drawn in pieces.
+        is_touching = abs(word.left - before.right) < 0.1 * word.size and not word.follows_space
+        if not (is_touching and word.baseline == before.baseline and word.text[0].islower()):
+            x, y = word.middle
         placed[min(bisect_right(ys, y), height) - 1, min(bisect_right(xs, x), width) - 1].append(
             word
         )
