@@ -227,7 +227,7 @@ def _is_spaced(before: Word, word: Word) -> bool:
     if before.text[-1].isdigit() and word.text[0].isdigit() and not (before.shift or word.shift):
         # Figures that only happen to touch were not drawn as one.
         is_next = 0 < word.drawn - before.drawn <= len(before.text) + 2
-        if gap < -0.15 or (not is_next and min(len(before.text), len(word.text)) > 1):
+        if gap < -0.1 or (not is_next and min(len(before.text), len(word.text)) > 1):
             return True
     if word.shift > 0 >= before.shift or word.text[0] == ")":
         return gap > 0.4
