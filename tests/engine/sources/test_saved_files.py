@@ -121,7 +121,7 @@ def test_strict_open_xml_is_read():
 @pytest.mark.parametrize(
     ("name", "make", "cause"),
     [
-        ("a.pdf", scan, "run OCR"),
+        ("a.pdf", scan, "pages 1-2 are scanned"),
         ("a.csv", lambda: b'a,b\n1,2\n3,"four\n5,6\n', "left open in row 3"),
     ],
 )
