@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from sessions_app.models import KeptVersion, Passage, Source
+from sessions_app.models import KeptVersion, LibraryFile, Passage, Source
 
 
 def old_versions(sources: Iterable[int]) -> set[int]:
@@ -13,17 +13,17 @@ def old_versions(sources: Iterable[int]) -> set[int]:
 
 def versions_for(session_id: str) -> QuerySet[Source]:
     """All that the session may search."""
-    kept = KeptVersion.objects.filter(
-        Exists(Passage.objects.filter(source=OuterRef("source"))), session=session_id
-    )
+    kept = KeptVersion.objects.filter(session=session_id)
+    is_indexed = Exists(Passage.objects.filter(source=OuterRef("source")))
+    newest = LibraryFile.objects.filter(
+        collection=OuterRef("source__collection"), location=OuterRef("source__location")
+    ).exclude(source=None)
     # A file that was deleted is no longer searched, and may come back with the text that it had.
-    deleted = KeptVersion.objects.filter(session=session_id).exclude(
-        source__digest=OuterRef("digest")
-    )
-    same_file = Q(source__collection=OuterRef("collection"), source__location=OuterRef("location"))
-    is_new_to_it = ~Exists(kept.filter(same_file)) & ~Exists(deleted.filter(same_file))
+    is_back = Exists(newest.filter(source__digest=OuterRef("source__digest")))
+    later = kept.filter(Exists(newest), is_indexed | ~is_back).values(later=newest.values("source"))
     return Source.objects.filter(
-        (Q(file__isnull=False) & is_new_to_it) | Q(pk__in=kept.values("source")),
+        (Q(file__isnull=False) & ~Q(pk__in=later))
+        | Q(pk__in=kept.filter(is_indexed).values("source")),
         collection__sessions=session_id,
     )
 
