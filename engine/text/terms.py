@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from snowballstemmer import stemmer
+from Stemmer import Stemmer
 
 from engine.language import UNSPACED, is_chinese
 
@@ -64,7 +64,7 @@ def ordered_terms(text: str) -> list[str]:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     # A stemmer keeps state between calls, so threads cannot share one.
-    return str(stemmer("english").stemWord(word))
+    return str(Stemmer("english").stemWord(word))
 
 
 def coverage(statement: str, text: str) -> float:

@@ -1,6 +1,5 @@
 """The two models that come inside RapidOCR: one finds lines of text, and one reads them."""
 
-import os
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -48,8 +47,6 @@ def reading(line: Pixels) -> Reading:
 
 @cache
 def _engine() -> Any:
-    # ONNX Runtime reports to its makers unless this is set before it is loaded.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     # Given the paths of its models, RapidOCR never tries to download them.
     models = Path(rapidocr.__file__).parent / "models"
     return rapidocr.RapidOCR(
