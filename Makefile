@@ -70,12 +70,13 @@ messages: .venv/.dev
 	msgfmt --check-format --statistics --output-file $(CATALOGUE).mo $(CATALOGUE).po
 
 # Pins the newest release of everything but PyTorch, which is raised by hand. Run the tests after it.
+# tokenizers is left free: transformers needs an older release, which is twice as large.
 constraints: | $(BIN)/pip
 	$(PYTHON) -m venv --clear .venv/newest
 	$(call install_torch,.venv/newest)
 	.venv/newest/bin/pip install ".[dev,local]"
 	{ echo '# Written by `make constraints`.'; \
-		.venv/newest/bin/pip list --format freeze --exclude deepthink --exclude pip \
+		.venv/newest/bin/pip list --format freeze --exclude deepthink --exclude pip --exclude tokenizers \
 		| sed 's/+cpu$$//'; } > constraints.txt
 	rm -r .venv/newest
 

@@ -8,10 +8,10 @@ estimated from characters.
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from os.path import commonprefix
 from typing import Any
 
 import click
-from rapidfuzz.distance import Prefix
 
 from benchmarks.command import run
 from benchmarks.loopback import SlowModel
@@ -68,7 +68,8 @@ def _shared_openings(prompts: Iterable[str]) -> Iterator[str]:
         # In sorted order, the text that shares the longest opening is a neighbour.
         place = bisect(earlier, prompt)
         neighbours = earlier[max(0, place - 1) : place + 1]
-        yield prompt[: max((Prefix.similarity(prompt, other) for other in neighbours), default=0)]
+        shared = (commonprefix([prompt, other]) for other in neighbours)  # noqa: RUF071 - no paths
+        yield max(shared, key=len, default="")
         earlier.insert(place, prompt)
 
 

@@ -164,7 +164,10 @@ class Passage:
     @property
     def place(self) -> str:
         unit = "line" if is_code(self.title) else "page"
-        path = self.heading.split(PATH_SEPARATOR)
+        first, *rest = self.heading.split(PATH_SEPARATOR)
+        # A page's title is often its first heading and the name of its site.
+        is_title = self.title.startswith(tuple(f"{first} {mark} " for mark in "-–—|·"))
+        path = rest if is_title else [first, *rest]
         parts = (self.title, *path, f"{unit} {self.page}" if self.page else "")
         return PATH_SEPARATOR.join(dict.fromkeys(part for part in parts if part))
 

@@ -1,9 +1,8 @@
 """Which sources count as one, and which speak first-hand."""
 
 import re
+from difflib import SequenceMatcher
 from urllib.parse import urlsplit
-
-from rapidfuzz import fuzz
 
 from engine.sources.document import Document
 from engine.text.sentences import one_line
@@ -33,7 +32,7 @@ _SHARED_HOSTS = {
 }
 # What programs fill in where nobody has.
 _NOBODY = {"", "admin", "administrator", "anonymous", "author", "python-docx", "unknown", "user"}
-_SAME_TEXT = 90  # of 100
+_SAME_TEXT = 0.85  # of the shorter text's words, in runs that both have
 _CHANCE = 8  # words that two authors may well both write
 
 
@@ -85,4 +84,5 @@ def is_reprint(one: Passage, other: Passage) -> bool:
     shorter, longer = sorted((words(one.text), words(other.text)), key=len)
     if len(shorter) < _CHANCE:
         return shorter == longer
-    return fuzz.partial_ratio(" ".join(shorter), " ".join(longer)) >= _SAME_TEXT
+    runs = SequenceMatcher(None, shorter, longer, autojunk=False).get_matching_blocks()
+    return sum(run.size for run in runs if run.size > 1) >= _SAME_TEXT * len(shorter)

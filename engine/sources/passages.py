@@ -58,7 +58,7 @@ def _pieces(document: Document, limit: int) -> Iterator[Block]:
 
 def _sentences(text: str, block: Block, limit: int) -> Iterator[Block]:
     if _is_row(block):  # a part of one lines up with no header, so it is read as prose
-        lead = one_line(block.lead.replace("|", " "))[-200:]
+        lead = one_line(block.lead.replace("|", " "))[-_LONGEST_ROW // 3 :]
         block = block._replace(start=block.start + 2, end=block.end - 2, lead=lead)
     own = text[block.start : block.end]
     for start, end in _with_their_footnotes(own, short_spans(own, limit), limit):

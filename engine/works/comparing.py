@@ -3,15 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from itertools import combinations
-
-from rapidfuzz import fuzz
 
 from engine.language import is_chinese
 from engine.text.terms import words
 from engine.works.values import WRITINGS, Finding, Listing, Lookup, Mention, Scheme
 
-_SAME_TITLE = 92  # of 100
+_SAME_TITLE = 0.92
 _MOST_PARTS = 100
 _FEWEST_WORDS = 2  # in a main title that stands for the whole
 
@@ -57,7 +56,8 @@ def _is_alike(given: str, listed: str) -> bool:
     one, other = _spelt(given), _spelt(listed)
     if one.replace(" ", "") == other.replace(" ", ""):
         return True
-    return one.count(" ") == other.count(" ") and fuzz.ratio(one, other) >= _SAME_TITLE
+    likeness = SequenceMatcher(None, one, other, autojunk=False).ratio
+    return one.count(" ") == other.count(" ") and likeness() >= _SAME_TITLE
 
 
 def _differences(mention: Mention, listing: Listing) -> Iterator[str]:

@@ -2,32 +2,32 @@
 
 import codecs
 import os
+import re
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from io import BytesIO
 from pathlib import Path
 
-from dulwich.config import ConfigFile, StackedConfig
-from dulwich.ignore import (
-    IgnoreFilter,
-    Pattern,
-    default_user_ignore_filter_path,
-    read_ignore_patterns,
-)
-from dulwich.index import UnsupportedIndexFormat, read_index
-from dulwich.repo import read_gitfile
+from wcmatch import glob
+
+from sessions_app.library import git_files
+
+_TRAILING_SPACES = re.compile(r"(?<!\\) +$")
+_ANY_NAME = "\x01"  # which only a wildcard matches
 
 
 @dataclass(frozen=True)
 class _Rule:
     folder: str
     """That its pattern is relative to."""
-    pattern: Pattern
+    fits: Callable[[bytes], bool]
+    is_exclude: bool
+    is_for_folders: bool
 
     def matches(self, path: str, is_folder: bool) -> bool:
-        return self.pattern.matches(self._relative(path), is_folder)
+        relative = os.fsencode(path.removeprefix(self.folder).lstrip("/"))
+        return (is_folder or not self.is_for_folders) and self.fits(relative)
 
     def covers(self, folder: Path) -> bool:
         """Whether it is about the whole folder: by its name or a parent's, or as `folder/*`."""
@@ -35,10 +35,9 @@ class _Rule:
         return any(self.matches(one, True) for one in below) or self.covers_contents(folder)
 
     def covers_contents(self, folder: Path) -> bool:
-        return self.pattern.is_exclude and self.pattern.reaches_inside(self._relative(str(folder)))
-
-    def _relative(self, path: str) -> bytes:
-        return os.fsencode(path.removeprefix(self.folder).lstrip("/"))
+        """A rule for the contents of any folder, such as `*`, is not about this one."""
+        own, any_other = (str(one / _ANY_NAME) for one in (folder, folder.parent / _ANY_NAME))
+        return self.is_exclude and self.matches(own, False) and not self.matches(any_other, False)
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ class IgnoreRules:
         """The last rule that matches decides."""
         name = str(path)
         matching = (rule for rule in reversed(self.rules) if rule.matches(name, is_folder))
-        return self.excludes_all or next((rule.pattern.is_exclude for rule in matching), False)
+        return self.excludes_all or next((rule.is_exclude for rule in matching), False)
 
     def inside(self, folder: Path) -> "IgnoreRules":
         """A repository within another has only its own rules."""
@@ -104,24 +103,16 @@ def _down_to(path: Path, top: Path) -> list[Path]:
 
 
 def _of_repository(top: Path) -> IgnoreRules:
-    control, shared = _control_folders(top)
-    own = [ConfigFile.from_path(path) for path in [shared / "config"] if path.is_file()]
-    config = StackedConfig([*own, *StackedConfig.default_backends()])
-    personal = top / Path(default_user_ignore_filter_path(config)).expanduser()
+    control, shared = git_files.control_folders(top)
+    settings = git_files.settings_of(shared)
+    # All that are named count, since a conditional include may have named the last in vain.
+    named = [top / Path(v).expanduser() for name, v in settings if name == "core.excludesfile"]
     rules = IgnoreRules(
-        ignore_case=config.get_boolean(b"core", b"ignorecase", False),
+        ignore_case=dict(settings).get("core.ignorecase", "").lower() in ("true", "yes", "on", "1"),
         tracked=partial(_tracked, top, control / "index"),
     )
-    return rules._with(top, personal, shared / "info" / "exclude")
-
-
-def _control_folders(top: Path) -> tuple[Path, Path]:
-    """This work tree's, and the one that all share. `.git` may be a file that says where."""
-    control = top / ".git"
-    if control.is_file():
-        control = top / read_gitfile(BytesIO(control.read_bytes()))
-    shared = control / "commondir"
-    return control, control / shared.read_text().strip() if shared.is_file() else control
+    personal = named or [git_files.personal_folder() / "ignore"]
+    return rules._with(top, *personal, shared / "info" / "exclude")
 
 
 def _tracked(top: Path, index: Path) -> frozenset[str]:
@@ -136,9 +127,8 @@ def _tracked(top: Path, index: Path) -> frozenset[str]:
 @lru_cache(maxsize=16)
 def _in_index(top: Path, index: Path, _stamp: tuple[int, ...]) -> frozenset[str]:
     try:
-        files = [Path(os.fsdecode(one.name)) for one in read_index(BytesIO(index.read_bytes()))]
-    # dulwich raises AssertionError at a wrong header.
-    except (OSError, ValueError, AssertionError, struct.error, UnsupportedIndexFormat):
+        files = list(map(Path, git_files.tracked_paths(index.read_bytes())))
+    except (OSError, ValueError, struct.error):
         return frozenset()
     folders = {above for one in {file.parent for file in files} for above in (one, *one.parents)}
     return frozenset(str(top / path) for path in (*files, *folders))
@@ -146,5 +136,16 @@ def _in_index(top: Path, index: Path, _stamp: tuple[int, ...]) -> frozenset[str]
 
 @lru_cache(maxsize=1000)  # each search asks about the files that it found
 def _parsed(folder: str, written: bytes, ignore_case: bool) -> tuple[_Rule, ...]:
-    lines = read_ignore_patterns(BytesIO(written.removeprefix(codecs.BOM_UTF8)))
-    return tuple(_Rule(folder, one) for one in IgnoreFilter(lines, ignore_case).patterns)
+    lines = map(os.fsdecode, written.removeprefix(codecs.BOM_UTF8).splitlines())
+    patterns = (_TRAILING_SPACES.sub("", line) for line in lines if not line.startswith("#"))
+    return tuple(_rule(folder, pattern, ignore_case) for pattern in patterns if pattern)
+
+
+def _rule(folder: str, written: str, ignore_case: bool) -> _Rule:
+    pattern = written.removeprefix("!").removesuffix("/")
+    pattern = pattern.removeprefix("/") if "/" in pattern else f"**/{pattern}"
+    if pattern.endswith("/**"):  # in Git, that is not the folder itself
+        pattern += "/*"
+    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX | glob.IGNORECASE * ignore_case
+    fits = glob.compile(os.fsencode(pattern), flags=flags).match  # Git compares bytes
+    return _Rule(folder, fits, not written.startswith("!"), written.endswith("/"))

@@ -1,22 +1,19 @@
 """Finds passages in collections, whether those hold documents or web pages."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from engine import values
 from engine.errors import Outage
-from engine.language import is_chinese
-from engine.retrieve.fusion import fused, reranked
+from engine.retrieve.fusion import fused
 from sessions_app.library import nearest, ranking, vectors
 from sessions_app.library.files import now_skipped
+from sessions_app.library.overview import distinct, in_better_order
 from sessions_app.library.search_models import SearchModels
 from sessions_app.library.versions import old_versions
 from sessions_app.models import Collection, Passage, Source
 
 _CANDIDATES = 60
-_RERANKED = 16
-_FIRST_FROM_ONE_SOURCE = 2
 
 
 @dataclass(frozen=True)
@@ -34,13 +31,15 @@ class LibrarySearch:
         return [row.passage for row in self._best(query, self._vector(query), limit, within)]
 
     def overview(self, query: str, limit: int) -> list[Passage]:
-        """For a person to scan: reranked, and with no one document filling the top."""
+        """For a person to scan."""
         vector = self._vector(query)
-        rows = self._best(query, vector, max(3 * limit, _CANDIDATES))
-        content = [row for row in rows if row.kind != values.TextKind.NAVIGATION]
-        if vector:
-            content[:_RERANKED] = self._reranked(query, content[:_RERANKED])
-        return [*_spread(content), *(row for row in rows if row not in content)][:limit]
+        rows = self._best(query, vector, max(2 * limit, _CANDIDATES // 2))
+        if vector and self.models and self.models.reranker:
+            try:
+                rows = in_better_order(self.models.reranker, query, rows)
+            except Outage as outage:
+                self.on_outage(outage)
+        return distinct(rows, limit)
 
     def _vector(self, query: str) -> list[float]:
         """Empty where there is nothing to compare it with, so that no search awaits a download."""
@@ -55,19 +54,6 @@ class LibrarySearch:
             self.on_outage(outage)
             return []
         return vector if any(vector) else []
-
-    def _reranked(self, query: str, rows: list[Passage]) -> list[Passage]:
-        """The reranker knows English only, so Chinese passages keep their places."""
-        if not (self.models and self.models.reranker) or is_chinese(query):
-            return rows
-        known = [row for row in rows if not is_chinese(row.text)]
-        try:
-            texts = [row.passage.in_context for row in known]
-            better = iter(reranked(known, self.models.reranker.relevance(query, texts)))
-        except Outage as outage:
-            self.on_outage(outage)
-            return rows
-        return [next(better) if row in known else row for row in rows]
 
     def _best(
         self, query: str, vector: Sequence[float], limit: int, within: int | None = None
@@ -115,14 +101,3 @@ class LibrarySearch:
         return {
             pk: sources[pk] for pk in sorted(ranked, key=navigation.__contains__) if pk in sources
         }
-
-
-def _spread(rows: Sequence[Passage]) -> list[Passage]:
-    """Each document's best two, before any document's third."""
-    seen: Counter[int] = Counter()
-
-    def turn(row: Passage) -> int:
-        seen[row.source_id] += 1
-        return (seen[row.source_id] - 1) // _FIRST_FROM_ONE_SOURCE
-
-    return sorted(rows, key=turn)

@@ -1,6 +1,5 @@
 """Reads a source by its sections, or by a span of its text."""
 
-from collections.abc import Sequence
 
 from django.db.models import F, QuerySet
 from django.db.models.functions import Length
@@ -8,23 +7,23 @@ from django.db.models.functions import Length
 from engine import values
 from engine.sources.sections import sections_of
 from sessions_app.library.files import now_skipped
-from sessions_app.models import Collection, Passage, Source
+from sessions_app.models import Passage, Source
 
 
-def contents(collections: Sequence[Collection], source: int) -> list[values.Section]:
-    return sections_of(_passages(collections, source).values_list("heading", "start", "end"))
+def contents(usable: QuerySet[Source], source: int) -> list[values.Section]:
+    return sections_of(_passages(usable, source).values_list("heading", "start", "end"))
 
 
 def passages_between(
-    collections: Sequence[Collection], source: int, start: int, end: int
+    usable: QuerySet[Source], source: int, start: int, end: int
 ) -> list[values.Passage]:
     """Those that reach into the span."""
-    rows = _passages(collections, source).filter(start__lt=end, end__gt=start)
+    rows = _passages(usable, source).filter(start__lt=end, end__gt=start)
     return [row.passage for row in rows]
 
 
-def _passages(collections: Sequence[Collection], source: int) -> QuerySet[Passage]:
-    """Empty for a source of any other collection, and for a file that is now ignored."""
-    own = Source.objects.filter(pk=source, collection__in=collections)
+def _passages(usable: QuerySet[Source], source: int) -> QuerySet[Passage]:
+    """Empty for a source that is not among the usable ones, and for a file that is now ignored."""
+    own = usable.filter(pk=source)
     rows = Passage.objects.with_sources().filter(source__in=own.exclude(pk__in=now_skipped(own)))
     return rows.annotate(end=F("start") + Length("text")).order_by("start")

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from django.db.models import QuerySet
+
 from engine.errors import Outage, Unreadable
 from engine.overlap import overlap
 from engine.rules.sharing import interleaved
@@ -18,7 +20,8 @@ from sessions_app.library import sections
 from sessions_app.library.embedding import wait_briefly
 from sessions_app.library.reading import notices_of
 from sessions_app.library.search import LibrarySearch
-from sessions_app.models import Collection, LibraryFile, Session
+from sessions_app.library.versions import versions_for
+from sessions_app.models import LibraryFile, Session, Source
 from sessions_app.web.access import WebAccess
 
 
@@ -42,8 +45,8 @@ class WebSearch:
         return self.notebook.job.session
 
     @property
-    def _collections(self) -> list[Collection]:
-        return [*self.library.collections, *self.pages.collections]
+    def _usable(self) -> QuerySet[Source]:
+        return versions_for(self._session.pk)
 
     def search(
         self, position: str, query: str, limit: int, within: int | None = None
@@ -53,14 +56,14 @@ class WebSearch:
         return interleaved(half.search(position, query, limit, within) for half in halves)[:limit]
 
     def contents(self, source: int) -> list[Section]:
-        return sections.contents(self._collections, source)
+        return sections.contents(self._usable, source)
 
     def section(self, source: int, section: Section) -> list[Passage]:
-        return sections.passages_between(self._collections, source, section.start, section.end)
+        return sections.passages_between(self._usable, source, section.start, section.end)
 
     def around(self, passage: Passage, characters: int) -> list[Passage]:
         start, end = passage.start - characters, passage.end + characters
-        return sections.passages_between(self._collections, passage.source, start, end)
+        return sections.passages_between(self._usable, passage.source, start, end)
 
     def among(self, source_types: Sequence[str]) -> "WebSearch":
         return replace(self, source_types=source_types)
@@ -103,7 +106,8 @@ class WebSearch:
         """Of a few documents. Otherwise it says how far search goes by words."""
         if not self.library.models:
             return
-        ready = wait_briefly(self._collections, self.library.models.embedder.name)
+        collections = [*self.library.collections, *self.pages.collections]
+        ready = wait_briefly(collections, self.library.models.embedder.name)
         if ready.problem:
             self.library.on_outage(Outage(ready.problem))
         elif ready.is_under_way:

@@ -1,10 +1,10 @@
 import json
 import re
+from os.path import commonprefix
 
 import jinja2
 import pytest
 from pydantic import BaseModel
-from rapidfuzz.distance import Prefix
 
 from engine.appetite import EMBEDDED, hosted
 from engine.errors import BadReply, OnlyReasoning
@@ -134,7 +134,8 @@ def test_a_tasks_prompts_open_with_all_that_another_tasks_share():
     repeated = {"anchor", "draft", "judge", "gaps", "reason", "reword", "critique", "scores"}
     assert ours.keys() == {*repeated, "section"}
     for name, request in ours.items():
-        shared = Prefix.similarity(request.prompt_with_schema, theirs[name].prompt_with_schema)
+        both = [request.prompt_with_schema, theirs[name].prompt_with_schema]
+        shared = len(commonprefix(both))  # noqa: RUF071 - no paths
         opening, rest = request.prompt_with_schema[:shared], request.prompt_with_schema[shared:]
         assert json.dumps(request.schema) in opening, name
         closing = [line for line in rest.splitlines() if "Lantern" not in line]

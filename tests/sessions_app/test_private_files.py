@@ -1,5 +1,6 @@
 """What a folder holds that its owner would not hand to a model."""
 
+import subprocess
 from importlib import import_module
 from pathlib import Path
 from unittest.mock import Mock
@@ -7,7 +8,6 @@ from unittest.mock import Mock
 import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
-from dulwich.repo import Repo
 
 from engine.errors import Outage
 from engine.pipeline import Work
@@ -136,8 +136,8 @@ def test_what_git_tracks_is_not_ignored(user, tmp_path, named, read):
     top = tmp_path / "tracking"
     files = dict.fromkeys(["a.yml", "b.yml", "d/b.md", "d/e/c.md", "d/e/f.md"], ON_DISK)
     write(top, files | {".gitignore": "*.yml\nd/"})
-    with Repo.init(top) as repo:
-        repo.get_worktree().stage(["a.yml", "d/e/c.md"])
+    for arguments in (["init"], ["add", "--force", "a.yml", "d/e/c.md"]):
+        subprocess.run(["git", *arguments], cwd=top, check=True)
     assert read_in(user, top / named) == set(read.split())
     search = LibrarySearch([add_folder(user, top / named)])
     assert len(search.search("", ON_DISK, 10)) == len(read.split())

@@ -7,11 +7,13 @@ from sessions_app import wiring
 from sessions_app.actions.collections import add_folder
 from sessions_app.actions.library import refresh
 from sessions_app.database import sql
-from sessions_app.library import embedding, sections
+from sessions_app.jobs.recording import RecordingNotebook, RecordingSearch
+from sessions_app.library import embedding
 from sessions_app.library.search import LibrarySearch
 from sessions_app.library.search_models import SearchModels
 from sessions_app.queue import SERVER_QUEUE
 from sessions_app.selectors import hits
+from sessions_app.web.access import web_access
 from tests.samples import ON_DISK
 from tests.search_models import HEART, HEART_QUESTION, Concepts, Prefers
 
@@ -140,13 +142,30 @@ def test_a_session_goes_on_by_words_and_says_so(start, work, library, models):
     assert session.report.count("went by words alone. The model is gone.") == 1
 
 
-def test_a_document_can_be_read_by_its_sections(user, library, docs, tmp_path):
-    plans = "# Plans\n\n## Studio\n\nIt is new.\n\n### Limits\n\nTen users.\n\n## Free\n\nOne user."
-    (docs / "plans.md").write_text(plans)
+def test_neighbours_in_one_section_are_one_result(library, docs):
+    halves = [f"Ferries {verb}. " * 45 for verb in ("sail at nine", "return by six")]
+    (docs / "ferries.md").write_text(
+        "# Ferries\n\n{}\n\n{}\n\n# Fares\n\nFerries are free.".format(*halves)
+    )
     refresh(library)
-    source = library.sources.get(title="Plans").pk
-    contents = sections.contents([library], source)
+    rows = LibrarySearch([library]).overview("ferries", 5)
+    assert sorted(row.heading for row in rows) == ["Fares", "Ferries"]
+    assert all(row.source.text[row.start :].startswith(row.text) for row in rows)
+    assert any("nine" in row.text and "six" in row.text for row in rows)
+
+
+def test_a_session_can_read_its_documents_by_their_sections(start, work, user, docs, tmp_path):
+    plans = "# Plans\n\n## Studio\n\nIt is new.\n\n### Limits\n\nTen users.\n\n## Free\n\nOne user."
+    for folder in (docs, tmp_path):
+        (folder / "plans.md").write_text(plans)
+    refresh(other := add_folder(user, tmp_path / "plans.md"))
+    session = work(start(), jobs=1)
+    notebook = RecordingNotebook(session.jobs.first(), None)
+    search = RecordingSearch(notebook.job, wiring.search_for(notebook, web_access(session)))
+    source = session.collections.get().sources.get(title="Plans").pk
+    contents = search.contents(source)
     assert [one.path[-1] for one in contents] == ["Plans", "Studio", "Limits", "Free"]
-    studio = sections.passages_between([library], source, contents[1].start, contents[1].end)
-    assert [passage.text for passage in studio] == ["It is new.", "Ten users."]
-    assert sections.contents([add_folder(user, tmp_path)], source) == []
+    new, limits = search.section(source, contents[1])
+    assert (new.text, limits.text) == ("It is new.", "Ten users.")
+    assert search.around(new, 20) == [new, limits]
+    assert search.contents(other.sources.get().pk) == []

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from engine.backends.encoders.onnx_graph import INPUT, Graph
@@ -21,6 +20,7 @@ Weights = Mapping[str, Floats]
 
 # With all 8 bits, sums overflow on x86 processors that have no VNNI instructions.
 _LARGEST_WEIGHT = 63
+_FLOATS = {"F32": "<f4", "F16": "<f2"}
 
 
 class Bert:
@@ -34,9 +34,8 @@ class Bert:
         config = json.loads((folder / "config.json").read_bytes())
         if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
             raise ValueError("it is not a BERT model")
-        stored = load_file(folder / "model.safetensors")
-        weights = {name.removeprefix("bert."): array for name, array in stored.items()}
-        self._words = weights["embeddings.word_embeddings.weight"].astype(np.float16)
+        weights = _mapped(folder / "model.safetensors")
+        self._words = weights["embeddings.word_embeddings.weight"]
         self._places = weights["embeddings.position_embeddings.weight"].astype(np.float32)
         self._types = weights["embeddings.token_type_embeddings.weight"].astype(np.float32)
         self.head = {n: w for n, w in weights.items() if n.startswith(("pooler.", "classifier."))}
@@ -57,6 +56,20 @@ class Bert:
         summed = self._words[ids] + self._places[: len(ids)] + self._types[tokens.type_ids]
         states: Floats = self._session.run(None, {INPUT: summed[np.newaxis]})[0][0]
         return states
+
+
+def _mapped(file: Path) -> Weights:
+    """Read from disk as they are needed. A multilingual model's words alone take 384 MB."""
+    data = np.asarray(np.memmap(file, mode="r"))
+    body = 8 + int.from_bytes(data[:8].tobytes(), "little")
+    listed = json.loads(data[8:body].tobytes())
+    return {
+        name.removeprefix("bert."): data[body:][slice(*one["data_offsets"])]
+        .view(_FLOATS[one["dtype"]])
+        .reshape(one["shape"])
+        for name, one in listed.items()
+        if one.get("dtype") in _FLOATS
+    }
 
 
 def _model(weights: Weights, config: Mapping[str, Any]) -> bytes:
