@@ -8,7 +8,8 @@ import json
 import sqlite3
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -23,15 +24,17 @@ Finder = Callable[[str], list[str]]
 
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-def main(data: Path) -> None:
+@click.option("--embedder", default="english", show_default=True)
+def main(data: Path, embedder: str) -> None:
     click.echo("| set | documents | questions | baseline recall@5 | recall@5 | p95 search |")
     click.echo("|---|---|---|---|---|---|")
-    with scratch_installation() as scratch:
+    with scratch_installation(DEEPTHINK_EMBEDDER=embedder) as scratch:
         for path in sorted(data.glob("*-corpus.jsonl")):
             name = path.name.removesuffix("-corpus.jsonl")
             corpus, questions = _rows(path), _rows(data / f"{name}-questions.jsonl")
             baseline, _ = _score(_plain_bm25(corpus), questions)
-            recall, p95 = _score(_library(corpus, scratch / name), questions)
+            with _library(corpus, scratch / name) as find:
+                recall, p95 = _score(find, questions)
             click.echo(
                 f"| {name} | {len(corpus):,} | {len(questions):,} "
                 f"| {baseline:.2f} | {recall:.2f} | {p95:.0f} ms |"
@@ -54,23 +57,18 @@ def _score(find: Finder, questions: Rows) -> tuple[float, float]:
     return 100 * statistics.mean(recalls), statistics.quantiles(milliseconds, n=20)[-1]
 
 
-def _library(corpus: Rows, folder: Path) -> Finder:
+@contextmanager
+def _library(corpus: Rows, folder: Path) -> Iterator[Finder]:
     """The path that `deepthink search` takes, over the corpus saved as Markdown files."""
-    from sessions_app.actions.accounts import local_user
-    from sessions_app.actions.collections import add_folder
-    from sessions_app.actions.library import refresh
-    from sessions_app.library.search import LibrarySearch
-    from sessions_app.models import Source
+    from benchmarks.library import searching
 
     folder.mkdir()
     for number, row in enumerate(corpus):
         (folder / f"{number}.md").write_text(f"# {row['title']}\n\n{row['text']}", encoding="utf-8")
-    collection = add_folder(local_user(), folder)
-    refresh(collection)
-    locations = Source.objects.filter(collection=collection).values_list("pk", "location")
-    ids = {pk: corpus[int(Path(location).stem)]["id"] for pk, location in locations}
-    library = LibrarySearch([collection])
-    return lambda query: [ids[passage.source_id] for passage in library.overview(query, 10)]
+    with searching(folder) as library:
+        yield lambda query: [
+            corpus[int(Path(row.source.location).stem)]["id"] for row in library.overview(query, 10)
+        ]
 
 
 def _plain_bm25(corpus: Rows) -> Finder:

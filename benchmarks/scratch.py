@@ -16,10 +16,11 @@ from deepthink_site.boot import boot
 
 @contextmanager
 def scratch_installation(**variables: str) -> Iterator[Path]:
-    """Models can be imported only inside this block."""
+    """Models can be imported only inside this block. Search goes by words, unless told else."""
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         if server := os.environ.get("DATABASE_URL"):
             os.environ["DATABASE_URL"] = stack.enter_context(scratch_database(server))
+        os.environ.setdefault("DEEPTHINK_EMBEDDER", "none")
         os.environ.update(variables, DEEPTHINK_HOME=str(Path(folder, "home")))
         boot()
         yield Path(folder)

@@ -100,7 +100,7 @@ def _refresh_library(notebook: RecordingNotebook, session: Session) -> None:
             notebook.gap(cause, location)
         if collection.path and not collection.files.exists():
             notebook.gap(
-                "it holds no PDF, HTML, Markdown, text, DOCX, table or code", collection.path
+                "it holds no document, table or code", collection.path
             )
     # An audit's links have been opened by now, and a follow-up has its forerunner's pages.
     for location, notice in notices_on_pages(session):

@@ -1,6 +1,5 @@
 """Reads a source by its sections, or by a span of its text."""
 
-
 from django.db.models import F, QuerySet
 from django.db.models.functions import Length
 
