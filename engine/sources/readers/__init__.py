@@ -8,7 +8,7 @@ from engine import source_code
 from engine.errors import Unreadable
 from engine.sources.document import Block, Document
 
-PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp")
+PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp", ".gif", ".avif")
 
 # By name, so that a command loads only the libraries that its files need.
 _READERS = {
@@ -33,7 +33,7 @@ _READERS = {
 }
 _BARE_NAMES = {"readme", "changelog", "license", "makefile", "dockerfile", "notes"}
 _OTHER_DOCUMENTS = {
-    *(".doc", ".pages", ".rtf", ".wps", ".djvu", ".mobi", ".xps"),
+    *(".doc", ".pages", ".rtf", ".wps", ".djvu", ".mobi", ".xps", ".heic", ".heif"),
     *(".et", ".numbers", ".xlsb", ".ppt", ".msg", ".webarchive", ".srt", ".vtt"),
 }
 

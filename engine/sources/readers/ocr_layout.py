@@ -7,13 +7,13 @@ from statistics import median
 from typing import NamedTuple
 
 from engine.sources.document import Paragraph
+from engine.sources.readers.hyphens import UNSPACED, Joiner
 from engine.sources.readers.ocr_columns import Box, columns_of, rows_of, without_line_numbers
 from engine.sources.tables.aligned import Chunk, Line, aligned_tables
 from engine.sources.tables.captions import Part, with_rows
 from engine.sources.tables.grid import Grid, GridRow, plain_rows
 from engine.text.characters import tidy
 
-_UNSPACED = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 _ITEM = re.compile(r"[•●○■▪◦]|[-–*·] |\(?(?:\d{1,2}|[a-z])[.)] |[(（]\w{1,2}[)）]|\d{1,2}、")
 _ENDS_SENTENCE = re.compile(r"[.!?:;。！？：；][\"”)）]?(?:\^\d+)?$")
 _HEADING = re.compile(r"(?![a-z])(?=.*[^\W\d]{2}).{2,100}(?<![.,:;。，：；])(?<!\d\.\d\d)")
@@ -35,33 +35,29 @@ class _Page(NamedTuple):
 
     size: float
     stroke: float
-    words: set[str]
+    joiner: Joiner
 
 
 def paragraphs_of(boxes: Sequence[Box]) -> list[Paragraph]:
     if not boxes:
         return []
     boxes = [box._replace(text=tidy(box.text)) for box in without_line_numbers(boxes)]
+    columns = list(columns_of(boxes))
     weighted = [box for box in boxes for _ in box.text]
     page = _Page(
         median(box.size for box in weighted),
         median(box.stroke for box in weighted),
-        {word for box in boxes for word in _whole_words(box.text)},
+        Joiner("\n".join(box.text for column in columns for box in column)),
     )
     parts: list[Part] = []
-    for column in columns_of(boxes):
+    for column in columns:
         first, *rest = _parts([_row(one, page) for one in rows_of(column)], page)
         last = parts[-1] if parts else None
         if isinstance(last, Paragraph) and isinstance(first, Paragraph) and _goes_on(last, first):
-            first = last._replace(text=_joined(last.text, first.text, page))
+            first = last._replace(text=page.joiner.joined(last.text, first.text))
             parts.pop()
         parts += [first, *rest]
     return list(with_rows(parts))
-
-
-def _whole_words(line: str) -> list[str]:
-    """Those at its ends may be broken."""
-    return [word.strip(".,;:()") for word in line.lower().split()[1:-1]]
 
 
 def _goes_on(last: Paragraph, first: Paragraph) -> bool:
@@ -71,7 +67,7 @@ def _goes_on(last: Paragraph, first: Paragraph) -> bool:
 
 
 def _is_cut(text: str) -> bool:
-    return bool(_UNSPACED.match(text[-1])) and "，" in text
+    return bool(UNSPACED.match(text[-1])) and "，" in text
 
 
 def _row(boxes: list[Box], page: _Page) -> _Row:
@@ -130,7 +126,7 @@ def _table_of_words(rows: list[_Row], page: _Page) -> tuple[list[list[str]], int
             return table, count
         if not is_wrapped:
             table.append([""] * len(head.chunks))
-        table[-1] = [_joined(old, texts.get(n, ""), page) for n, old in enumerate(table[-1])]
+        table[-1] = [page.joiner.joined(old, texts.get(n, "")) for n, old in enumerate(table[-1])]
     return table, len(rows)
 
 
@@ -141,7 +137,7 @@ def _prose(rows: list[_Row], page: _Page) -> Iterator[Paragraph]:
     text, first = rows[0].line.text, rows[0]
     for upper, lower in pairwise(rows):
         if _is_one_paragraph(upper, lower, edge):
-            text = _joined(text, lower.line.text, page)
+            text = page.joiner.joined(text, lower.line.text)
         else:
             yield _paragraph(text, first.level and upper.level)
             text, first = lower.line.text, lower
@@ -163,29 +159,10 @@ def _is_one_paragraph(upper: _Row, lower: _Row, edge: float) -> bool:
         return step < 3  # a typescript is double-spaced
     # A line is full if the next one's first word would not have fitted on it.
     first = below.chunks[0]
-    word = 1 if _UNSPACED.match(first.text) else len(first.text.split()[0])
+    word = 1 if UNSPACED.match(first.text) else len(first.text.split()[0])
     room = edge - above.chunks[-1].right - (first.right - first.left) * word / len(first.text)
     is_full = room < 1.5 * above.height and above.chunks[-1].right - first.left > 8 * above.height
     is_indented = first.left > above.chunks[0].left + above.height / 2
     if is_ended:
         return is_full and step < 1.5 and not is_indented and not lower.level
     return is_full and step < 3 and upper.level == lower.level
-
-
-def _joined(upper: str, lower: str, page: _Page) -> str:
-    if not upper or not lower or _UNSPACED.match(upper[-1]) or _UNSPACED.match(lower):
-        return upper + lower
-    if re.search(r"\w[–—]$|://$", upper[-3:]):
-        return upper + lower
-    start, rest = re.search(r"([\w-]+)-$", upper[-60:]), re.match(r"[\w-]+", lower)
-    if not start or not rest:
-        return f"{upper} {lower}"
-    return upper + lower if _is_compound(start[1], rest[0], page.words) else upper[:-1] + lower
-
-
-def _is_compound(start: str, rest: str, words: set[str]) -> bool:
-    """Whether the hyphen at a line's end is the word's own, by the other words of the page."""
-    if not (start.isalpha() and rest.isalpha() and rest.islower()):
-        return True
-    start = start.lower()
-    return f"{start}-{rest}" in words or (start + rest not in words and {start, rest} <= words)

@@ -309,14 +309,22 @@ def _headers(
         if not upper:
             break
         names, top = [under(*pair) for pair in zip(upper, names, strict=True)], top - 1
+        columns = [_with_header(column, line, columns) for column in columns]
     return top, names if any(names[1:]) else []
+
+
+def _with_header(column: Chunk, line: Line, columns: list[Chunk]) -> Chunk:
+    """A name for several columns is centred over their headers, which may be wider than they."""
+    own = [c for c in line.chunks if c.overlaps(column) and sum(map(c.overlaps, columns)) == 1]
+    return Chunk(min(c.left for c in [column, *own]), max(c.right for c in [column, *own]))
 
 
 def _header_cells(line: Line, columns: list[Chunk], below: list[str]) -> list[str]:
     chunks, label = list(line.chunks), ""
+    is_taken = len(chunks) > len(columns) or any(map(columns[0].overlaps, chunks[1:]))
     if (
         chunks[0].left < columns[0].left
-        and (len(chunks) > len(columns) or chunks[0].right < columns[0].left - 4 * line.height)
+        and (is_taken or chunks[0].right < columns[0].left - 4 * line.height)
         and not (len(chunks) == len(columns) and are_periods([chunk.text for chunk in chunks]))
     ):
         label = chunks.pop(0).text

@@ -20,7 +20,7 @@ from engine.sources.readers.pdf.headings import set_levels
 from engine.sources.readers.pdf.layout import body_size, columns_in, joiner_for
 from engine.sources.readers.pdf.navigation import mark_navigation
 from engine.sources.readers.pdf.outline import Bookmark, bookmarks, mark_bookmarked
-from engine.sources.readers.pdf.pages import PARTLY_GARBLED, Page, read_page
+from engine.sources.readers.pdf.pages import PARTLY_GARBLED, PARTLY_SCANNED, Page, read_page
 from engine.sources.readers.pdf.sheets import MarkLink
 from engine.sources.readers.pdf.tables import lift_tables
 from engine.sources.readers.pdf.values import PENDING_NOTE, Group
@@ -104,7 +104,8 @@ def _document(pages: Sequence[Page], outline: Sequence[Bookmark]) -> tuple[Docum
 
 def _is_only_stamped(pages: Sequence[Page], document: Document) -> bool:
     """A scanner may stamp its name or a number on each picture of a page."""
-    is_read = any(page.recognised or (page.sheets[0].words and not page.fault) for page in pages)
+    sound = (page for page in pages if page.fault in ("", PARTLY_SCANNED))
+    is_read = any(page.recognised for page in pages) or any(one.sheets[0].words for one in sound)
     return not is_read and len(document.text) <= _LONGEST_STAMP
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import reduce
 
-from engine.sources.readers.pdf.hyphens import Joiner
+from engine.sources.readers.hyphens import Joiner
 from engine.sources.readers.pdf.values import Line
 from engine.sources.tables.cells import is_amount
 

@@ -123,6 +123,8 @@ def _are_columns(lines: list[Line], x: float) -> bool:
     right = [_first_words(line.chunks[at:]) for line, at in pairs if at < len(line.chunks)]
     if not left or not right:
         return False
+    if len(right) == 1 and 0 < places[-1] < len(lines[-1].chunks):  # only the last line's end
+        return False
     flowing = [_flows(left), _flows(right)]
     if not _is_drawn_by_side(lines, x):
         return all(flowing) and not _start_together(lines, x)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.language import count_words
-from engine.sources.readers.pdf.lines import UNSPACED
+from engine.sources.readers.hyphens import UNSPACED
 from engine.sources.readers.pdf.paragraphs import (
     groups_in,
     is_ended,

@@ -84,7 +84,9 @@ class Drawing:
                 continue
             if fills.value:
                 self._painted(box, shade_of(path))
-            if strokes.value and not is_curved:
+            if is_curved:
+                self._note_rounded(box, shade_of(path) if fills.value else None)
+            elif strokes.value:
                 self._note_tick_box(points, box)
                 self.rules += filter(_is_thin, (box_around([a, b]) for a, b in pairwise(points)))
 
@@ -93,6 +95,17 @@ class Drawing:
         if 4 < width < 16 and abs(width - height) < 3:
             is_slanted = not all(_is_thin(box_around([a, b])) for a, b in pairwise(points))
             (self._ticks if is_slanted else self._squares).append(box)
+
+    def _note_rounded(self, box: Box, shade: int | None) -> None:
+        """A browser draws a tick box or a radio button in layers, and the chosen one's dot last."""
+        width = box.right - box.left
+        if not 4 < width < 16 or abs(width - (box.bottom - box.top)) > 0.5:
+            return
+        last = self._squares[-1] if self._squares else None
+        if not last or not last.holds(box.left + width / 2, box.top + width / 2):
+            self._squares += [box] * (width > 8)
+        elif box.area < last.area / 2 and shade is not None and shade < 160:
+            self._ticks.append(box)
 
     def _painted(self, box: Box, shade: int | None) -> None:
         top, bottom = max(box.top, self._page.top), min(box.bottom, self._page.bottom, 15_000)

@@ -8,7 +8,7 @@ from itertools import groupby, takewhile
 from statistics import median_high
 
 from engine.sources import marks
-from engine.sources.readers.pdf.hyphens import Joiner
+from engine.sources.readers.hyphens import Joiner
 from engine.sources.readers.pdf.lines import line_of
 from engine.sources.readers.pdf.paragraphs import is_ended
 from engine.sources.readers.pdf.values import Column, Line, Word
@@ -16,7 +16,7 @@ from engine.sources.readers.pdf.values import Column, Line, Word
 _SIGNS = "[*∗†‡§¶]{1,3}|[①-⑳]|[⁰¹²³⁴-⁹]{1,3}"
 _NOTE = re.compile(rf"(?:\^\(?\[?(\w{{1,3}})\]?\)?|(\d{{1,3}})[.)]?(?= \D)|({_SIGNS})) ?(?=\S)")
 _ENDS_IN_SIGN = re.compile(rf"(.*?)({_SIGNS})([.,;:)。，]*)")
-_BASE_OF_POWER = re.compile(r"(?:^|[^\w.,$€£¥])(?:10|[kcdmµ]?m|ft|[A-Za-z])$")
+_BASE_OF_POWER = re.compile(r"(?:^|[^\w.,$€£¥])(?:2|10|[kcdmµ]?m|ft|[A-Za-z])$")
 _SMALLER = 0.94
 _MOST_IN_BODY_TYPE = 6  # lines of notes
 _FAR = 4  # type sizes
@@ -78,6 +78,9 @@ def _take_notes(
         mark = _NOTE.match(line.text)
         if index >= first and mark and (not notes or _follows(line, notes[-1], raised)):
             notes.append(_Note(_mark(line), line.text[mark.end() :], [line]))
+        elif notes and line.baseline - lines[index - 1].baseline > _FAR * line.size:
+            del lines[start:index]  # what stands far below a note is a footer
+            return notes
         elif note := notes[-1] if notes else last:
             note.text = joiner.joined(note.text, line.text)
             note.lines.append(line)
@@ -169,6 +172,8 @@ def _places(line: Line, mark: str) -> Iterator[int]:
 
 def _is_power(words: list[Word], place: int) -> bool:
     word = words[place]
+    if word.shift and words[place - 1].shift > 0:  # a mark after m²
+        return False
     before = words[place - 1].text if word.shift else word.text.rstrip("⁰¹²³⁴⁵⁶⁷⁸⁹.,;:)")
     return bool(_BASE_OF_POWER.search(before))
 
@@ -181,10 +186,10 @@ def _with_note(line: Line, place: int, note: _Note) -> Line:
         )
     else:
         word.text = _ENDS_IN_SIGN.sub(r"\1\3", word.text)
-    host = next(one for one in line.words[place::-1] + line.words if not one.shift and one.text)
-    host.note += marks.footnote(note.text)
+    before = [one for one in line.words[place::-1] + line.words if one.text]
+    next(one for one in before if not one.shift).note += marks.footnote(note.text)
     if not word.text:  # the gap that the mark leaves is no space
-        host.right = max(host.right, word.right)
+        before[0].right = max(before[0].right, word.right)
     new = line_of(line.words)
     return replace(line, chunks=new.chunks, text=new.text)
 

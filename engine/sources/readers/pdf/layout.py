@@ -1,15 +1,19 @@
 """The steps from a PDF's pages to its paragraphs, in reading order."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+from engine.sources.readers.hyphens import Joiner
 from engine.sources.readers.pdf.columns import columns_of
-from engine.sources.readers.pdf.hyphens import Joiner
 from engine.sources.readers.pdf.line_numbers import without_line_numbers
 from engine.sources.readers.pdf.margins import Margins, is_same
 from engine.sources.readers.pdf.pages import Page
+from engine.sources.readers.pdf.paragraphs import is_spread
 from engine.sources.readers.pdf.ruled_tables import with_ruled_tables
-from engine.sources.readers.pdf.values import Column, Line
+from engine.sources.readers.pdf.values import Box, Column, Line
+from engine.sources.tables.aligned import Chunk
 
 _MARGIN_NOTE = 16  # lines
 
@@ -56,12 +60,40 @@ def _columns(page: Page, margins: Margins, body: float, joiner: Joiner) -> Itera
     yield Column(page.number, top, is_aside=True)
     yield Column(page.number, [], recognised=page.recognised)
     parts = list(columns_of(without_line_numbers(lines)))
+    pictures = list(page.pictures)
     for part in parts:
-        yield Column(page.number, part, is_aside=_is_in_margin(part, parts))
+        _close_justified(part)
+        is_aside = _is_in_margin(part, parts)
+        while pictures and not is_aside and (at := _first_below(part, pictures[0].box)) is not None:
+            yield Column(page.number, part[:at])
+            yield Column(page.number, [], recognised=pictures.pop(0).paragraphs)
+            part = part[at:]
+        yield Column(page.number, part, is_aside=is_aside)
+    yield from (Column(page.number, [], recognised=one.paragraphs) for one in pictures)
     for sheet in page.sheets[1:]:
         for part in columns_of(with_ruled_tables(sheet, joiner)):
             yield Column(page.number, part, is_aside=True)
     yield Column(page.number, foot, is_aside=True)
+
+
+def _first_below(lines: list[Line], box: Box) -> int | None:
+    below = (
+        index
+        for index, line in enumerate(lines)
+        if line.baseline > box.bottom and line.left < box.right
+    )
+    return next(below, None)
+
+
+def _close_justified(lines: list[Line]) -> None:
+    """In a narrow column, a sentence's words may be set as far apart as a table's cells."""
+    for upper, lower in pairwise(lines):
+        is_flush = abs(lower.left - upper.left) + abs(lower.right - upper.right) < 0.4 * upper.size
+        is_next = lower.baseline - upper.baseline < 1.6 * upper.size and lower.text[:1].islower()
+        for line, other in ((upper, lower), (lower, upper)) if is_flush and is_next else ():
+            is_prose = other.text.count(" ") > 1 and not is_spread(other)
+            if is_prose and line.text.count(" ") == 1 and not re.search(r"\d", line.text):
+                line.chunks = [Chunk(line.left, line.right, line.text)]
 
 
 def _is_in_margin(lines: list[Line], parts: list[list[Line]]) -> bool:

@@ -3,20 +3,20 @@
 import re
 import unicodedata
 from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
-from engine.language import HAN
 from engine.sources import marks
+from engine.sources.readers.hyphens import UNSPACED
 from engine.sources.readers.pdf.letters import ACCENTS
 from engine.sources.readers.pdf.values import Line, Word
 from engine.sources.tables.aligned import Chunk
 from engine.sources.tables.cells import is_amount
 from engine.text.characters import tidy
 
-UNSPACED = re.compile(f"[{HAN}\u3000-\u30ff\uff00-\uff65]")
-
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff]")
 _LOOSE_ACCENT = re.compile(r"([¨´ˆ˜ˇ˚¸])([A-Za-zı])")
+_AREA_OR_VOLUME = re.compile(r"(?<![A-Za-z])(?:[kcdm]?m|ft)[23]$")
 # Shares of the type size.
 _GAP = 0.8  # wider than a space even in Courier
 _OVERLAP = 0.35  # more than the overhang of an italic letter
@@ -46,9 +46,10 @@ def line_of(words: list[Word], tabs: Container[int] = ()) -> Line:
     for is_dot, group in groupby(words, key=lambda word: word.text in (".", "·")):
         for dot in dots if is_dot and len(dots := list(group)) > 3 else ():
             dot.is_leader = True
-    real = [word for word in words if word.text and not word.is_leader] or words
-    main = _main(real)
-    _find_shifts(real, main)
+    main = _main(_real(words))
+    _find_shifts(_real(words), main)
+    words = _with_whole_marks(words)
+    real = _real(words)
     chunks = [Chunk(run[0].left, run[-1].right, _text(run)) for run in _runs(real, main.size, tabs)]
     texts = [chunk.text for chunk in chunks]
     text = " ".join(texts[::-1] if is_right_to_left("".join(texts)) else texts)
@@ -66,6 +67,10 @@ def is_right_to_left(text: str) -> bool:
 
 def _left(word: Word) -> float:
     return word.left
+
+
+def _real(words: list[Word]) -> list[Word]:
+    return [word for word in words if word.text and not word.is_leader] or words
 
 
 def _main(words: Sequence[Word]) -> Word:
@@ -93,7 +98,7 @@ def _move_marks(row: list[Word], other: list[Word]) -> None:
 def _is_mark_of(run: list[Word], host: Word, may_be_as_large: bool) -> bool:
     rise = (host.baseline - run[0].baseline) / host.size
     after, before = (run[0].left - host.right) / host.size, (host.left - run[-1].right) / host.size
-    if not -0.45 < rise < 0.7:
+    if not -0.55 < rise < 0.7:
         return False
     if 0.4 * host.size < max(word.size for word in run) < _SMALLER * host.size:
         return -0.3 < after < 0.5 or (-0.3 < before < 1 and rise > 0)
@@ -174,6 +179,20 @@ def _find_shifts(words: list[Word], main: Word) -> None:
             word.shift = -1 if host and is_smaller and rise < -0.05 else 0
         if not word.shift and word.baseline - main.baseline < 0.2 * main.size:
             host = word
+
+
+def _with_whole_marks(words: list[Word]) -> list[Word]:
+    """The 10 of 2^10 may be drawn digit by digit, and its 1 must not pass for a footnote's mark."""
+    whole = words[:1]
+    for word in words[1:]:
+        last = whole[-1]
+        if word.shift == last.shift == 1 and word.text and last.text and not _is_spaced(last, word):
+            before = "".join(" " * one.follows_space + one.text for one in whole[-3:])
+            if not _AREA_OR_VOLUME.search(before):  # which a mark may follow
+                whole[-1] = replace(last, text=last.text + word.text, right=word.right)
+                continue
+        whole.append(word)
+    return whole
 
 
 def _runs(words: Sequence[Word], size: float, tabs: Container[int] = ()) -> Iterator[list[Word]]:

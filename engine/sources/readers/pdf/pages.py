@@ -15,21 +15,20 @@ from engine.sources.readers import ocr
 from engine.sources.readers.pdf.annotations import Annotations, wide_text
 from engine.sources.readers.pdf.drawing import Drawing
 from engine.sources.readers.pdf.letters import Letters, Run
+from engine.sources.readers.pdf.pictures import Picture, pictures_of_text, scale_for
 from engine.sources.readers.pdf.sheets import MarkLink, sheets_of
 from engine.sources.readers.pdf.spelling import UNKNOWN, respell
 from engine.sources.readers.pdf.values import Box, Sheet
 from engine.sources.readers.pdf.visibility import left_out, ocr_layer, visible
 
 SCANNED, GARBLED = "scanned", "garbled (a font does not say which letters it draws)"
-PARTLY_GARBLED = f"partly {GARBLED}"
+PARTLY_SCANNED, PARTLY_GARBLED = f"partly {SCANNED} (a picture of text)", f"partly {GARBLED}"
 
 _LONGEST_STAMP = 400  # characters
 _LONGEST_IMPRINT = 60  # characters, of a stamp in the middle of a scan
 _LARGE_PICTURE = 0.4  # of the page
 _MANY_CURVES = 60  # as where letters are drawn as shapes
 _SOME_UNKNOWN = 10  # characters
-_OCR_SCALE = 200 / 72
-_MOST_PIXELS = 4000  # on a side
 _MOST_TAGS = 20_000
 
 
@@ -38,6 +37,7 @@ class Page:
     number: int
     sheets: list[Sheet]
     recognised: list[Paragraph]
+    pictures: list[Picture]
     is_by_ocr: bool
     """Ours, or that of the scanner which made the file."""
     fault: str
@@ -60,6 +60,9 @@ def read_page(page: pypdfium2.PdfPage, number: int, mark_link: MarkLink | None) 
         is_picture and not layer and not _is_backdrop(shown, drawing, paper),
     )
     recognised = _recognised(page, drawing, fault)
+    pictures = [] if fault or layer else pictures_of_text(page, drawing, paper)
+    if not all(one.paragraphs for one in pictures):
+        fault = PARTLY_SCANNED
     if fault == GARBLED:
         shown = [run for run in shown if run.text.strip(UNKNOWN) and not recognised]
         layer = []
@@ -76,7 +79,8 @@ def read_page(page: pypdfium2.PdfPage, number: int, mark_link: MarkLink | None) 
         number,
         sheets,
         recognised,
-        bool(layer or recognised),
+        [one for one in pictures if one.paragraphs],
+        bool(layer or recognised or any(one.paragraphs for one in pictures)),
         "" if recognised else fault,
         bool(runs),
     )
@@ -125,9 +129,8 @@ def _recognised(page: pypdfium2.PdfPage, drawing: Drawing, fault: str) -> list[P
     """A stamp on a scan is read from the text layer, so it is kept out of the picture."""
     if not fault or not ocr.is_installed():
         return []
-    scale = min(_OCR_SCALE, _MOST_PIXELS / max(page.get_size()))
     with left_out(drawing.texts if fault == SCANNED else ()):
-        bitmap = page.render(scale, may_draw_forms=False)
+        bitmap = page.render(scale_for(page), may_draw_forms=False)
     with closing(bitmap):
         return ocr.recognised(bitmap.to_pil().convert("RGB"))
 

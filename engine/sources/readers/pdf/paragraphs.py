@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from engine.language import count_words
-from engine.sources.readers.pdf.lines import UNSPACED, is_right_to_left
+from engine.sources.readers.hyphens import UNSPACED
+from engine.sources.readers.pdf.lines import is_right_to_left
 from engine.sources.readers.pdf.values import CAPTION, MARKER, PENDING_NOTE, Column, Group, Line
 
 _ENDED = re.compile(r"[.!?:。！？：；؟][\"'”’)）\]」]*(?:\^\S+)?$")

@@ -5,8 +5,8 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
+from engine.sources.readers.hyphens import Joiner
 from engine.sources.readers.pdf.cells import cell_text, names_columns
-from engine.sources.readers.pdf.hyphens import Joiner
 from engine.sources.readers.pdf.lines import is_right_to_left, lines_of
 from engine.sources.readers.pdf.values import Box, Line, Rule, Sheet, Table, Word
 from engine.sources.tables.aligned import Chunk

@@ -11,6 +11,7 @@ from pypdfium2 import raw
 
 from engine.sources.readers.pdf.annotations import Annotations
 from engine.sources.readers.pdf.drawing import Point
+from engine.sources.readers.pdf.formulas import with_formulas
 from engine.sources.readers.pdf.letters import LEADER, Direction, Run
 from engine.sources.readers.pdf.values import Box, Rule, Sheet, Word
 from engine.text.sentences import one_line
@@ -63,7 +64,7 @@ def sheets_of(
         for box in map(turn.box, notes.struck):
             for word in (word for word in words if box.holds(*word.middle)):
                 word.text = ""
-        words = _closed_up(_with_initials(words))
+        words = with_formulas(_closed_up(_with_initials(words)), level)
         words += _underscores(words, level)
         _mark_above_rules(words, level)
         if mark_link:

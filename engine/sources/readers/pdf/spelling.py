@@ -11,8 +11,11 @@ from engine.sources.readers.symbol_fonts import in_unicode
 UNKNOWN = "\ufffd"
 
 _NO_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufdd0-\ufdef\ufffd\uffff]")
-# Ligatures, the joined forms of Arabic, and the radicals that stand in for Chinese characters.
-_VARIANTS = re.compile("[\ufb00-\ufdcf\ufe70-\ufefc\u2e80-\u2fdf]+")
+# Ligatures, the joined forms of Arabic, the radicals that stand in for Chinese characters,
+# and the italic letters of formulas.
+_VARIANTS = re.compile(
+    "[\ufb00-\ufdcf\ufe70-\ufefc\u2e80-\u2fdf\u210e\U0001d434-\U0001d467\U0001d6e2-\U0001d71b]+"
+)
 _TEX_LIGATURES = str.maketrans(
     dict(
         zip(

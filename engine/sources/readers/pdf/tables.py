@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
-from engine.sources.readers.pdf.hyphens import Joiner
+from engine.sources.readers.hyphens import Joiner
 from engine.sources.readers.pdf.lines import line_of
 from engine.sources.readers.pdf.values import Column, Line, Table
 from engine.sources.readers.pdf.word_tables import Found, further_rows, word_tables

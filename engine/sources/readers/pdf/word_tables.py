@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from engine.sources.readers.hyphens import Joiner
 from engine.sources.readers.pdf.cells import cell_text, is_above_rule, names_columns
-from engine.sources.readers.pdf.hyphens import Joiner
 from engine.sources.readers.pdf.lines import line_of
 from engine.sources.readers.pdf.values import CAPTION, MARKER, Line, Table, Word
 from engine.sources.tables.aligned import Chunk
@@ -32,7 +32,7 @@ class Found(NamedTuple):
 def word_tables(lines: Sequence[Line], joiner: Joiner) -> Iterator[Found]:
     start = floor = 0
     while start < len(lines):
-        found = _table(lines, floor, start, joiner) if _may_head(lines[start]) else None
+        found = _table(lines, floor, start, joiner)
         if found:
             yield found
             floor = found.end
@@ -50,15 +50,26 @@ def further_rows(lines: Sequence[Line], start: int, earlier: Table, joiner: Join
     return Found(start, end, Table(rows, earlier.columns, earlier.left, is_by_gutters=True))
 
 
-def _may_head(line: Line) -> bool:
-    is_short = all(len(chunk.text.split()) <= _LONGEST_HEADER for chunk in line.chunks)
-    is_item = len(line.chunks) == 2 and MARKER.fullmatch(line.chunks[0].text)
-    is_named = all(any(map(str.isalnum, chunk.text)) for chunk in line.chunks[1:])
-    return len(line.chunks) > 1 and is_short and is_named and not is_item
+def _names(lines: Sequence[Line]) -> list[Chunk]:
+    """Where cells are centred in their row, short ones stand half a line below a wrapped one."""
+    first, second = lines[0], lines[-1]
+    is_between = second.baseline - first.baseline < 0.9 * first.size
+    others = (one for one in second.chunks if not any(map(one.overlaps, first.chunks)))
+    return sorted([*first.chunks, *(others if is_between else ())])
+
+
+def _may_head(names: list[Chunk]) -> bool:
+    is_short = all(len(name.text.split()) <= _LONGEST_HEADER for name in names)
+    is_item = len(names) == 2 and MARKER.fullmatch(names[0].text)
+    is_named = all(any(map(str.isalnum, name.text)) for name in names[1:])
+    return len(names) > 1 and is_short and is_named and not is_item
 
 
 def _table(lines: Sequence[Line], floor: int, start: int, joiner: Joiner) -> Found | None:
-    end, columns = _extent(lines, start, list(lines[start].chunks))
+    names = _names(lines[start : start + 2])
+    if not _may_head(names):
+        return None
+    end, columns = _extent(lines, start, names)
     if end - start < 2:
         return None
     head, *body = _rows(lines[start:end], columns)
@@ -120,6 +131,8 @@ def _extent(lines: Sequence[Line], start: int, columns: list[Chunk]) -> tuple[in
         step = line.baseline - lines[index - 1].baseline if index > start else 0
         wider = _widened(columns, line)
         is_apart = step > _APART * line.size or (index > start + 3 and step > 1.75 * widest)
+        if index > start and len(line.chunks) == 1 and CAPTION.match(line.text):
+            break
         if not wider and not is_apart and index == end > start and _lies_across(line, columns):
             continue
         if not wider or is_apart or line.size > 1.15 * lines[start].size or index - end > 3:
@@ -186,7 +199,8 @@ def _head_count(lines: Sequence[Line]) -> int:
     """The number of lines of headers, where bold type or a single rule shows it. Otherwise 0."""
     top = lines[: _MOST_HEADER_LINES + 1]
     bold = len(list(takewhile(lambda line: line.is_bold, top)))
-    while bold > 1 and len(top[bold - 1].chunks) == 1 and top[bold - 1].left <= top[0].left + 1:
+    margin = min(line.left for line in top[:2])
+    while bold > 1 and len(top[bold - 1].chunks) == 1 and top[bold - 1].left <= margin + 1:
         bold -= 1  # the name of the first group
     ruled = [n for n, line in enumerate(lines[:-1], 1) if is_above_rule(line)]
     is_under_head = len(ruled) == 1 and ruled[0] < min(len(top), len(lines) - 1)

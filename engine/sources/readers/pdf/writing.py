@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from engine.sources.document import Document, Paragraph, from_paragraphs
 from engine.sources.marks import with_footnotes
-from engine.sources.readers.pdf.hyphens import Joiner
+from engine.sources.readers.hyphens import Joiner
 from engine.sources.readers.pdf.paragraphs import is_spread
 from engine.sources.readers.pdf.values import CAPTION, MARKER, PENDING_NOTE, Group, Line, Table
 from engine.sources.tables.captions import Part, captioned

@@ -3,13 +3,17 @@
 import re
 from collections import Counter
 
-from engine.sources.readers.pdf.lines import UNSPACED
+from engine.language import HAN
 from engine.text.terms import stem
+
+UNSPACED = re.compile(f"[{HAN}\u3000-\u30ff\uff00-\uff65]")
 
 _WORD = re.compile(r"[^\W\d_]+(?:[-‐][^\W\d_]+)*")
 _HEAD = re.compile(r"(\S*?)([^\W\d_]*)[-‐]$")
 _TAIL = re.compile(r"([^\W\d_]*)(-?)")
 _CUT_ADDRESS = re.compile(r"(?:https?://|www\.)\S*[/_=&?#-]$|https?:$")
+# Chinese may be wrapped anywhere, even within a figure.
+_CUT_FIGURE = re.compile(rf"{UNSPACED.pattern}\d[\d,.]*\n[\d,.]*\d%?{UNSPACED.pattern}")
 # English forms new compounds with these all the time, and hardly any solid word.
 _OPENS_COMPOUND = re.compile(
     "self|well|ill|non|long|short|high|low|full|half|cross|third|first|second|real|large|small"
@@ -29,6 +33,8 @@ class Joiner:
 
     def joined(self, upper: str, lower: str) -> str:
         last = upper[-200:].rpartition(" ")[2]
+        if not upper or not lower or _CUT_FIGURE.search(f"{last}\n{lower[:20]}"):
+            return upper + lower
         if UNSPACED.match(upper[-1:]) or (UNSPACED.match(lower) and not upper.endswith(".")):
             return upper + lower
         if _CUT_ADDRESS.search(last) and (last[-1] != "/" or re.match(r"\S*[/._=-]\w", lower)):
