@@ -12,6 +12,7 @@ from engine.sources.readers.sheets import csv_document, read_workbook
 from engine.sources.readers.word import read_word
 from engine.text.characters import tidy
 
+_MOST_BY_OCR = 2  # pages; each takes seconds, and a parser that runs out of time gives nothing
 _TEXT_READERS = {
     "text/plain": text_document,
     "text/markdown": markdown_document,
@@ -24,7 +25,7 @@ def read_reply(content_type: str, body: bytes) -> Document:
         raise Unreadable("it is empty")
     kind = content_type.partition(";")[0].strip().lower()
     if kind == "application/pdf" or body.startswith(b"%PDF-"):
-        return read_pdf(body)
+        return read_pdf(body, _MOST_BY_OCR)
     is_archive = body.startswith(b"PK\x03\x04")
     if "spreadsheetml" in kind or (is_archive and b"xl/workbook.xml" in body):
         return read_workbook(body)

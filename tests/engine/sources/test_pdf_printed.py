@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 
+from engine.backends.pages.formats import read_reply
 from engine.errors import Unreadable
 from engine.sources.document import Paragraph
 from engine.sources.readers import is_document, ocr, read_document
@@ -136,3 +137,12 @@ def test_a_gif_is_a_picture_that_may_hold_text(no_ocr):
 
 def test_a_heic_file_in_a_folder_is_not_passed_over():
     assert is_document("IMG_1.HEIC")
+
+
+def test_of_a_fetched_file_ocr_reads_two_pages_and_the_others_are_named(monkeypatch):
+    monkeypatch.setattr(ocr, "is_installed", lambda: True)
+    monkeypatch.setattr(ocr, "recognised", lambda image: [Paragraph("Cranes")])
+    scan = [lambda canvas: canvas.drawImage(ImageReader(letter()), 0, 0, 595, 842)]
+    document = read_reply("application/pdf", drawn([at(700, *PROSE)], *[scan] * 4))
+    assert document.ocr_pages == (2, 3)
+    assert document.notices == ("pages 4-5 are scanned; upload the file to have it all read",)

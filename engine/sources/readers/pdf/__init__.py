@@ -1,5 +1,6 @@
 """PDF files. A page holds only placed letters, so all structure is worked out from their places."""
 
+import math
 import re
 import threading
 from collections import defaultdict
@@ -37,10 +38,10 @@ _LONGEST_TITLE = 80  # characters
 _LONGEST_STAMP = 60
 
 
-def read_pdf(data: bytes) -> Document:
+def read_pdf(data: bytes, most_by_ocr: float = math.inf) -> Document:
     with _opened(data) as pdf:
         title, author, made = map(pdf.get_metadata_value, ("Title", "Author", "CreationDate"))
-        pages, outline = list(_pages(pdf, None)), list(bookmarks(pdf))
+        pages, outline = list(_pages(pdf, None, most_by_ocr)), list(bookmarks(pdf))
         attached = [pdf.get_attachment(n).get_name() for n in range(pdf.count_attachments())]
     document, groups = _document(pages, outline)
     notices = [
@@ -85,10 +86,14 @@ def _opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
         raise Unreadable("it is corrupt, or not a PDF") from error
 
 
-def _pages(pdf: pypdfium2.PdfDocument, mark_link: MarkLink | None) -> Iterator[Page]:
+def _pages(
+    pdf: pypdfium2.PdfDocument, mark_link: MarkLink | None, most_by_ocr: float = math.inf
+) -> Iterator[Page]:
     for number, page in enumerate(pdf, 1):
         with closing(page):
-            yield read_page(page, number, mark_link)
+            read = read_page(page, number, mark_link, most_by_ocr > 0 and ocr.is_installed())
+        most_by_ocr -= bool(read.recognised or read.pictures)
+        yield read
 
 
 def _document(pages: Sequence[Page], outline: Sequence[Bookmark]) -> tuple[Document, list[Group]]:
@@ -110,13 +115,18 @@ def _is_only_stamped(pages: Sequence[Page], document: Document) -> bool:
 
 
 def _notices(pages: Sequence[Page]) -> Iterator[str]:
-    faults: dict[str, list[int]] = defaultdict(list)
+    faults: dict[tuple[str, str], list[int]] = defaultdict(list)
     for page in (page for page in pages if page.fault):
-        faults[page.fault].append(page.number)
-    for fault, numbers in faults.items():
+        faults[page.fault, _remedy(page)].append(page.number)
+    for (fault, remedy), numbers in faults.items():
         named = f"pages {_ranges(numbers)} are" if len(numbers) > 1 else f"page {numbers[0]} is"
-        remedy = "OCR found no text there" if ocr.is_installed() else ocr.MISSING
         yield f"{named} {fault}" if fault == PARTLY_GARBLED else f"{named} {fault}; {remedy}"
+
+
+def _remedy(page: Page) -> str:
+    if not ocr.is_installed():
+        return ocr.MISSING
+    return "OCR found no text there" if page.may_ocr else "upload the file to have it all read"
 
 
 def _ranges(numbers: list[int]) -> str:

@@ -42,11 +42,14 @@ class Page:
     """Ours, or that of the scanner which made the file."""
     fault: str
     """Why some of it is not read."""
+    may_ocr: bool
     has_letters: bool
     """Shown or not."""
 
 
-def read_page(page: pypdfium2.PdfPage, number: int, mark_link: MarkLink | None) -> Page:
+def read_page(
+    page: pypdfium2.PdfPage, number: int, mark_link: MarkLink | None, may_ocr: bool
+) -> Page:
     paper, drawing = Box(*page.get_bbox()), Drawing(page)
     with closing(page.get_textpage()) as text:
         runs = list(Letters(text).runs())
@@ -59,8 +62,8 @@ def read_page(page: pypdfium2.PdfPage, number: int, mark_link: MarkLink | None) 
         drawing,
         is_picture and not layer and not _is_backdrop(shown, drawing, paper),
     )
-    recognised = _recognised(page, drawing, fault)
-    pictures = [] if fault or layer else pictures_of_text(page, drawing, paper)
+    recognised = _recognised(page, drawing, fault) if fault and may_ocr else []
+    pictures = [] if fault or layer else pictures_of_text(page, drawing, paper, may_ocr)
     if not all(one.paragraphs for one in pictures):
         fault = PARTLY_SCANNED
     if fault == GARBLED:
@@ -82,6 +85,7 @@ def read_page(page: pypdfium2.PdfPage, number: int, mark_link: MarkLink | None) 
         [one for one in pictures if one.paragraphs],
         bool(layer or recognised or any(one.paragraphs for one in pictures)),
         "" if recognised else fault,
+        may_ocr,
         bool(runs),
     )
 
@@ -127,8 +131,6 @@ def _fault(runs: list[Run], drawing: Drawing, is_picture: bool) -> str:
 
 def _recognised(page: pypdfium2.PdfPage, drawing: Drawing, fault: str) -> list[Paragraph]:
     """A stamp on a scan is read from the text layer, so it is kept out of the picture."""
-    if not fault or not ocr.is_installed():
-        return []
     with left_out(drawing.texts if fault == SCANNED else ()):
         bitmap = page.render(scale_for(page), may_draw_forms=False)
     with closing(bitmap):

@@ -26,14 +26,16 @@ class Picture(NamedTuple):
     box: Box
     """From the top left of the page."""
     paragraphs: list[Paragraph]
-    """None without OCR."""
+    """Empty without OCR."""
 
 
 def scale_for(page: pypdfium2.PdfPage) -> float:
     return float(min(_SCALE, _MOST_PIXELS / max(page.get_size())))
 
 
-def pictures_of_text(page: pypdfium2.PdfPage, drawing: Drawing, paper: Box) -> list[Picture]:
+def pictures_of_text(
+    page: pypdfium2.PdfPage, drawing: Drawing, paper: Box, may_ocr: bool
+) -> list[Picture]:
     """Their large type heads nothing, since the page's own text goes on after them."""
     large = [box for box in drawing.pictures if box.area > _SMALLEST * paper.area]
     if not large:
@@ -48,7 +50,7 @@ def pictures_of_text(page: pypdfium2.PdfPage, drawing: Drawing, paper: Box) -> l
             (left, right), (top, bottom) = np.sort(np.maximum(corners, 0).T)
             if not _has_lines(own := grey[top:bottom, left:right]):
                 continue
-            read = ocr.recognised(_image(own)) if ocr.is_installed() else []
+            read = ocr.recognised(_image(own)) if may_ocr else []
             across, down = paper.left, paper.bottom
             at = Box(box.left - across, down - box.bottom, box.right - across, down - box.top)
             found.append(Picture(at, [one._replace(level=0) for one in read]))
