@@ -1,5 +1,6 @@
 """PDF files. A page holds only placed letters, so all structure is worked out from their places."""
 
+import math
 import re
 import threading
 from collections import defaultdict
@@ -20,7 +21,7 @@ from engine.sources.readers.pdf.headings import set_levels
 from engine.sources.readers.pdf.layout import body_size, columns_in, joiner_for
 from engine.sources.readers.pdf.navigation import mark_navigation
 from engine.sources.readers.pdf.outline import Bookmark, bookmarks, mark_bookmarked
-from engine.sources.readers.pdf.pages import PARTLY_GARBLED, Page, read_page
+from engine.sources.readers.pdf.pages import PARTLY_GARBLED, PARTLY_SCANNED, Page, read_page
 from engine.sources.readers.pdf.sheets import MarkLink
 from engine.sources.readers.pdf.tables import lift_tables
 from engine.sources.readers.pdf.values import PENDING_NOTE, Group
@@ -37,10 +38,10 @@ _LONGEST_TITLE = 80  # characters
 _LONGEST_STAMP = 60
 
 
-def read_pdf(data: bytes) -> Document:
+def read_pdf(data: bytes, most_by_ocr: float = math.inf) -> Document:
     with _opened(data) as pdf:
         title, author, made = map(pdf.get_metadata_value, ("Title", "Author", "CreationDate"))
-        pages, outline = list(_pages(pdf, None)), list(bookmarks(pdf))
+        pages, outline = list(_pages(pdf, None, most_by_ocr)), list(bookmarks(pdf))
         attached = [pdf.get_attachment(n).get_name() for n in range(pdf.count_attachments())]
     document, groups = _document(pages, outline)
     notices = [
@@ -85,10 +86,14 @@ def _opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
         raise Unreadable("it is corrupt, or not a PDF") from error
 
 
-def _pages(pdf: pypdfium2.PdfDocument, mark_link: MarkLink | None) -> Iterator[Page]:
+def _pages(
+    pdf: pypdfium2.PdfDocument, mark_link: MarkLink | None, most_by_ocr: float = math.inf
+) -> Iterator[Page]:
     for number, page in enumerate(pdf, 1):
         with closing(page):
-            yield read_page(page, number, mark_link)
+            read = read_page(page, number, mark_link, most_by_ocr > 0 and ocr.is_installed())
+        most_by_ocr -= bool(read.recognised or read.pictures)
+        yield read
 
 
 def _document(pages: Sequence[Page], outline: Sequence[Bookmark]) -> tuple[Document, list[Group]]:
@@ -104,18 +109,24 @@ def _document(pages: Sequence[Page], outline: Sequence[Bookmark]) -> tuple[Docum
 
 def _is_only_stamped(pages: Sequence[Page], document: Document) -> bool:
     """A scanner may stamp its name or a number on each picture of a page."""
-    is_read = any(page.recognised or (page.sheets[0].words and not page.fault) for page in pages)
+    sound = (page for page in pages if page.fault in ("", PARTLY_SCANNED))
+    is_read = any(page.recognised for page in pages) or any(one.sheets[0].words for one in sound)
     return not is_read and len(document.text) <= _LONGEST_STAMP
 
 
 def _notices(pages: Sequence[Page]) -> Iterator[str]:
-    faults: dict[str, list[int]] = defaultdict(list)
+    faults: dict[tuple[str, str], list[int]] = defaultdict(list)
     for page in (page for page in pages if page.fault):
-        faults[page.fault].append(page.number)
-    for fault, numbers in faults.items():
+        faults[page.fault, _remedy(page)].append(page.number)
+    for (fault, remedy), numbers in faults.items():
         named = f"pages {_ranges(numbers)} are" if len(numbers) > 1 else f"page {numbers[0]} is"
-        remedy = "OCR found no text there" if ocr.is_installed() else ocr.MISSING
         yield f"{named} {fault}" if fault == PARTLY_GARBLED else f"{named} {fault}; {remedy}"
+
+
+def _remedy(page: Page) -> str:
+    if not ocr.is_installed():
+        return ocr.MISSING
+    return "OCR found no text there" if page.may_ocr else "upload the file to have it all read"
 
 
 def _ranges(numbers: list[int]) -> str:
