@@ -1,16 +1,23 @@
 """A file as plain text with its structure."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from engine.sources.marks import with_footnotes
+from engine.sources.marks import with_footnotes, without_footnotes, without_signs
 from engine.text.secrets import masked, secrets_in
 from engine.text.sentences import one_line
 from engine.values import PATH_SEPARATOR, TextKind
 
 TERM_LEVEL = 10
 """The level of a term or question, which is below that of any heading. Nested ones count up."""
+
+REMARK = re.compile(
+    r"\W*(?:note|tip|hint|warning|caution|important|attention|danger|注意?|警告|提示|小心|重要)\W*",
+    re.IGNORECASE,
+)
+"""A title that only says how to take the next paragraph, and is no heading."""
 
 _LONGEST_HEADING = 200
 
@@ -46,6 +53,16 @@ class Document:
     genre: str = ""
     """The schema.org type that it declares."""
     had_secrets: bool = False
+
+    def __post_init__(self) -> None:
+        """A file may itself hold the signs that stand for a footnote while it is being read."""
+        texts = {name: getattr(self, name) for name in ("title", "text", "author")}
+        if any(without_signs(text) != text for text in texts.values()):
+            blocks = tuple(
+                block._replace(heading=without_signs(block.heading), lead=without_signs(block.lead))
+                for block in self.blocks
+            )
+            vars(self).update({n: without_signs(text) for n, text in texts.items()}, blocks=blocks)
 
     def without_secrets(self) -> "Document":
         """With its private keys and tokens masked. No offset moves."""
@@ -118,13 +135,15 @@ class Outline:
                 self.skip("\n" if before.is_row and paragraph.is_row else "\n\n")
             self._page_starts += [self.length] * (paragraph.page - len(self._page_starts))
             written = f"```\n{text}\n```" if paragraph.kind == TextKind.CODE else text
-            self.add(written, paragraph._replace(text=text))
+            self.add(written, paragraph)
             before = paragraph
 
     def add(self, written: str, paragraph: Paragraph) -> None:
+        """A footnote in `paragraph` is part of no path and no lead."""
+        text = without_footnotes(paragraph.text)
         if paragraph.level:
             self._close(paragraph.level)
-            title = one_line(paragraph.text)[:_LONGEST_HEADING]
+            title = one_line(text)[:_LONGEST_HEADING]
             self._move_to([*self._open, (paragraph.level, title)])
         start, end = self.length, self.length + len(written)
         self.skip(written)
@@ -137,8 +156,8 @@ class Outline:
             return
         # "There are also disadvantages:" is what gives each item below it its meaning.
         if not paragraph.in_list and paragraph.kind != TextKind.CODE:
-            introduces = paragraph.text.endswith((":", "：")) and not paragraph.level
-            self._lead = paragraph.text[-200:].rpartition(". ")[2] if introduces else ""
+            introduces = text.endswith((":", "：")) and not paragraph.level
+            self._lead = text[-200:].rpartition(". ")[2] if introduces else ""
         self.blocks.append(Block(start, end, self._heading, self._lead, paragraph.kind))
 
     def _close(self, level: int) -> None:

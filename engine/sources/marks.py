@@ -8,9 +8,9 @@ FOOTNOTE = re.compile(r"\[Footnote: .*?\](?=\s|$)")
 
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _ONE_TOKEN = re.compile(r"[-+−]?\w+")
-# Unicode keeps these two for a program's own use, so no document holds them.
+# Unicode keeps these two for a program's own use, so hardly any document holds them.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
-_PENDING = re.compile(f"{_OPEN}([^{_CLOSE}]*){_CLOSE}")
+_PENDING = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
 
 
 def raised(text: str) -> str:
@@ -34,8 +34,18 @@ def _marked(sign: str, text: str) -> str:
 
 def footnote(note: str) -> str:
     """What a reader puts in place of a footnote's mark, for `with_footnotes` to move."""
-    note = one_line(_PENDING.sub("", note))
+    note = one_line(without_footnotes(note))
     return f"{_OPEN}{note}{_CLOSE}" if note else ""
+
+
+def without_footnotes(text: str) -> str:
+    """Without those that `with_footnotes` has yet to place."""
+    return _PENDING.sub("", text) if _OPEN in text else text
+
+
+def without_signs(text: str) -> str:
+    """With a space for each sign that `footnote` uses, so that no offset moves."""
+    return text.replace(_OPEN, " ").replace(_CLOSE, " ")
 
 
 def with_footnotes(text: str) -> str:

@@ -32,7 +32,9 @@ _MAX_ROBOTS_BYTES = 500 * 1024  # what RFC 9309 asks a reader to take
 _ACCEPT = "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.5"
 _READABLE = re.compile(
     r"(?:text/(?:csv|html|markdown|plain|tab-separated-values)"
-    r"|application/(?:csv|pdf|xhtml\+xml|[\w.-]+(?:wordprocessingml.document|spreadsheetml.sheet))"
+    r"|application/(?:csv|pdf|xhtml\+xml|epub\+zip|vnd\.ms-excel|[\w.-]+\.macroEnabled\.12"
+    r"|[\w.-]+(?:wordprocessingml\.document|spreadsheetml\.sheet|presentationml\.\w+)"
+    r"|vnd\.oasis\.opendocument\.(?:text|spreadsheet|presentation))"
     r"|\w+/octet-stream)\s*(?:;|$)",
     re.IGNORECASE,
 )

@@ -5,34 +5,29 @@ import re
 from dataclasses import replace
 from io import BytesIO
 from urllib.parse import unquote
-from zipfile import BadZipFile, ZipFile
-from zlib import error as InflateError
+from zipfile import ZipFile
 
 from lxml import etree
 
 from engine.errors import Unreadable
-from engine.sources.document import Document
+from engine.sources.document import Document, from_paragraphs
 from engine.sources.readers.dates import loose_date
-from engine.sources.readers.html import from_parts, html_parts
+from engine.sources.readers.html import html_parts
 from engine.sources.readers.html_tree import HEADINGS, Element, parse_html, words
 from engine.sources.readers.metadata import byline
+from engine.sources.readers.office import opening
+from engine.sources.tables.captions import with_rows
 from engine.text.characters import tidy
 from engine.text.decoding import decode, decode_html
 
 _MOST_TEXT_BYTES = 50_000_000
-_CORRUPT = (
-    *(BadZipFile, InflateError, EOFError, NotImplementedError, OSError),
-    *(LookupError, SyntaxError, ValueError),
-)
 _SHEET = re.compile(r"""<link[^<>]*href=["']([^"'<>]+\.css)""")
 _LONGEST_OPENING = 30  # characters above a chapter's own heading, such as its number
 
 
 def read_epub(data: bytes) -> Document:
-    try:
+    with opening(data, ".epub"):
         return _Book(ZipFile(BytesIO(data))).document()
-    except _CORRUPT as error:
-        raise Unreadable("it is corrupt, or not an EPUB book") from error
 
 
 class _Book:
@@ -59,7 +54,7 @@ class _Book:
             for name in ("title", "creator", "date")
         )
         has_pictures = next(root.iter("img", "svg"), None) is not None
-        document = from_parts(next(iter(title), ""), html_parts(root))
+        document = from_paragraphs(next(iter(title), ""), with_rows(html_parts(root)))
         if has_pictures and not document.blocks:
             raise Unreadable("its pages are pictures, with no text")
         return replace(

@@ -4,7 +4,7 @@ These are read whole. Article extractors guess at the main text, and on manuals 
 one paragraph in fifty, which would turn into "the documents do not say".
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from lxml import etree
@@ -43,23 +43,12 @@ def html_document(html: str) -> Document:
     about, canonical = metadata_of(root), root.find(".//link[@rel='canonical']")
     title = one_line(root.findtext(".//title") or "")
     return replace(
-        from_parts(title, html_parts(root)),
+        from_paragraphs(title, with_rows(html_parts(root))),
         url=meta.get("og:url", "") if canonical is None else canonical.get("href", ""),
         author=meta.get("og:site_name") or meta.get("author", ""),
         published=about.published,
         doi=about.doi,
     )
-
-
-def from_parts(title: str, parts: Iterable[Part]) -> Document:
-    return from_paragraphs(title, with_rows(map(noted, parts)))
-
-
-def noted(part: Part) -> Part:
-    """With its footnotes in place, before a table below takes it for its caption."""
-    if isinstance(part, Paragraph):
-        return part._replace(text=with_footnotes(part.text))
-    return part._replace(caption=with_footnotes(part.caption))
 
 
 def html_parts(root: Element) -> list[Part]:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from engine.sources.document import TERM_LEVEL, Paragraph
-from engine.sources.readers.html_roles import LABEL, NAVIGATION, PART, REMARK, TERM
+from engine.sources.document import REMARK, TERM_LEVEL, Paragraph
+from engine.sources.readers.html_roles import LABEL, NAVIGATION, PART, TERM
 from engine.sources.readers.html_tables import html_rows
 from engine.sources.readers.html_tree import BLOCKS, HEADINGS, LISTS, Element, raw_text, words
 from engine.sources.tables.captions import Part

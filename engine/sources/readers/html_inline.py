@@ -13,6 +13,7 @@ from engine.sources.readers.html_tree import (
     text_before,
     words,
 )
+from engine.sources.readers.numerals import numbered_like
 from engine.sources.readers.symbol_fonts import in_unicode
 
 _INLINE = ("span", "font", "a", "small", "i", "b", "em", "strong")
@@ -24,7 +25,7 @@ _FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|svg|webp)$", re.IGNORECASE)
 _WITHOUT_VALUE = ("hidden", "password", "submit", "button", "reset", "image", "search", "file")
 _STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
 _STYLES |= {"lower-roman": "i", "upper-roman": "I", "loweralpha": "a", "upperalpha": "A"}
-_ROMAN = {"c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+_STYLES |= {"cjk-ideographic": "一", "simp-chinese-informal": "一", "decimal-leading-zero": "01"}
 
 
 def apply_styles(root: Element, names: Names) -> None:
@@ -186,13 +187,7 @@ def _numbering(element: Element) -> str:
 
 
 def _spelt(number: int, kind: str) -> str:
-    if kind.lower() not in ("a", "i") or not 0 < number < 400:
-        return str(number)
-    spelt = ""
-    if kind.lower() == "i":
-        for letters, worth in _ROMAN.items():
-            spelt, number = spelt + letters * (number // worth), number % worth
-    while number:
-        number, place = divmod(number - 1, 26)
-        spelt = chr(ord("a") + place) + spelt
-    return spelt.upper() if kind.isupper() else spelt
+    if kind in ("a", "A") and number > 26:  # a browser goes on with aa and ab, unlike Word
+        rounds, place = divmod(number - 1, 26)
+        return _spelt(rounds, kind) + numbered_like(kind, place + 1)
+    return numbered_like(kind, number)

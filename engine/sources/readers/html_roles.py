@@ -24,12 +24,6 @@ from engine.text.sentences import one_line
 PART = "deepthink-part"
 NAVIGATION, LABEL, TERM = "navigation", "label", "term"
 
-REMARK = re.compile(
-    r"\W*(?:note|tip|hint|warning|caution|important|attention|danger|注意?|警告|提示|小心|重要)\W*",
-    re.IGNORECASE,
-)
-"""A title that only says how to take the next paragraph."""
-
 _MENUS = (
     *("navigation", "breadcrumb", "breadcrumbs", "nav", "navbar", "navfooter", "navheader"),
     *("menu", "toc", "doc-toc"),

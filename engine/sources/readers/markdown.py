@@ -7,10 +7,9 @@ from dataclasses import replace
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from engine.sources.document import TERM_LEVEL, Document, Paragraph
+from engine.sources.document import REMARK, TERM_LEVEL, Document, Paragraph
 from engine.sources.readers.dates import loose_date
 from engine.sources.readers.html import html_parts
-from engine.sources.readers.html_roles import REMARK
 from engine.sources.readers.html_tree import BLOCKS, parse_html
 from engine.sources.readers.markdown_source import as_rendered, front_matter
 from engine.sources.readers.plain import Span, heading, line_starts, spanned_document, text_spans

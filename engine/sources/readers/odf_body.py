@@ -14,7 +14,6 @@ from engine.sources.readers.odf_tables import own_parts, rows_of
 from engine.sources.readers.odf_text import DRAWING, Text, is_hidden
 from engine.sources.readers.office import Package, local_name
 from engine.sources.readers.office_runs import Run, in_one_line, joined
-from engine.sources.readers.slide_graphics import with_headers_below
 from engine.sources.tables.captions import Part
 from engine.sources.tables.cells import is_amount
 from engine.sources.tables.grid import Grid, GridRow, plain_rows
@@ -182,7 +181,7 @@ class Body:
             notes.clear()
         self._cell_notes = outer
         is_wide = any(len(row.texts) > 2 and not row.texts[0].endswith(":") for row in rows[:1])
-        return Grid(with_headers_below(rows), plain_rows(rows), caption, is_wide)
+        return Grid(rows, plain_rows(rows), caption, is_wide)
 
     def _heads_columns(self, table: Any, element: Any, row: GridRow) -> bool:
         if len(row.texts) < 2 or any(map(is_amount, row.cells)):

@@ -3,26 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from engine.sources.readers.numerals import TICKS, numbered_like
 from engine.sources.readers.odf_styles import Settings, settings_of
 from engine.sources.readers.office import local_name
-from engine.sources.readers.slide_text import TICKS
 from engine.sources.readers.symbol_fonts import in_unicode
-from engine.sources.readers.word_numbering import numeral
 
 _DEEPEST = 10
-_NUMERALS = {
-    "": "none",
-    "a": "lowerLetter",
-    "A": "upperLetter",
-    "i": "lowerRoman",
-    "I": "upperRoman",
-    "01": "decimalZero",
-    "1st": "ordinal",
-    "一": "chineseCounting",
-    "壹": "chineseLegalSimplified",
-    "甲": "ideographTraditional",
-    "①": "decimalEnclosedCircle",
-}
 
 
 @dataclass
@@ -50,7 +36,7 @@ class Counter:
         numerals = {}
         for n, count in self.counts.items():
             example = settings.get(n, {}).get("num-format", "").partition(",")[0]
-            numerals[n] = numeral(count, _NUMERALS.get(example, "decimal"))
+            numerals[n] = numbered_like(example, count) if example else ""
         own = settings[level]
         if pattern := own.get("num-list-format"):  # LibreOffice's, such as "%1%(%2%)"
             for n, text in numerals.items():

@@ -1,4 +1,4 @@
-"""What Word and Excel files share: each is a zip archive of XML."""
+"""What office files and EPUB books share: each is a zip archive of XML."""
 
 import posixpath
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ _STRICT_NAMES = {
     b"purl.oclc.org/ooxml/officeDocument": b"schemas.openxmlformats.org/officeDocument/2006",
 }
 _KINDS = {".docx": "a Word file", ".xlsx": "an Excel file"}
-_KINDS |= {".pptx": "a PowerPoint file", ".odt": "an OpenDocument file"}
+_KINDS |= {".pptx": "a PowerPoint file", ".odt": "an OpenDocument file", ".epub": "an EPUB book"}
 # lxml raises a SyntaxError, and zipfile a RuntimeError for a packing that it does not know.
 _CORRUPT = (
     *(BadZipFile, EOFError, InflateError, OSError, RuntimeError, SyntaxError),

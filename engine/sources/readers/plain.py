@@ -5,10 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from engine.sources.document import Block, Document, Outline, Paragraph
+from engine.sources.document import REMARK, Block, Document, Outline, Paragraph
 from engine.sources.marks import FOOTNOTE, raised, with_footnotes
-from engine.sources.readers.html import noted
-from engine.sources.readers.html_roles import REMARK
 from engine.sources.tables.captions import Part, captioned
 from engine.sources.tables.grid import Grid, table_paragraphs
 from engine.sources.tables.typed import typed_tables
@@ -99,7 +97,7 @@ def _prose(text: str, start: int, end: int, is_above_table: bool = False) -> Ite
 
 
 def spanned_document(text: str, spans: Sequence[Span]) -> Document:
-    parts = [noted(span.part) for span in spans]
+    parts = [span.part for span in spans]
     outline, done = Outline(), 0
     for index, (start, end, _, is_rewritten) in enumerate(spans):
         part = parts[index]

@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from contextlib import suppress
-from itertools import zip_longest
 from typing import Any
 
 from engine.sources.document import Paragraph
 from engine.sources.readers.slide_text import is_on, paragraphs_in, text_in
 from engine.sources.tables.captions import Part
-from engine.sources.tables.cells import is_amount
-from engine.sources.tables.grid import Grid, GridRow, Spanned, plain_rows, under
+from engine.sources.tables.grid import Grid, GridRow, Spanned, plain_rows
 from engine.sources.tables.number_formats import shown
 from engine.text.characters import tidy
 from engine.text.sentences import one_line
@@ -30,19 +28,7 @@ def table(element: Any) -> Grid:
         is_bold = all(_is_bold(run) for run in row.iter("{*}r"))
         rows.append(GridRow(cells, is_header=not rows and (has_headers or is_bold)))
     is_wide = any(len(row.texts) > 2 for row in rows[:1])
-    return Grid(with_headers_below(rows), plain_rows(rows), starts_with_headers=is_wide)
-
-
-def with_headers_below(rows: list[GridRow]) -> list[GridRow]:
-    """Under a header that spans columns, a row with no label of its own names each of them."""
-    if len(rows) < 3 or not rows[0].is_header or any(map(is_amount, rows[1].cells)):
-        return rows
-    spans = any(cell and isinstance(cell, Spanned) for cell in rows[0].cells)
-    if not spans or "".join(rows[1].cells[:1]) not in ("", rows[0].cells[0]):
-        return rows
-    pairs = zip_longest(rows[0].cells, rows[1].cells, fillvalue="")
-    notes = f"{rows[0].note} {rows[1].note}".strip()
-    return [GridRow([str(under(*pair)) for pair in pairs], is_header=True, note=notes), *rows[2:]]
+    return Grid(rows, plain_rows(rows), starts_with_headers=is_wide)
 
 
 def _is_bold(run: Any) -> bool:

@@ -5,14 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from engine.sources.document import Paragraph
+from engine.sources.readers.numerals import TICKS, numeral
 from engine.sources.readers.office import local_name
 from engine.sources.readers.office_math import formula
 from engine.sources.readers.office_runs import Run, in_one_line, joined
 from engine.sources.readers.symbol_fonts import in_unicode
-from engine.sources.readers.word_numbering import numeral
-
-TICKS = set("☐☑☒✓✔✗✘")
-"""The bullets that say something."""
 
 _USUAL_SIZE = 1800  # hundredths of a point
 _INSERTED = re.compile("([\uf020-\uf0ff]+)")

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine.sources.document import TERM_LEVEL
+from engine.sources.document import REMARK, TERM_LEVEL
 from engine.sources.readers.word_body import WordBlock, WordParagraph, WordTable
 from engine.sources.readers.word_runs import unspelled
 from engine.sources.readers.word_styles import number
@@ -18,9 +18,6 @@ _BODY_LEVEL = 9  # Word's outline level for text that is no heading
 _HEADING_STYLE = re.compile(r"heading ?([1-9])")
 _SENTENCE_ENDS = tuple(".,;!。，；！")
 _COLONS, _QUESTION_MARKS = (":", "："), ("?", "？")
-_LABEL = re.compile(
-    r"\W*(?:note|warning|caution|danger|important|tip|hint|注意?|警告|提示)\W*", re.IGNORECASE
-)
 _CAPTION = re.compile(r"(?:table|fig(?:ure|\.)|chart|表|图) ?\d", re.IGNORECASE)
 _NUMBERED_TITLE = re.compile(r"\d[\d.]*(?: [^\d\s]+){1,3}\.")
 _DECIMAL_NUMBER = re.compile(r"\d+(?:\.\d+)*")
@@ -95,7 +92,7 @@ def _ranks(paragraphs: dict[int, WordParagraph], body_size: int) -> dict[int, Ra
     styled = {
         n: level
         for n, one in paragraphs.items()
-        if (level := styled_level(one)) is not None and not _LABEL.fullmatch(one.words)
+        if (level := styled_level(one)) is not None and not REMARK.fullmatch(one.words)
     }
     sizes = {level: paragraphs[n].size for n, level in styled.items()}
     ranks: dict[int, Rank] = {n: (level,) for n, level in styled.items()}
@@ -147,7 +144,7 @@ def _is_name(paragraph: WordParagraph) -> bool:
     return (
         len(words) <= _LONGEST_UNSTYLED
         and any(map(str.isalpha, words))
-        and not (_is_sentence(paragraph) or _LABEL.fullmatch(words) or UNITS.match(words))
+        and not (_is_sentence(paragraph) or REMARK.fullmatch(words) or UNITS.match(words))
         and not (is_caption and not _chinese_depth(paragraph))
         and not any(is_amount(word) for value in values for word in value.split())
     )
@@ -181,7 +178,7 @@ def _terms(blocks: Sequence[WordBlock], found: Sequence[Place]) -> Iterator[tupl
         was_open = len(opened)
         while opened and opened[-1] is not None and _inset(block) <= opened[-1]:
             opened.pop()
-        if opened[-1:] == [None] and block.is_bold and not _LABEL.fullmatch(block.words):
+        if opened[-1:] == [None] and block.is_bold and not REMARK.fullmatch(block.words):
             opened.pop()  # in a list of questions, one may be put as a statement
         following = blocks[n + 1] if n + 1 < len(blocks) and found[n + 1] == Place() else None
         if following and _is_unindented_term(block, following, has_questions=questions > 1):

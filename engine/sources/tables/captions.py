@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from engine.sources.document import Paragraph
+from engine.sources.marks import with_footnotes
 from engine.sources.tables.cells import UNITS, is_amount
 from engine.sources.tables.grid import Grid, GridRow, table_paragraphs
 from engine.text.sentences import one_line
+from engine.values import TextKind
 
 Part = Paragraph | Grid
 
@@ -38,14 +40,13 @@ def _rejoined(parts: Iterable[Part]) -> list[Part]:
     """A filing closes its table at each page break, and opens another."""
     joined: list[Part] = []
     for part in parts:
+        if not isinstance(part, Grid):
+            joined.append(part)
+            continue
         between = list(takewhile(_is_page_break, reversed(joined[-_MOST_ABOVE:])))
         place = len(joined) - len(between) - 1
         earlier = joined[place] if place >= 0 else None
-        if (
-            isinstance(part, Grid)
-            and isinstance(earlier, Grid)
-            and (rows := _further(earlier, part))
-        ):
+        if isinstance(earlier, Grid) and (rows := _further(earlier, part)):
             plain = [*earlier.plain, *part.plain]
             joined[place] = earlier._replace(rows=[*earlier.rows, *rows], plain=plain)
         else:
@@ -79,6 +80,7 @@ def captioned(grid: Grid, parts: Sequence[Part], index: int) -> list[Paragraph]:
     """The paragraphs of `grid`, which stands at `index`."""
     above = list(_titles(parts[max(index - _MOST_ABOVE, 0) : index]))[::-1]
     if grid.caption:
+        grid = grid._replace(caption=with_footnotes(grid.caption))
         above = [text for text in above if UNITS.search(text) and not UNITS.search(grid.caption)]
     return table_paragraphs(grid, " ".join(above), _note(parts[index + 1 : index + 4]))
 
@@ -87,9 +89,9 @@ def _titles(above: Sequence[Part]) -> Iterator[str]:
     """From the nearest upwards."""
     is_titled = is_introduced = False
     for distance, part in enumerate(reversed(above)):
-        if isinstance(part, Grid):
+        if isinstance(part, Grid) or part.kind == TextKind.CODE:
             return
-        text = one_line(part.text).strip("*_# ")
+        text = one_line(with_footnotes(part.text)).strip("*_# ")
         *earlier, last = _SENTENCE_END.split(text)
         ends_sentence = text.endswith((".", "。")) and not _COMPANY.search(text)
         is_note_of_other = _NOTE.match(text) and any(isinstance(one, Grid) for one in above)
@@ -127,7 +129,7 @@ def _is_about_table(sentence: str, distance: int) -> bool:
 def _note(below: Sequence[Part]) -> str:
     if not below or isinstance(below[0], Grid) or below[0].is_heading:
         return ""
-    text = one_line(below[0].text).strip("_ ")
+    text = one_line(with_footnotes(below[0].text)).strip("_ ")
     is_of_next = any(isinstance(part, Grid) for part in below[1:2]) and not _NOTE.match(text)
     is_title = re.match(r"\W*(?:table|表) ?\d", text, re.I) and len(below) > 1
     if is_of_next or (is_title and any(isinstance(part, Grid) for part in below)):

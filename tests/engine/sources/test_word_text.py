@@ -5,7 +5,7 @@ import pytest
 from engine.audit.formats import read_report
 from engine.errors import Unreadable
 from engine.sources.readers import read_document
-from engine.sources.readers.word_numbering import numeral
+from engine.sources.readers.numerals import numeral
 from tests.word_files import (
     RAISED,
     control,
