@@ -113,7 +113,9 @@ def ods_of(tables):
         for name in ("office", "style", "table", "text", "fo")
     )
     styles = "".join(
-        f'<style:style style:name="{name}"><style:text-properties {look}/></style:style>'
+        f'<style:style style:name="{name}" style:family="{family}">'
+        f"<style:text-properties {look}/></style:style>"
+        for family in ("table", "table-cell", "text")
         for name, look in (_ODS | {"hidden": 'table:display="false"'}).items()
     )
     with ZipFile(buffer := BytesIO(), "w") as archive:

@@ -20,6 +20,7 @@ REMARK = re.compile(
 """A title that only says how to take the next paragraph, and is no heading."""
 
 _LONGEST_HEADING = 200
+_QUESTION = re.compile(r"(?:Q\d*[:.] |问[:：]).{1,200}[?？]")
 
 
 class Block(NamedTuple):
@@ -111,12 +112,15 @@ class Outline:
         self._heading = ""
         self._lead = ""
         self._page_starts: list[int] = []
+        self._bare: Block | None = None
+        """The last heading, while nothing stands under it."""
 
     @property
     def text(self) -> str:
         return "".join(self._texts)
 
     def document(self, title: str = "") -> Document:
+        self._close(1)
         return Document(title, self.text, tuple(self.blocks), tuple(self._page_starts))
 
     def skip(self, text: str) -> None:
@@ -141,13 +145,18 @@ class Outline:
     def add(self, written: str, paragraph: Paragraph) -> None:
         """A footnote in `paragraph` is part of no path and no lead."""
         text = without_footnotes(paragraph.text)
+        if not paragraph.level and paragraph.kind == TextKind.TEXT and _QUESTION.fullmatch(text):
+            paragraph = paragraph._replace(level=TERM_LEVEL)
         if paragraph.level:
             self._close(paragraph.level)
             title = one_line(text)[:_LONGEST_HEADING]
             self._move_to([*self._open, (paragraph.level, title)])
         start, end = self.length, self.length + len(written)
         self.skip(written)
+        self._bare = None
         if paragraph.is_heading:
+            kind = TextKind.TEXT if any(map(str.isdigit, text)) else TextKind.NAVIGATION
+            self._bare = Block(start, end, self._heading, kind=kind)
             return
         if paragraph.is_row:
             self._lead = ""
@@ -163,6 +172,9 @@ class Outline:
     def _close(self, level: int) -> None:
         """Ends the open sections of that level and below."""
         if level and self._open and self._open[-1][0] >= level:
+            if self._bare:  # such as "Free delivery over $50", which no search would find otherwise
+                self.blocks.append(self._bare)
+                self._bare = None
             self._move_to([one for one in self._open if one[0] < level])
 
     def _move_to(self, path: list[tuple[int, str]]) -> None:

@@ -43,6 +43,10 @@ def without_footnotes(text: str) -> str:
     return _PENDING.sub("", text) if _OPEN in text else text
 
 
+def only_footnotes(text: str) -> str:
+    return "".join(found[0] for found in _PENDING.finditer(text))
+
+
 def without_signs(text: str) -> str:
     """With a space for each sign that `footnote` uses, so that no offset moves."""
     return text.replace(_OPEN, " ").replace(_CLOSE, " ")

@@ -7,7 +7,7 @@ from lxml import etree
 from engine.errors import Unreadable
 from engine.sources.document import Document, Paragraph, from_paragraphs
 from engine.sources.readers.article_text import main_text
-from engine.sources.readers.html import as_seen
+from engine.sources.readers.html import as_seen, has_text
 from engine.sources.readers.html_blocks import blocks_of
 from engine.sources.readers.html_tree import parse_html
 from engine.sources.readers.metadata import Metadata, metadata_of
@@ -46,7 +46,7 @@ def _read(root: etree._Element, about: Metadata) -> tuple[Document, str]:
     blocks = blocks_of(as_seen(root))
     parts = main_text(root, blocks, about.summary) or [part for part, _ in blocks]
     everything = " ".join(part.text for part, _ in blocks if isinstance(part, Paragraph))
-    return from_paragraphs(about.title, with_rows(parts)), everything
+    return from_paragraphs(about.title, with_rows(parts if has_text(parts) else [])), everything
 
 
 def _cause_if_bare(root: etree._Element) -> str:

@@ -48,7 +48,7 @@ def main_text(root: Element, blocks: Sequence[Placed], summary: str) -> list[Par
         kept -= set(_stray_lines(blocks, kept, body))
         kept |= fitting & {*_missed(blocks, body), *_opening(blocks, body[0], summary)}
     elif kept:  # among so few sentences, trafilatura's choice is one of chance
-        kept.update(place for place, block in enumerate(blocks) if _is_sentence(block.part))
+        kept.update(place for place, block in enumerate(blocks) if _says_something(block.part))
     return list(_with_headings(blocks, kept, fitting))
 
 
@@ -60,6 +60,12 @@ def _is_sentence(part: Part) -> bool:
     if isinstance(part, Grid) or part.kind != TextKind.TEXT:
         return False
     return bool(_SENTENCE_END.search(part.text[-8:]))
+
+
+def _says_something(part: Part) -> bool:
+    if isinstance(part, Grid):
+        return True
+    return _is_sentence(part) or (part.in_list and part.kind != TextKind.NAVIGATION)
 
 
 def _is_prose(part: Part) -> bool:

@@ -12,7 +12,7 @@ from lxml import etree
 from engine.errors import Unreadable
 from engine.sources.document import Document, from_paragraphs
 from engine.sources.readers.dates import loose_date
-from engine.sources.readers.html import html_parts
+from engine.sources.readers.html import has_text, html_parts
 from engine.sources.readers.html_tree import HEADINGS, Element, parse_html, words
 from engine.sources.readers.metadata import byline
 from engine.sources.readers.office import opening
@@ -54,11 +54,11 @@ class _Book:
             for name in ("title", "creator", "date")
         )
         has_pictures = next(root.iter("img", "svg"), None) is not None
-        document = from_paragraphs(next(iter(title), ""), with_rows(html_parts(root)))
-        if has_pictures and not document.blocks:
+        parts = html_parts(root)
+        if has_pictures and not has_text(parts):
             raise Unreadable("its pages are pictures, with no text")
         return replace(
-            document,
+            from_paragraphs(next(iter(title), ""), with_rows(parts)),
             author=byline(authors),
             published=next(filter(None, map(loose_date, dates)), None),
             notices=tuple(self._notices),

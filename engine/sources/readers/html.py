@@ -4,7 +4,7 @@ These are read whole. Article extractors guess at the main text, and on manuals 
 one paragraph in fifty, which would turn into "the documents do not say".
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from lxml import etree
@@ -53,6 +53,11 @@ def html_document(html: str) -> Document:
 
 def html_parts(root: Element) -> list[Part]:
     return [part for part, _ in blocks_of(as_seen(root))]
+
+
+def has_text(parts: Iterable[Part]) -> bool:
+    """Whether there is more than headings."""
+    return any(not isinstance(one, Paragraph) or (one.text and not one.is_heading) for one in parts)
 
 
 def html_paragraphs(root: Element) -> Iterator[Paragraph]:

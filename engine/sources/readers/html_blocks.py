@@ -7,10 +7,20 @@ from lxml import etree
 
 from engine.sources.document import REMARK, TERM_LEVEL, Paragraph
 from engine.sources.readers.html_roles import LABEL, NAVIGATION, PART, TERM
-from engine.sources.readers.html_tables import html_rows
-from engine.sources.readers.html_tree import BLOCKS, HEADINGS, LISTS, Element, raw_text, words
+from engine.sources.readers.html_tables import html_rows, is_one_line, tables_apart
+from engine.sources.readers.html_tree import (
+    BLOCKS,
+    BREAK,
+    HEADINGS,
+    LISTS,
+    Element,
+    line_of,
+    raw_text,
+    words,
+)
 from engine.sources.tables.captions import Part
 from engine.sources.tables.grid import Grid
+from engine.sources.tables.headers import names_columns
 from engine.text.sentences import one_line
 from engine.values import TextKind
 
@@ -40,7 +50,7 @@ def blocks_of(root: Element, finds_tables: bool = True) -> list[Placed]:
             continue
         else:
             text = element.text
-        if text:
+        if text and (reader.pieces or not text.isspace()):
             reader.pieces.append(text)
     return reader.blocks
 
@@ -76,9 +86,11 @@ class _Reader:
             self._lists += tag in LISTS
             return self._open_block(element)
         if tag == "br":
-            self.pieces.append(" ")
+            self.pieces.append(BREAK)
         elif tag in ("td", "th"):
             self.pieces.append(" | ")
+            if is_one_line(element):  # Word wraps it in a paragraph, which would break up its row
+                element[0].tag = "span"
         elif tag == "a" and element.get("href"):
             self._linked += _letters(raw_text(element))
         return False
@@ -120,11 +132,18 @@ class _Reader:
             self._end_label()
             self._add(Paragraph(text, in_list=True, kind=TextKind.CODE))
 
-    def _table(self, table: Element) -> bool:
+    def _table(self, table: Element, name: str = "") -> bool:
+        """A table in a cell that has headers of its own follows, under the name of its row."""
+        inner = tables_apart(table)
         if rows := html_rows(table):
             self._end_label()
             plain = [one._replace(level=0) for one in paragraphs_of(table)]
-            self._add(Grid(rows, plain, " ".join(map(words, table.findall("caption")))))
+            caption = " ".join([name, *map(words, table.findall("caption"))]).strip()
+            is_wide = len(rows) > 2 and len(rows[0].texts) > 2
+            self._add(Grid(rows, plain, caption, is_wide and names_columns(rows)))
+        for label, nested in inner:
+            if not self._table(nested, f"{name} {label}".strip()):
+                self.blocks += blocks_of(nested)
         return bool(rows)
 
     def _title(self, element: Element) -> bool:
@@ -188,7 +207,7 @@ class _Reader:
         if not self.pieces:
             self._linked = 0
             return
-        text, linked = one_line("".join(self.pieces)).strip(" |¶"), self._linked
+        text, linked = line_of(self.pieces).strip(" |¶"), self._linked
         self.pieces, self._linked = [], 0
         if not text:
             return

@@ -1,16 +1,19 @@
 """The cells of an HTML table, with merged ones expanded."""
 
 import re
+from copy import deepcopy
 
 from lxml import etree
 
 from engine.sources.marks import with_footnotes
-from engine.sources.readers.html_tree import raw_text, words
+from engine.sources.readers.html_roles import PART
+from engine.sources.readers.html_tree import BLOCKS, raw_text, rewrite, words
 from engine.sources.tables.cells import is_amount
 from engine.sources.tables.grid import GridRow, Spanned
 
 _MOST_CELLS = 1_000_000
 _WIDEST = 200  # columns
+_LONGEST_LINE = 200  # characters
 _LAYOUT = ("pre", "h1", "h2", "h3", "form")
 _OUTSIDE_CELLS = etree.XPath(
     "(. | thead | tbody | tfoot | tr | */tr)/node()[normalize-space()][not(self::caption"
@@ -33,7 +36,7 @@ def html_rows(table: etree._Element) -> list[GridRow]:
     rows: list[GridRow] = []
     hanging: dict[int, tuple[int, str]] = {}  # by column: the row where a cell ends, and its text
     size = 0
-    for number, row in enumerate(sorted(table.iter("tr"), key=_is_in_footer)):
+    for number, row in enumerate(sorted(_own_rows(table), key=_is_in_footer)):
         own = list(row.iterchildren("td", "th"))
         cells = {column: text for column, (end, text) in hanging.items() if number < end}
         column = 0
@@ -54,16 +57,50 @@ def html_rows(table: etree._Element) -> list[GridRow]:
     return rows
 
 
+def _own_rows(table: etree._Element) -> list[etree._Element]:
+    return [row for row in table.iter("tr") if next(row.iterancestors("table")) is table]
+
+
+def _has_headers(table: etree._Element) -> bool:
+    return any(len(row.findall("th")) > 1 for row in _own_rows(table)[:1])
+
+
 def _is_layout(table: etree._Element) -> bool:
-    if table.get("role") == "presentation" or table.find(".//table") is not None:
+    if table.get("role") == "presentation":
         return True
-    first = table.find(".//tr")
-    has_headers = first is not None and len(first.findall("th")) > 1
-    return not has_headers and any(True for _ in table.iterdescendants(*_LAYOUT))
+    # E-mails lay out columns with <th> too, each around a table.
+    if _has_headers(table) and _own_rows(table)[0].find(".//table") is None:
+        return False
+    return any(True for _ in table.iterdescendants("table", *_LAYOUT))
+
+
+def tables_apart(table: etree._Element) -> list[tuple[str, etree._Element]]:
+    """Takes those with headers out of the cells of a table of data, each with its row's name."""
+    inner = [one for one in table.iterdescendants("table") if _has_headers(one)]
+    if not inner or _is_layout(table) or _OUTSIDE_CELLS(table) or _lists_properties(table):
+        return []
+    own = [
+        (one, next(one.iterancestors("tr"), table))
+        for one in inner
+        if next(one.iterancestors("table")) is table
+    ]
+    apart = [deepcopy(one) for one, _ in own]
+    for one, _ in own:
+        rewrite(one)
+    return [(words(row[0]), one) for (_, row), one in zip(own, apart, strict=True)]
+
+
+def is_one_line(cell: etree._Element) -> bool:
+    """Whether it holds one short paragraph and nothing else."""
+    if len(cell) != 1 or cell[0].tag not in ("p", "div") or cell[0].get(PART):
+        return False
+    return len(raw_text(cell)) <= _LONGEST_LINE and not any(
+        one.tag in BLOCKS for one in cell[0].iterdescendants()
+    )
 
 
 def _lists_properties(table: etree._Element) -> bool:
-    rows = ([cell.tag for cell in row.iterchildren("td", "th")] for row in table.iter("tr"))
+    rows = ([cell.tag for cell in row.iterchildren("td", "th")] for row in _own_rows(table))
     return all(tags == ["th", "td"] for tags in rows if len(tags) > 1)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from html import unescape
 from itertools import accumulate
 from operator import itemgetter
@@ -28,7 +28,10 @@ BLOCKS = frozenset(
         *("html", "legend", "li", "main", "nav", "p", "section", "summary", "tr"),
     }
 )
+BREAK = "\0"
+"""Stands for the end of a line that is shown. No text in a tree holds it."""
 
+_BETWEEN_FIGURES = re.compile(r"(?<=\d)\s*+\0[\s\0]*+(?=\d)")
 _ENTITY = re.compile(r"&(?:#\w{1,8}|shy);")
 # XHTML closes these in their opening tag. Read as HTML, <title/> would swallow the page.
 _SELF_CLOSED = re.compile(r"""<(?!br\b)([a-z][\w:-]*+)([^<>]*+)(?<=/)>""")
@@ -90,12 +93,13 @@ def _copy_children(
             last = _copy(node, parent)
             if styles and node.mem_id in styles:
                 last.set("style", styles[node.mem_id] + last.get("style", ""))
-            copies.append((node, last))
+            inner = node.first_child
+            if inner is not None and inner.next is None and not inner.is_element_node:
+                _append(last, None, inner.text_content or "")  # as in most elements
+            elif inner is not None:
+                copies.append((node, last))
         elif text := node.text_content:
-            try:
-                _append(parent, last, text)
-            except ValueError:  # a control character
-                _append(parent, last, tidy(text))
+            _append(parent, last, text)
         node = node.next
     return copies
 
@@ -114,10 +118,12 @@ def _copy(node: LexborNode, parent: Element) -> Element:
 
 
 def _append(parent: Element, last: Element | None, text: str) -> None:
-    if last is None:
-        parent.text = (parent.text or "") + text
-    else:
-        last.tail = (last.tail or "") + text
+    holder, side = (parent, "text") if last is None else (last, "tail")
+    text = (getattr(holder, side) or "") + text
+    try:
+        setattr(holder, side, text)
+    except ValueError:  # a control character
+        setattr(holder, side, tidy(text))
 
 
 class Names:
@@ -147,6 +153,13 @@ def raw_text(element: Element) -> str:
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
 
+def line_of(pieces: Iterable[str]) -> str:
+    """With only a space between them, 120 above 340 would read as 120 340."""
+    if BREAK in (text := "".join(pieces)):
+        text = _BETWEEN_FIGURES.sub("; ", text).replace(BREAK, " ")
+    return one_line(text)
+
+
 def words(element: Element) -> str:
     """Its text on one line, with its blocks apart."""
     if not len(element):
@@ -154,12 +167,12 @@ def words(element: Element) -> str:
     pieces: list[str] = []
     for event, inner in etree.iterwalk(element, events=("start", "end")):
         if inner.tag in BLOCKS or inner.tag in ("br", "td", "th"):
-            pieces.append(" ")
+            pieces.append(BREAK)
         if event == "start":
             pieces.append(inner.text or "")
         elif inner is not element:
             pieces.append(inner.tail or "")
-    return one_line("".join(pieces))
+    return line_of(pieces)
 
 
 def text_before(element: Element) -> str:

@@ -6,20 +6,18 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from engine.errors import Unreadable
 from engine.sources.document import Document, Paragraph, from_paragraphs
 from engine.sources.readers.dates import date_in
 from engine.sources.readers.odf_body import Body
 from engine.sources.readers.odf_styles import points, settings_of
 from engine.sources.readers.odf_text import DRAWING, is_hidden
-from engine.sources.readers.office import Package, counted, local_name, opening
+from engine.sources.readers.office import Package, counted, local_name, opening, refuse_encrypted
 from engine.sources.readers.presentation import Slide, presentation
 from engine.sources.readers.slide_order import Frame, Shape, grouped
 from engine.sources.tables.captions import Part, with_rows
 from engine.text.sentences import one_line
 from engine.values import TextKind
 
-_MANIFEST = "META-INF/manifest.xml"
 _ON_EVERY_SLIDE = ("date-time", "footer", "header", "page-number")
 _HALF_A_PAGE = 400  # points; a higher picture may be a scan
 _MOVED = re.compile(r"translate ?\((\S+)[ ,]+(\S+)\)")
@@ -28,8 +26,7 @@ _MOVED = re.compile(r"translate ?\((\S+)[ ,]+(\S+)\)")
 def read_open_document(data: bytes) -> Document:
     with opening(data, ".odt"):
         package = Package(data)
-        if _MANIFEST in package and package.tree(_MANIFEST).findall(".//{*}encryption-data"):
-            raise Unreadable("it is encrypted; save it without a password")
+        refuse_encrypted(package)
         content = package.tree("content.xml")
         shared = package.tree("styles.xml") if "styles.xml" in package else content
         body = Body(package, shared, content)
@@ -42,8 +39,10 @@ def read_open_document(data: bytes) -> Document:
 
 def _text_document(body: Body, content: Any) -> Document:
     parts = _with_code_whole(body.parts(content.findall("{*}body")))
-    document = from_paragraphs("", with_rows(parts))
+    document = from_paragraphs("", with_rows(body.headings.placed(list(parts))))
     notices = [f"an {thing} was not read" for thing in body.unread]
+    if body.text.white:
+        notices.append(f"{counted(len(body.text.white), 'white-on-white passage')} left out")
     frames = map(settings_of, content.iterfind(".//{*}frame[{*}image]"))
     if large := sum(points(one.get("height", "")) > _HALF_A_PAGE for one in frames):
         notices.append(f"{counted(large, 'page-sized picture')} left out")

@@ -8,37 +8,41 @@ from typing import Any
 from engine.sources.document import Paragraph
 from engine.sources.marks import footnote, raised
 from engine.sources.readers.mathml import formula
+from engine.sources.readers.odf_headings import Headings
 from engine.sources.readers.odf_lists import Counter
-from engine.sources.readers.odf_styles import Settings, Styles, points, settings_of
+from engine.sources.readers.odf_styles import Settings, Styles, is_bold, settings_of
 from engine.sources.readers.odf_tables import own_parts, rows_of
-from engine.sources.readers.odf_text import DRAWING, Text, is_hidden
+from engine.sources.readers.odf_text import DRAWING, Text, has_backdrop, is_hidden
 from engine.sources.readers.office import Package, local_name
-from engine.sources.readers.office_runs import Run, in_one_line, joined
+from engine.sources.readers.office_runs import in_one_line, joined
 from engine.sources.tables.captions import Part
 from engine.sources.tables.cells import is_amount
 from engine.sources.tables.grid import Grid, GridRow, plain_rows
+from engine.sources.tables.headers import names_columns
 from engine.values import TextKind
 
 _NOT_SHOWN = {"annotation", "forms", "notes", "tracked-changes"}
 _CODE_STYLE = re.compile(r"Preformatted|Source Code|(?:^|\|)Code\|")
-_HEADING_STYLE = re.compile(r"(?:^|\|)(?:Title|Heading ([1-9]))\|")
-_LABEL = re.compile(r"note|warning|caution|important|tip|注意|警告|提示", re.IGNORECASE)
-_LOOKS_LIKE_HEADING = re.compile(r"(?=.*[^\W\d]).{2,80}(?<![.,:;!。，：；])")
-_HEADING_SIZES = (18, 13)  # points, for the two levels above one that is only bold
-_LOWEST_LEVEL = 9
 
 
 class Body:
     def __init__(self, package: Package, shared: Any, content: Any) -> None:
-        self.styles = Styles(shared, content)
+        self.styles = Styles()
+        for root in (shared, content):
+            self.styles.add(root.iterfind("{*}font-face-decls/*"))
+        # The automatic styles in styles.xml are for headers.
+        self.styles.add([*shared.findall("{*}styles/*"), *content.findall("{*}automatic-styles/*")])
         self.unread: set[str] = set()
-        self._package, self._text = package, Text(self.styles, content)
-        self._outline = Counter()
+        self._package, self.text = (
+            package,
+            Text(self.styles, content, has_backdrop(shared, content)),
+        )
+        self._numbers = Counter()
         self._counters: dict[tuple[str, str], Counter] = {}
         """The latest of each list's id, and of each style."""
         self._cell_notes: list[str] | None = None
         """Those of the row that is being read, if any is."""
-        self._has_headings = content.find(".//{*}h") is not None
+        self.headings = Headings(self.styles)
 
     def parts(self, holder: Any) -> Iterator[Part]:
         for element in holder:
@@ -67,36 +71,34 @@ class Body:
             case "object" | "object-ole":
                 yield from self._object(element)
             case "control":
-                yield Paragraph(in_one_line(self._text.control_value(element)))
+                yield Paragraph(in_one_line(self.text.control_value(element)))
             case _:
                 yield from self.parts(element)
 
     def _paragraph(self, element: Any, label: str = "", in_list: bool = False) -> Iterator[Part]:
-        """Text boxes that are anchored in it follow it, as do the footnotes of a heading."""
+        """Text boxes that are anchored in it follow it."""
         following: list[Part] = []
-        runs = self._text.runs(element, lambda inset: self._inset(inset, element, following))
+        runs = self.text.runs(element, lambda inset: self._inset(inset, following))
         text = joined(run for run, _ in runs)
         if _CODE_STYLE.search(self.styles.of(element, "paragraph")["names"]) and not label:
             yield Paragraph(text.rstrip(), kind=TextKind.CODE)
         elif text := in_one_line(text):
-            level = self._level(element, text, runs)
-            yield Paragraph(f"{label} {text}".strip(), level, in_list and not level)
+            paragraph = Paragraph(f"{label} {text}".strip(), in_list=in_list)
+            self.headings.note(paragraph, element, label, runs)
+            yield paragraph
         yield from following
 
-    def _inset(self, element: Any, paragraph: Any, following: list[Part]) -> str:
+    def _inset(self, element: Any, following: list[Part]) -> str:
         if local_name(element) == "note":
             note = self._line(element.find("{*}note-body"))
             if self._cell_notes is not None:
                 mark = raised(element.findtext("{*}note-citation") or "*")
                 self._cell_notes.append(f"{mark} {note}")
                 return mark
-            if local_name(paragraph) != "h":
-                return footnote(note)
-            following.append(Paragraph(footnote(note)))
-        elif (math := self._formula(element)) is not None:
+            return footnote(note)
+        if (math := self._formula(element)) is not None:
             return formula(math)
-        else:
-            following += self.parts_of(element)
+        following += self.parts_of(element)
         return ""
 
     def _line(self, holder: Any) -> str:
@@ -106,28 +108,12 @@ class Body:
             lines.append("; ".join(rows) if isinstance(part, Grid) else part.text)
         return in_one_line("\n".join(lines))
 
-    def _level(self, element: Any, text: str, runs: list[tuple[Run, Settings]]) -> int:
-        style = self.styles.of(element, "paragraph")
-        if local_name(element) == "h":
-            return min(int(settings_of(element).get("outline-level", 1)), _LOWEST_LEVEL) or 1
-        if local_name(element.getparent()) not in ("text", "section"):
-            return 0
-        if styled := _HEADING_STYLE.search(style["names"]):
-            return int(styled[1] or 1)
-        if not _LOOKS_LIKE_HEADING.fullmatch(text) or _LABEL.fullmatch(text):
-            return 0
-        looks = [look for run, look in runs if run.text.strip()]
-        size = min(points(look.get("font-size", "")) for look in looks)
-        above = sum(size >= least for least in _HEADING_SIZES)
-        is_heading = all(map(_is_bold, looks)) and (above or not self._has_headings)
-        return _LOWEST_LEVEL - above if is_heading else 0
-
     def _heading_number(self, heading: Any) -> str:
         own, style = settings_of(heading), self.styles.of(heading, "paragraph")
         if own.get("is-list-header") == "true" or style.get("list-style-name") == "":
             return ""
         level = int(own.get("outline-level", 1))
-        return self._outline.label(self.styles.outline, level, own.get("start-value"))
+        return self._numbers.label(self.styles.outline, level, own.get("start-value"))
 
     def _list_style(self, element: Any) -> Any:
         """Where a list names none, its paragraphs' style does."""
@@ -180,15 +166,19 @@ class Body:
             rows.append(row._replace(is_header=is_header, note=" ".join(notes)))
             notes.clear()
         self._cell_notes = outer
-        is_wide = any(len(row.texts) > 2 and not row.texts[0].endswith(":") for row in rows[:1])
-        return Grid(rows, plain_rows(rows), caption, is_wide)
+        labels = [cell for row in own_parts(table, "table-row") for cell in row[::2][:2]]
+        has_headers = names_columns(rows, has_labels=self._is_bold(labels))
+        return Grid(rows, plain_rows(rows), caption, has_headers)
 
     def _heads_columns(self, table: Any, element: Any, row: GridRow) -> bool:
         if len(row.texts) < 2 or any(map(is_amount, row.cells)):
             return False
-        runs = (one for p in element.iter("{*}p") for one in self._text.runs(p, lambda _: ""))
-        is_bold = all(_is_bold(look) for run, look in runs if run.text.strip())
-        return is_bold or settings_of(table).get("use-first-row-styles") == "true"
+        return self._is_bold([element]) or settings_of(table).get("use-first-row-styles") == "true"
+
+    def _is_bold(self, holders: list[Any]) -> bool:
+        lines = (line for holder in holders for line in holder.iter("{*}p"))
+        runs = (one for line in lines for one in self.text.runs(line, lambda _: ""))
+        return all(is_bold(look) for run, look in runs if run.text.strip())
 
     def _embedded(self, element: Any) -> Any:
         """An object lies in a folder of the archive, or else in the element itself."""
@@ -213,7 +203,3 @@ class Body:
             yield from (Paragraph(title), self._grid(table, title))
         else:
             self.unread.add("embedded object")
-
-
-def _is_bold(style: Settings) -> bool:
-    return style.get("font-weight") in ("bold", "600", "700", "800", "900")

@@ -4,25 +4,33 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from engine.sources.readers.odf_styles import Settings, Styles, settings_of
+from engine.sources.readers.odf_styles import (
+    Settings,
+    Styles,
+    is_struck,
+    settings_of,
+    shift_of,
+    space_of,
+)
 from engine.sources.readers.office import local_name
 from engine.sources.readers.office_runs import Run
 from engine.sources.readers.symbol_fonts import in_unicode
 
 DRAWING = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 
-_SPACES = {"line-break": "\n", "s": " ", "tab": "\t"}
-_MOST_SPACES = 100
 _NOT_SHOWN = {"annotation", "number", "ruby-text", "script", "event-listeners", "placeholder"}
-_SHIFT = re.compile(r"(?P<up>super|0*[1-9])|(?P<down>sub|-0*[1-9])|")
+_BACKDROPS = ("{*}table-cell", "{*}section", f"{DRAWING}*")
+_NO_FILL = ("transparent", "#ffffff")
 
 Inset = Callable[[Any], str]
 """Gives the text that stands in a line for a footnote or a drawing."""
 
 
 class Text:
-    def __init__(self, styles: Styles, content: Any) -> None:
-        self._styles = styles
+    def __init__(self, styles: Styles, content: Any, has_backdrop: bool) -> None:
+        self._styles, self._has_backdrop = styles, has_backdrop
+        self.white: set[Any] = set()
+        """The elements whose text was left out for being white on white."""
         deleted = content.iterfind(".//{*}changed-region[{*}deletion]")
         self._deletions = {settings_of(one).get("id", "") for one in deleted}
         self._open_deletions: set[str] = set()
@@ -39,7 +47,7 @@ class Text:
         return list(self._runs(paragraph, self._styles.of(paragraph, "paragraph"), inset))
 
     def _runs(self, holder: Any, style: Settings, inset: Inset) -> Iterator[tuple[Run, Settings]]:
-        yield from self._shown(holder.text, style)
+        yield from self._shown(holder.text, style, holder)
         for element in holder:
             name, own = local_name(element), settings_of(element)
             if name == "change-start":
@@ -48,32 +56,40 @@ class Text:
                 self._open_deletions.discard(own.get("change-id", ""))
             elif name in _NOT_SHOWN or is_hidden(own):
                 pass
-            elif name in _SPACES or name == "note" or element.tag.startswith(DRAWING):
+            elif space_of(element) or name == "note" or element.tag.startswith(DRAWING):
                 if self._is_shown(style):
                     yield Run(self._standing_for(element, inset)), style
             elif name == "fieldmark":
                 yield Run(_field_value(element)), style
             else:
                 yield from self._runs(element, style | self._styles.of(element, "text"), inset)
-            yield from self._shown(element.tail, style)
+            yield from self._shown(element.tail, style, holder)
 
     def _standing_for(self, element: Any, inset: Inset) -> str:
-        name, own = local_name(element), settings_of(element)
-        if name in _SPACES:
-            return _SPACES[name] * min(int(own.get("c", 1)), _MOST_SPACES)
-        return f" {self.control_value(element)} " if name == "control" else inset(element)
+        if local_name(element) == "control":
+            return f" {self.control_value(element)} "
+        return space_of(element) or inset(element)
 
     def _is_shown(self, style: Settings) -> bool:
-        lines = [style.get(f"text-line-through-{part}") for part in ("style", "type")]
-        is_struck = any(lines) and "none" not in lines
-        return not (is_struck or is_hidden(style) or self._open_deletions)
+        return not (is_struck(style) or is_hidden(style) or self._open_deletions)
 
-    def _shown(self, text: str | None, style: Settings) -> Iterator[tuple[Run, Settings]]:
-        if text and self._is_shown(style):
-            moved = _SHIFT.match(style.get("text-position", ""))
-            shift = {"up": 1, "down": -1}.get(moved.lastgroup or "", 0) if moved else 0
-            text = in_unicode(re.sub(r"[ \t\r\n]+", " ", text), style.get("font-family", ""))
-            yield Run(text, shift), style
+    def _shown(
+        self, text: str | None, style: Settings, holder: Any
+    ) -> Iterator[tuple[Run, Settings]]:
+        if not text or not self._is_shown(style):
+            return
+        if text.strip() and self._is_white_on_white(style, holder):
+            self.white.add(holder)
+            text = " "
+        text = in_unicode(re.sub(r"[ \t\r\n]+", " ", text), style.get("font-family", ""))
+        yield Run(text, shift_of(style)), style
+
+    def _is_white_on_white(self, style: Settings, holder: Any) -> bool:
+        if self._has_backdrop or style.get("color", "").lower() != "#ffffff":
+            return False
+        around = [self._styles.of(one, "paragraph") for one in holder.iterancestors("{*}p", "{*}h")]
+        is_held = next(holder.iterancestors(*_BACKDROPS), None) is not None
+        return not is_held and not any(map(_is_filled, (style, *around)))
 
     def control_value(self, shape: Any) -> str:
         """What was filled in, which the file keeps apart from the text."""
@@ -92,6 +108,22 @@ class Text:
                 return ""
         typed = " ".join("".join(line.itertext()) for line in control.iterfind("{*}p"))
         return own.get("current-value") or typed or own.get("value") or own.get("label", "")
+
+
+def has_backdrop(shared: Any, content: Any) -> bool:
+    """Whether a page has a colour, or a drawing may lie behind its text."""
+    pages = shared.iter("{*}page-layout-properties", "{*}drawing-page-properties")
+    drawings = (
+        one for root in (shared, content) for one in root.iterfind("{*}automatic-styles/*/*")
+    )
+    return any(_is_filled(settings_of(one)) for one in pages) or any(
+        settings_of(one).get("run-through") == "background" for one in drawings
+    )
+
+
+def _is_filled(style: Settings) -> bool:
+    is_coloured = style.get("background-color", "transparent").lower() not in _NO_FILL
+    return is_coloured or style.get("fill", "none") != "none"
 
 
 def is_hidden(settings: Settings) -> bool:

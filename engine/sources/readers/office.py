@@ -110,6 +110,13 @@ class Package:
         return next(map(self.tree, self.related(name, kind)), etree.Element("missing"))
 
 
+def refuse_encrypted(package: Package) -> None:
+    """OpenDocument encrypts each part, and says so in its list of them."""
+    name = "META-INF/manifest.xml"
+    if name in package and package.tree(name).find(".//{*}encryption-data") is not None:
+        raise Unreadable("it is encrypted; save it without a password")
+
+
 def local_name(element: Any) -> str:
     return str(element.tag).rpartition("}")[2]
 

@@ -5,46 +5,41 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from engine.errors import Unreadable
-from engine.sources.readers.office import Package, local_name
+from engine.sources.readers.odf_styles import (
+    Settings,
+    Styles,
+    is_bold,
+    is_struck,
+    settings_of,
+    shift_of,
+    space_of,
+)
+from engine.sources.readers.office import Package, local_name, refuse_encrypted
 from engine.sources.readers.sheet_cells import Box, Font, Sheet, refuse_over
 from engine.sources.tables.number_formats import with_sign_and_scale
 
 _ROWS, _COLUMNS = 1_048_576, 16_384
-_LONGEST_CHAIN = 30  # styles may be each other's parents
-_SPACES = {"line-break": "\n", "s": " ", "tab": "\t"}
-_SHIFT = re.compile(r"(?P<up>super|0*[1-9])|(?P<down>sub|-0*[1-9])|")
 _DATE_IN_DIGITS = re.compile(r"\d+(?:[-./]\d+){2}")
-
-Settings = dict[str, str]
-"""An element's attributes, or a style's properties, by their local names."""
 
 
 def ods_sheets(package: Package) -> Iterator[Sheet]:
-    if "META-INF/manifest.xml" in package and any(
-        True for _ in package.stream("META-INF/manifest.xml", "encryption-data")
-    ):
-        raise Unreadable("it is encrypted; save it without a password")
+    refuse_encrypted(package)
     reader = _Reader()
-    for style in package.stream("styles.xml", "style") if "styles.xml" in package else ():
-        reader.add_style(style)
-    tags = ("style", "table-column", "table-row", "shapes", "table")
+    if "styles.xml" in package:
+        reader.styles.add(package.stream("styles.xml", "font-face", "style"))
+    tags = ("font-face", "style", "table-column", "table-row", "shapes", "table")
     for element in package.stream("content.xml", *tags):
         match local_name(element):
-            case "style":
-                reader.add_style(element)
+            case "font-face" | "style":
+                reader.styles.add([element])
             case "table-column":
-                reader.add_column(_settings(element))
+                reader.add_column(settings_of(element))
             case "table-row":
                 reader.add_row(element)
             case "shapes":
                 reader.add_boxes(element)
             case "table":
-                yield reader.finished(_settings(element))
-
-
-def _settings(element: Any) -> Settings:
-    return {name.rpartition("}")[2]: text for name, text in element.items()}
+                yield reader.finished(settings_of(element))
 
 
 def _repeats(settings: Settings, name: str) -> int:
@@ -53,31 +48,18 @@ def _repeats(settings: Settings, name: str) -> int:
 
 class _Reader:
     def __init__(self) -> None:
-        self._styles: dict[str, Settings] = {}
-        self._resolved: dict[str, Settings] = {}
+        self.styles = Styles()
         self._sheet, self._row = Sheet(""), 0
         self._column_styles: list[str] = []
 
     def finished(self, table: Settings) -> Sheet:
         sheet = self._sheet
         sheet.name = table.get("name", "")
-        sheet.is_hidden = self._style(table.get("style-name", "")).get("display") == "false"
+        sheet.is_hidden = (
+            self.styles.named(table.get("style-name", ""), "table").get("display") == "false"
+        )
         self._sheet, self._row, self._column_styles = Sheet(""), 0, []
         return sheet
-
-    def add_style(self, style: Any) -> None:
-        own = _settings(style)
-        properties = {key: text for part in style for key, text in _settings(part).items()}
-        self._styles[own.get("name", "")] = properties | own
-
-    def _style(self, name: str) -> Settings:
-        if name not in self._resolved:
-            found, parent = self._resolved.setdefault(name, {}), name
-            for _ in range(_LONGEST_CHAIN):
-                style = self._styles.get(parent, {})
-                found |= style | found
-                parent = style.get("parent-style-name", "")
-        return self._resolved[name]
 
     def add_column(self, column: Settings) -> None:
         start = len(self._column_styles)
@@ -87,20 +69,20 @@ class _Reader:
             self._sheet.hidden_columns.update(numbers)
 
     def add_row(self, element: Any) -> None:
-        row = _settings(element)
+        row = settings_of(element)
         rows = range(self._row, min(self._row + _repeats(row, "rows-repeated"), _ROWS))
         self._row, column = rows.stop, 0
         if row.get("visibility", "visible") != "visible":
             self._sheet.hidden_rows.update(rows)
         for cell in element:
-            own = _settings(cell)
+            own = settings_of(cell)
             columns = range(column, column := column + _repeats(own, "columns-repeated"))
             if local_name(cell) == "table-cell" and (
                 len(cell) or own.keys() & {"value-type", "formula"}
             ):
                 by_column = "".join(self._column_styles[columns.start : columns.start + 1])
                 name = own.get("style-name") or row.get("default-cell-style-name") or by_column
-                self._add_cell(cell, own, self._style(name), rows, columns)
+                self._add_cell(cell, own, self.styles.named(name, "table-cell"), rows, columns)
 
     def _add_cell(
         self, cell: Any, own: Settings, style: Settings, rows: range, columns: range
@@ -144,11 +126,10 @@ class _Reader:
         font = _font(style)
         yield element.text or "", font
         for child in element:
-            name, own = local_name(child), _settings(child)
-            if name in _SPACES:
-                yield _SPACES[name] * min(int(own.get("c", 1)), 100), font
+            if space := space_of(child):
+                yield space, font
             else:
-                yield from self._runs(child, style | self._style(own.get("style-name", "")))
+                yield from self._runs(child, style | self.styles.of(child, "text"))
             yield child.tail or "", font
 
 
@@ -160,13 +141,4 @@ def _unambiguous(text: str, day: str) -> str:
 
 
 def _font(style: Settings) -> Font:
-    weight = style.get("font-weight", "")
-    lines = [style.get(f"text-line-through-{part}") for part in ("style", "type")]
-    moved = _SHIFT.match(style.get("text-position", ""))
-    return Font(
-        # A font that is declared twice gets a number, as in "Symbol1".
-        re.sub(r"(?<=[a-z])\d$", "", style.get("font-name") or style.get("font-family", "")),
-        weight in ("bold", "600", "700", "800", "900"),
-        any(lines) and "none" not in lines,
-        {"up": 1, "down": -1}.get(moved.lastgroup or "", 0) if moved else 0,
-    )
+    return Font(style.get("font-family", ""), is_bold(style), is_struck(style), shift_of(style))

@@ -8,6 +8,7 @@ from engine.sources.document import Paragraph
 from engine.sources.readers.slide_text import is_on, paragraphs_in, text_in
 from engine.sources.tables.captions import Part
 from engine.sources.tables.grid import Grid, GridRow, Spanned, plain_rows
+from engine.sources.tables.headers import names_columns
 from engine.sources.tables.number_formats import shown
 from engine.text.characters import tidy
 from engine.text.sentences import one_line
@@ -27,8 +28,7 @@ def table(element: Any) -> Grid:
                 cells.append(" ".join(map(text_in, cell.iterfind("{*}txBody"))))
         is_bold = all(_is_bold(run) for run in row.iter("{*}r"))
         rows.append(GridRow(cells, is_header=not rows and (has_headers or is_bold)))
-    is_wide = any(len(row.texts) > 2 for row in rows[:1])
-    return Grid(rows, plain_rows(rows), starts_with_headers=is_wide)
+    return Grid(rows, plain_rows(rows), starts_with_headers=names_columns(rows))
 
 
 def _is_bold(run: Any) -> bool:

@@ -20,9 +20,10 @@ from engine.sources.readers.word_body import (
 from engine.sources.readers.word_headings import Place, places
 from engine.sources.readers.word_kinds import text_kinds
 from engine.sources.readers.word_runs import Link, Note, Piece, text_of, unspelled
-from engine.sources.readers.word_tables import grid_rows, names_columns, without_layout
+from engine.sources.readers.word_tables import grid_rows, has_labels, without_layout
 from engine.sources.tables.captions import Part, with_rows
 from engine.sources.tables.grid import Grid, GridRow, plain_rows, table_paragraphs
+from engine.sources.tables.headers import names_columns
 from engine.values import TextKind
 
 _BULLETS = tuple("•●▪☐☑☒")
@@ -121,7 +122,7 @@ def _marks(blocks: list[WordBlock]) -> dict[Note | Link, str]:
 
 
 def _grid(table: WordTable, rows: list[GridRow]) -> Grid:
-    return Grid(rows, plain_rows(rows), starts_with_headers=names_columns(table, rows))
+    return Grid(rows, plain_rows(rows), starts_with_headers=names_columns(rows, has_labels(table)))
 
 
 def _has_headers(table: WordTable) -> bool:

@@ -101,7 +101,10 @@ class WordFile:
         self.unread: Counter[str] = Counter()
         """How many there are of each thing that has no text here, such as "chart"."""
         self.unread["comment"] = len(package.related_tree(name, "comments"))
-        body = package.tree(name).findall(f"{W}body")[0]
+        root = package.tree(name)
+        headers = map(package.tree, package.related(name, "header"))
+        self._has_backdrop = any(map(_has_backdrop, (root, *headers)))
+        body = root.findall(f"{W}body")[0]
         self.blocks = list(self._blocks(body, self._reader(name)))
         self.notes: dict[Note, list[WordBlock]] = {}
         for part in (*package.related(name, "footnotes"), *package.related(name, "endnotes")):
@@ -114,7 +117,9 @@ class WordFile:
         return " ".join(one.text(spell) for one in paragraphs_in(self.notes.get(note, []))).strip()
 
     def _reader(self, part: str) -> RunReader:
-        return RunReader(self._styles, self._package.relations(part), self.unread)
+        return RunReader(
+            self._styles, self._package.relations(part), self.unread, self._has_backdrop
+        )
 
     def _blocks(self, element: Any, reader: RunReader) -> Iterator[WordBlock]:
         carried: list[Inline] = []
@@ -193,6 +198,16 @@ class WordFile:
                     value(cell, "tcPr/hMerge", "restart") != "restart",
                     "" if shading is None else shading.get(f"{W}fill", ""),
                 )
+
+
+def _has_backdrop(part: Any) -> bool:
+    """Whether the page has a colour, or a drawing lies behind the text."""
+    return any(
+        one.get(f"{W}color", "ffffff").lower() != "ffffff"
+        or is_on(one.get("behindDoc"))
+        or "z-index:-" in one.get("style", "")
+        for one in part.iter(f"{W}background", "{*}anchor", "{urn:schemas-microsoft-com:vml}*")
+    )
 
 
 def _within(element: Any, *names: str) -> Iterator[Any]:

@@ -4,13 +4,14 @@ import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 from engine.sources.readers.office import RELATION_ID, Relation, local_name
 from engine.sources.readers.office_math import formula
 from engine.sources.readers.office_runs import SHIFTS, Run, joined
 from engine.sources.readers.symbol_fonts import in_unicode
-from engine.sources.readers.word_styles import Format, Styles, W, is_on, number, value
+from engine.sources.readers.word_styles import Format, Styles, W, is_filled, is_on, number, value
 
 _CHARACTERS = {"br": "\n", "cr": "\n", "ptab": "\t", "tab": "\t", "noBreakHyphen": "-"}
 _WITHDRAWN = ("strike", "dstrike", "vanish")
@@ -61,8 +62,14 @@ class RunReader:
     """Reads the paragraphs of one part in their order, as a field may run over several."""
 
     def __init__(
-        self, styles: Styles, relations: Mapping[str, Relation], unread: Counter[str]
+        self,
+        styles: Styles,
+        relations: Mapping[str, Relation],
+        unread: Counter[str],
+        has_backdrop: bool,
     ) -> None:
+        self._has_backdrop = has_backdrop
+        self._is_shaded = cache(styles.is_shaded)
         self._styles, self._relations, self._unread = styles, relations, unread
         self._fields: deque[_Field] = deque(maxlen=_DEEPEST_FIELD)
         self.boxes: list[Any] = []
@@ -78,7 +85,12 @@ class RunReader:
         for child in shown_children(element):
             name = local_name(child)
             if name == "r":
-                yield from self._run(child, self._styles.of_run(child.find(f"{W}rPr"), paragraph))
+                format = self._styles.of_run(child.find(f"{W}rPr"), paragraph)
+                if self._is_white_on_white(child, format, paragraph):
+                    self._unread["white-on-white passage"] += 1
+                    yield Piece(" ", format)
+                    format = {**format, "vanish": "1"}
+                yield from self._run(child, format)
             elif name in ("oMath", "oMathPara"):
                 yield Piece(formula(child), {})
             elif (box := child.find(f"{W}sdtPr/{{*}}checkbox")) is not None:
@@ -92,6 +104,17 @@ class RunReader:
                 yield from self._read(child, paragraph)
                 if name == "hyperlink" and child.get(RELATION_ID) in self._relations:
                     yield Link(self._relations[child.get(RELATION_ID)].target)
+
+    def _is_white_on_white(self, run: Any, format: Format, paragraph: Format) -> bool:
+        if self._has_backdrop or format.get("color", "").lower() != "ffffff":
+            return False
+        return bool(run.findtext(f"{W}t", "").strip()) and not (
+            is_filled(format)
+            or is_filled(paragraph)
+            or format.get("highlight", "none") not in ("none", "white")
+            or next(run.iterancestors(f"{W}txbxContent"), None) is not None
+            or any(map(self._is_shaded, run.iterancestors(f"{W}tbl")))
+        )
 
     def _run(self, run: Any, format: Format) -> Iterator[Inline]:
         is_withdrawn = any(is_on(format.get(name)) for name in _WITHDRAWN)

@@ -61,6 +61,11 @@ class Styles:
             for style in self._chain(look.get("tblStyle", ""))
         )
 
+    def is_shaded(self, table: Any) -> bool:
+        """Whether it, any cell of it or its style has a colour."""
+        holders = [table, *self._chain(value(table, "tblPr/tblStyle"))]
+        return any(is_filled(own_format([one])) for part in holders for one in part.iter(f"{W}shd"))
+
     def _chain(self, key: str) -> list[Any]:
         return list(islice(self._based_on(key), _LONGEST_CHAIN))
 
@@ -76,7 +81,7 @@ def own_format(properties: Any) -> dict[str, str]:
         name = local_name(one)
         if name == "numPr":
             found |= own_format(one)
-        elif name in ("rFonts", "ind", "tblLook"):
+        elif name in ("rFonts", "ind", "shd", "tblLook"):
             found |= {f"{name}.{key.rpartition('}')[2]}": text for key, text in one.items()}
         if f"{W}val" in one.attrib or not one.attrib:
             found[name] = one.get(f"{W}val", "1")
@@ -88,6 +93,11 @@ def value(element: Any, path: str, default: str = "") -> str:
     """The `w:val` at a path such as "tcPr/gridSpan". An element without one is a switch."""
     found = element.find(W + path.replace("/", f"/{W}"))
     return default if found is None else str(found.get(f"{W}val", "1"))
+
+
+def is_filled(format: Format) -> bool:
+    is_coloured = format.get("shd.fill", "auto").lower() not in ("auto", "ffffff")
+    return is_coloured or format.get("shd", "nil") not in ("nil", "clear")
 
 
 def indent_of(format: Format) -> int:

@@ -1,6 +1,5 @@
 """The rows of a Word table, and which of them are headers."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
@@ -16,10 +15,9 @@ from engine.sources.readers.word_body import (
 from engine.sources.readers.word_runs import Piece, Spelling
 from engine.sources.tables.cells import is_amount
 from engine.sources.tables.grid import GridRow, Spanned, plain_rows
+from engine.sources.tables.headers import is_form
 
 _NO_FILL = ("", "auto", "ffffff")
-_LONGEST_NAME = 60  # characters
-_FEWEST_PAIRS = 3
 _SAMPLE = 6  # rows
 
 
@@ -95,7 +93,7 @@ def _stands_out(table: WordTable, place: int, read: GridRow) -> bool:
     is_filled = fills[0][-1] not in _NO_FILL and fills[0] not in fills[1:]
     if any(map(is_amount, read.cells)):  # such as the sizes 10, 20 and 30
         return is_bold and len(read.texts) > 2
-    return is_bold or is_filled or (table.styles_headers and not _is_form(read))
+    return is_bold or is_filled or (table.styles_headers and not is_form(read))
 
 
 def _is_bolder(table: WordTable, place: int) -> bool:
@@ -108,25 +106,7 @@ def _is_bold(cells: list[WordCell]) -> bool:
     return {one.is_bold for one in paragraphs} == {True}
 
 
-def _is_form(row: GridRow) -> bool:
-    return any(text.endswith((":", "：")) for text in row.texts)
-
-
-def names_columns(table: WordTable, rows: list[GridRow]) -> bool:
-    """Whether a table of words starts with headers, although nothing marks them.
-
-    The other reading is a list of one thing's properties, which has labels on the left.
-    """
-    first, *body = [row for row in rows if len(row.texts) > 1] or [GridRow([])]
-    has_labels = _is_bold([cell for row in table.rows for cell in row.cells[:1]])
-    is_short = all(len(text) <= _LONGEST_NAME and not text.endswith(".") for text in first.texts)
-    if not body or not is_short or _is_form(first) or any(map(is_amount, first.cells)):
-        return False
-    if 2 * sum(any(map(is_amount, row.cells[1:])) for row in body) > len(body):
-        return False  # its figures tell
-    if max(len(first.texts), len(body[0].texts)) > 2:
-        return not (has_labels and any(_is_bold([cell]) for cell in table.rows[0].cells[2:3]))
-    # One thing's properties are of mixed kinds, and the values of a column are of one.
-    kinds = {bool(re.search(r"\d", row.texts[-1])) for row in body}
-    is_name = all(len(text.split()) <= 3 and not re.search(r"\d", text) for text in first.texts)
-    return is_name and len(kinds) == 1 and len(body) >= _FEWEST_PAIRS and not has_labels
+def has_labels(table: WordTable) -> bool:
+    """Whether every other column is in bold, as in a list of one thing's properties."""
+    is_bold = _is_bold([cell for row in table.rows for cell in row.cells[:1]])
+    return is_bold and all(_is_bold([cell]) for cell in table.rows[0].cells[2:3])

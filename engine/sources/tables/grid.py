@@ -26,6 +26,7 @@ from engine.sources.tables.headers import header_count, is_units, title_count
 _LONGEST_HEADER = 150  # characters
 _LONGEST_CAPTION = 400
 _TOTAL = re.compile(r"(?:sub-?)?totals?\b|.*[合总小]计$", re.IGNORECASE)
+_BARE_TOTAL = re.compile(r"totals?:?|[合总]计", re.IGNORECASE)
 _ITEMISED = re.compile(
     r"\b(?:expenses|costs|revenues?|sales|assets|liabilities)\W*$", re.IGNORECASE
 )
@@ -266,7 +267,10 @@ def _names_group(body: list[GridRow], index: int) -> bool:
         takewhile(lambda one: any(one.cells[1:]) or not one.texts, body[index + 1 : index + 40])
     )
     is_indented = bool(below) and below[0].indent > row.indent
-    is_summed = any(_TOTAL.match(one.cells[0]) for one in below)
+    totals = [one for one in below if _TOTAL.match(one.cells[0])]
+    # Among plain records, the "Total" at the end is that of them all.
+    is_record = index > 0 and all(any(one.cells[1:]) for one in body[: min(index, 40)])
+    is_summed = any(not (is_record and _BARE_TOTAL.fullmatch(one.cells[0])) for one in totals)
     is_sectioned = not any(body[0].cells[1:]) and sum(not any(r.cells[1:]) for r in body[:40]) > 1
     return label.endswith((":", "：")) or row.is_header or is_indented or is_summed or is_sectioned
 

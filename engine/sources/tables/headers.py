@@ -2,6 +2,7 @@
 
 import re
 from itertools import takewhile
+from operator import eq
 from statistics import median
 
 from engine.sources.tables.cells import NO_VALUE, UNITS, are_periods, is_amount, is_figure
@@ -11,6 +12,9 @@ from engine.text.units import is_unit
 _MOST_HEADER_ROWS = 4
 _MOST_METADATA_ROWS = 30
 _SAMPLE = 20  # rows
+_LONGEST_NAME = 60  # characters
+_LONGEST_LABEL = 15  # bytes, which is five Chinese characters
+_FEWEST_PAIRS = 3
 _COLONS = (":", "：")
 _STATES = re.compile(r"[^\d:：]{2,30}(?:: |：)\S")
 _DATE = re.compile(r"\d[-./年]\d\d?[-./月]\d")
@@ -103,11 +107,43 @@ def header_count(rows: list[GridRow], starts_with_headers: bool) -> int:
     has_figures = _has_figures(rows[_MOST_HEADER_ROWS - 1 :] or rows[-1:])
     while count < min(_MOST_HEADER_ROWS, len(rows)) and (
         (has_figures and _goes_on(rows[count - 1], rows[count]))
-        or (count + 1 < len(rows) and _divides(rows[count - 1], rows[count]))
+        or (count + 1 < len(rows) and _divides(rows[:count], rows[count], rows[count + 1 :]))
         or (count == 1 and _names_figures(rows[1], rows[2:_SAMPLE]))
     ):
         count += 1
     return count
+
+
+def names_columns(rows: list[GridRow], has_labels: bool = False) -> bool:
+    """Whether a table of words starts with headers, although nothing marks them.
+
+    The other reading is a list of one thing's properties. `has_labels` is whether their names are
+    set apart.
+    """
+    first, *body = [row for row in rows if len(row.texts) > 1] or [GridRow([])]
+    is_short = all(len(text) <= _LONGEST_NAME and not text.endswith(".") for text in first.texts)
+    if not body or not is_short or has_labels or is_form(first) or any(map(is_amount, first.cells)):
+        return False
+    if 2 * sum(any(map(is_amount, row.cells[1:])) for row in body) > len(body):
+        return False  # its figures tell
+    # One thing's properties are of mixed kinds, and the values of a column are of one.
+    is_mixed = len({bool(re.search(r"\d", row.texts[-1])) for row in body}) > 1
+    if max(len(first.texts), len(body[0].texts)) > 2:
+        return not (is_mixed and _are_pairs([first, *body]))
+    is_name = all(len(text.split()) <= 3 and not re.search(r"\d", text) for text in first.texts)
+    return is_name and not is_mixed and len(body) >= _FEWEST_PAIRS
+
+
+def _are_pairs(rows: list[GridRow]) -> bool:
+    """Such as "Name | Ann | Office | Leeds" on each line of a form."""
+    labels = [text for row in rows for text in row.texts[::2]]
+    are_names = all(len(text.encode()) <= _LONGEST_LABEL and text.isalpha() for text in labels)
+    is_even = not any(len(row.texts) % 2 for row in rows)
+    return is_even and are_names and len(set(labels)) == len(labels)
+
+
+def is_form(row: GridRow) -> bool:
+    return any(text.endswith(_COLONS) for text in row.texts)
 
 
 def _heads(row: GridRow, body: list[GridRow], starts_with_headers: bool) -> bool:
@@ -115,17 +151,23 @@ def _heads(row: GridRow, body: list[GridRow], starts_with_headers: bool) -> bool
     if any(map(is_amount, row.cells[1:])):  # such as the grades 1, 2 and 3 over words
         is_over_words = not any(is_amount(cell) for one in body[:_SAMPLE] for cell in one.cells[1:])
         return starts_with_headers and is_over_words and len(row.texts) > 2
-    is_form = all(one.cells[0].endswith(_COLONS) and len(one.texts) > 1 for one in (row, body[0]))
-    return not is_form and (starts_with_headers or _has_figures(body))
+    is_listing = all(
+        one.cells[0].endswith(_COLONS) and len(one.texts) > 1 for one in (row, body[0])
+    )
+    return not is_listing and (starts_with_headers or _has_figures(body))
 
 
-def _divides(header: GridRow, row: GridRow) -> bool:
+def _divides(heads: list[GridRow], row: GridRow, below: list[GridRow]) -> bool:
     """Whether `row` names the columns under a merged header, as in a table of words."""
+    header = heads[-1]
     pairs = zip(header.cells, row.cells, strict=True)
     below_merged = [name for up, name in pairs if up and isinstance(up, Spanned)]
-    is_named = bool(below_merged) and all(map(is_own, below_merged))
+    is_named = all(below_merged) and any(map(is_own, below_merged))
     corner = header.cells[0]
-    is_unlabelled = not corner or row.cells[0] in ("", corner) or header.cells[1] == corner
+    # The corner may be named one row down. Words that come again in their columns are values.
+    is_repeated = any(any(map(eq, row.cells[1:], one.cells[1:])) for one in below[:_SAMPLE])
+    names_corner = len(heads) == 1 and not corner and not is_repeated
+    is_unlabelled = names_corner or row.cells[0] in ("", corner) or header.cells[1] == corner != ""
     return is_named and is_unlabelled and not any(map(is_amount, row.cells))
 
 
