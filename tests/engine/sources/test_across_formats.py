@@ -205,5 +205,5 @@ def test_code_is_no_caption_of_the_table_below_it():
 
 
 def test_a_short_web_page_keeps_its_list_and_its_code():
-    page = "<h1>Setup</h1><p>It is soon done.</p><ol><li>Unpack</li></ol><pre>make</pre><p>Enjoy it.</p>"
+    page = "<h1>Setup</h1><p>It is easy.</p><ol><li>Unpack</li></ol><pre>make</pre><p>Enjoy it.</p>"
     assert "1. Unpack\n\n```\nmake" in read_reply("text/html", page.encode()).text
