@@ -43,7 +43,7 @@ def html_document(html: str) -> Document:
     about, canonical = metadata_of(root), root.find(".//link[@rel='canonical']")
     title = one_line(root.findtext(".//title") or "")
     return replace(
-        from_parts(title, html_parts(root)),
+        from_paragraphs(title, with_rows(html_parts(root))),
         url=meta.get("og:url", "") if canonical is None else canonical.get("href", ""),
         author=meta.get("og:site_name") or meta.get("author", ""),
         published=about.published,
@@ -51,19 +51,13 @@ def html_document(html: str) -> Document:
     )
 
 
-def from_parts(title: str, parts: Iterable[Part]) -> Document:
-    return from_paragraphs(title, with_rows(map(noted, parts)))
-
-
-def noted(part: Part) -> Part:
-    """With its footnotes in place, before a table below takes it for its caption."""
-    if isinstance(part, Paragraph):
-        return part._replace(text=with_footnotes(part.text))
-    return part._replace(caption=with_footnotes(part.caption))
-
-
 def html_parts(root: Element) -> list[Part]:
     return [part for part, _ in blocks_of(as_seen(root))]
+
+
+def has_text(parts: Iterable[Part]) -> bool:
+    """Whether there is more than headings."""
+    return any(not isinstance(one, Paragraph) or (one.text and not one.is_heading) for one in parts)
 
 
 def html_paragraphs(root: Element) -> Iterator[Paragraph]:

@@ -1,4 +1,4 @@
-"""What Word and Excel files share: each is a zip archive of XML."""
+"""What office files and EPUB books share: each is a zip archive of XML."""
 
 import posixpath
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ _STRICT_NAMES = {
     b"purl.oclc.org/ooxml/officeDocument": b"schemas.openxmlformats.org/officeDocument/2006",
 }
 _KINDS = {".docx": "a Word file", ".xlsx": "an Excel file"}
-_KINDS |= {".pptx": "a PowerPoint file", ".odt": "an OpenDocument file"}
+_KINDS |= {".pptx": "a PowerPoint file", ".odt": "an OpenDocument file", ".epub": "an EPUB book"}
 # lxml raises a SyntaxError, and zipfile a RuntimeError for a packing that it does not know.
 _CORRUPT = (
     *(BadZipFile, EOFError, InflateError, OSError, RuntimeError, SyntaxError),
@@ -108,6 +108,13 @@ class Package:
     def related_tree(self, name: str, kind: str) -> Any:
         """An empty element where the file has no such part."""
         return next(map(self.tree, self.related(name, kind)), etree.Element("missing"))
+
+
+def refuse_encrypted(package: Package) -> None:
+    """OpenDocument encrypts each part, and says so in its list of them."""
+    name = "META-INF/manifest.xml"
+    if name in package and package.tree(name).find(".//{*}encryption-data") is not None:
+        raise Unreadable("it is encrypted; save it without a password")
 
 
 def local_name(element: Any) -> str:
