@@ -99,9 +99,7 @@ def _refresh_library(notebook: RecordingNotebook, session: Session) -> None:
         for location, cause in skipped_in(collection):
             notebook.gap(cause, location)
         if collection.path and not collection.files.exists():
-            notebook.gap(
-                "it holds no document, table or code", collection.path
-            )
+            notebook.gap("it holds no document, table or code", collection.path)
     # An audit's links have been opened by now, and a follow-up has its forerunner's pages.
     for location, notice in notices_on_pages(session):
         note_gap(notebook.job, location, notice)

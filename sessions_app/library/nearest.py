@@ -103,7 +103,7 @@ class _Signs:
             2 * _RUNS_AT_ONCE,
         )
         sample = vectors.unpacked([packed for (packed,) in rows], self.size)
-        return np.divide(sample.sum(axis=0), max(1, len(sample)), dtype=np.float32)
+        return np.asarray(sample.sum(axis=0) / max(1, len(sample)), np.float32)
 
     def _new_rows(self) -> Iterator[list[tuple[int, bytes]]]:
         while rows := sql(

@@ -53,7 +53,8 @@ def unpacked(stored: Sequence[bytes], size: int) -> NDArray[np.float32]:
     """A row of length 1 for each passage, or of zeros where the passage has no vector."""
     rows = np.frombuffer(b"".join(stored), np.int8).reshape(-1, size).astype(np.float32)
     lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows)).clip(1)
-    return np.divide(rows, lengths[:, np.newaxis], dtype=np.float32)
+    rows /= lengths[:, np.newaxis]
+    return rows
 
 
 def _packed(passages: Sequence[int], vectors: dict[int, list[float]]) -> bytes:

@@ -143,7 +143,7 @@ def test_a_session_goes_on_by_words_and_says_so(start, work, library, models):
 
 
 def test_neighbours_in_one_section_are_one_result(library, docs):
-    halves = [f"Ferries {verb}. " * 45 for verb in ("sail at nine", "return by six")]
+    halves = [(f"Ferries {verb}. " * 35).strip() for verb in ("sail at nine", "return by six")]
     (docs / "ferries.md").write_text(
         "# Ferries\n\n{}\n\n{}\n\n# Fares\n\nFerries are free.".format(*halves)
     )

@@ -72,7 +72,7 @@ def test_unreadable_files_are_named_in_the_progress_and_the_report(start, work, 
         huge.truncate(51 * 1024 * 1024)
     session = work(start())
     warnings = " ".join(session.events.filter(kind="warning").values_list("text", flat=True))
-    for named in ("scan.pdf: it is scanned", "huge.txt: it is over the 50 MB limit"):
+    for named in ("scan.pdf: it holds no text", "huge.txt: it is over the 50 MB limit"):
         assert named in warnings
         assert named in session.report
 

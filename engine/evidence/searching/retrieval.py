@@ -44,8 +44,9 @@ def find(
     for passage in interleaved(results):
         distinct.setdefault(passage.text, passage)
     found = list(distinct.values())
-    relevance = ranker.relevance(asked, [passage.in_context for passage in found])
-    return [
-        Hit(passage, relevance[found.index(passage)], score)
-        for passage, score in reranked(found, relevance).items()
-    ]
+    judged = ranker.relevance(asked, [passage.in_context for passage in found])
+    relevance, most = dict(zip(found, judged, strict=True)), max(judged, default=0) or 1
+    # Ranks alone would make the second of two nearly as good as the first, however far off it is.
+    scores = {p: rank * (1 + relevance[p] / most) for p, rank in reranked(found, judged).items()}
+    hits = (Hit(p, relevance[p], score / max(scores.values())) for p, score in scores.items())
+    return sorted(hits, key=lambda hit: -hit.score)
