@@ -2,13 +2,16 @@
 
 import os
 import re
-import shlex
 import struct
 from collections.abc import Iterator
 from pathlib import Path
 
 _MOST_INCLUDES = 10  # as in Git
 _SETTING = re.compile(r"\s*(?:\[([\w.-]+)[^\]]*\])?\s*(?:([\w-]+)\s*(?:=(.*))?)?")
+# A backslash joins two lines, except at the end of a comment.
+_CONTINUED = re.compile(r'("(?:\\.|[^"\\\n])*"|[#;].*|\\.)|\\\n')
+# Outside quotes, a value ends where a comment begins.
+_VALUE = re.compile(r'(?:\\.|"(?:\\.|[^"\\])*"|[^"#;\\])*')
 _ENTRY_BYTES = 60  # times, sizes and the hash, before an index entry's flags
 _IS_EXTENDED = 0x4000
 
@@ -28,6 +31,10 @@ def personal_folder() -> Path:
     return Path(os.environ.get("XDG_CONFIG_HOME") or "~/.config", "git").expanduser()
 
 
+def path_in(folder: Path, value: str) -> Path:
+    return folder / os.path.expanduser(value)  # noqa: PTH111 - leaves an unknown ~name alone
+
+
 def settings_of(shared: Path) -> list[tuple[str, str]]:
     """Such as ("core.ignorecase", "true"). Of two with one name, the later holds."""
     named = os.environ.get("GIT_CONFIG_GLOBAL")
@@ -40,15 +47,13 @@ def _settings_in(file: Path, depth: int) -> Iterator[tuple[str, str]]:
     """A conditional include counts whatever its condition."""
     section = ""
     text = file.read_text("utf-8-sig", "surrogateescape") if depth and file.is_file() else ""
-    for found in filter(None, map(_SETTING.match, text.splitlines())):
+    for found in filter(None, map(_SETTING.match, _CONTINUED.sub(r"\1", text).split("\n"))):
         section = found[1] or section
         name = f"{section}.{found[2]}".lower()
         if name in ("core.excludesfile", "core.ignorecase", "include.path", "includeif.path"):
-            words = shlex.shlex(found[3] or "true", posix=True)
-            words.commenters, words.quotes, words.whitespace_split = "#;", '"', True
-            value = " ".join(words)
+            value = re.sub(r'\\(.)|"', r"\1", _VALUE.findall(found[3] or "true")[0].strip())
             if name.endswith(".path"):
-                yield from _settings_in(file.parent / Path(value).expanduser(), depth - 1)
+                yield from _settings_in(path_in(file.parent, value), depth - 1)
             else:
                 yield name, value
 

@@ -14,6 +14,7 @@ from wcmatch import glob
 from sessions_app.library import git_files
 
 _TRAILING_SPACES = re.compile(r"(?<!\\) +$")
+_MANY_STARS = re.compile(r"(?<!\\)\*{3,}")
 _ANY_NAME = "\x01"  # which only a wildcard matches
 
 
@@ -106,7 +107,7 @@ def _of_repository(top: Path) -> IgnoreRules:
     control, shared = git_files.control_folders(top)
     settings = git_files.settings_of(shared)
     # All that are named count, since a conditional include may have named the last in vain.
-    named = [top / Path(v).expanduser() for name, v in settings if name == "core.excludesfile"]
+    named = [git_files.path_in(top, v) for name, v in settings if name == "core.excludesfile"]
     rules = IgnoreRules(
         ignore_case=dict(settings).get("core.ignorecase", "").lower() in ("true", "yes", "on", "1"),
         tracked=partial(_tracked, top, control / "index"),
@@ -142,7 +143,7 @@ def _parsed(folder: str, written: bytes, ignore_case: bool) -> tuple[_Rule, ...]
 
 
 def _rule(folder: str, written: str, ignore_case: bool) -> _Rule:
-    pattern = written.removeprefix("!").removesuffix("/")
+    pattern = _MANY_STARS.sub("**", written.removeprefix("!").removesuffix("/"))
     pattern = pattern.removeprefix("/") if "/" in pattern else f"**/{pattern}"
     if pattern.endswith("/**"):  # in Git, that is not the folder itself
         pattern += "/*"

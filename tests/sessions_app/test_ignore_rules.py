@@ -60,3 +60,24 @@ def test_a_personal_ignore_file_is_found_through_an_included_setting(tmp_path, g
     (tmp_path / "my ignores").write_text("*.md\n")
     assert is_ignored(tmp_path / "top/a.md", tmp_path / "top")
     assert not is_ignored(tmp_path / "top/a.txt", tmp_path / "top")
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "excludesFile = {folder}/my  ignores",
+        "excludesFile = {folder}/\\\nmy  ignores",
+        "pager = less \\\n [x]\nexcludesFile = {folder}/my  ignores",
+        "# why \\\nexcludesFile = {folder}/my  ignores",
+        "excludesFile = ~no-such-user/ignores\nexcludesFile = {folder}/my  ignores",
+    ],
+)
+def test_settings_may_hold_spaces_and_run_over_lines(tmp_path, git, written):
+    (tmp_path / "gitconfig").write_text(f"[core]\n{written.format(folder=tmp_path)}\n")
+    (tmp_path / "my  ignores").write_text("*.md\n")
+    assert is_ignored(tmp_path / "top/a.md", tmp_path / "top")
+
+
+def test_three_stars_are_as_two(tmp_path, git):
+    (tmp_path / "top/.gitignore").write_text("a/***/b.md\n")
+    assert is_ignored(tmp_path / "top/a/x/y/b.md", tmp_path / "top")
