@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from deepthink_site.cli.progress import ProgressLine
 from deepthink_site.supervisor.models import model_process
 from engine.backends.local.client import ModelProcess
+from engine.errors import Outage
 from sessions_app.library.embedding import coverage, embed_some
 from sessions_app.library.search_models import SearchModels, are_wanted, search_models
 from sessions_app.models import Collection
@@ -32,3 +33,11 @@ def embed_all(collections: Sequence[Collection], models: SearchModels, line: Pro
             quiet_until = quiet_until or time.monotonic() + _TOLD_AFTER_SECONDS
             if time.monotonic() > quiet_until:
                 line.show("Preparing search by meaning, once", coverage(collections, name).share)
+    _await_loading(models)
+
+
+def _await_loading(models: SearchModels) -> None:
+    """A search by itself would not wait for a slow download."""
+    with suppress(Outage):  # the search names the cause
+        while False in [one.is_ready() for one in (models.embedder, models.reranker) if one]:
+            time.sleep(0.05)

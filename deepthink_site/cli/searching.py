@@ -1,6 +1,7 @@
 """`deepthink search`: the library without a language model."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from deepthink_site.cli.embedding import embed_all, running_search_models
 from deepthink_site.cli.output import result, result_json, tell
@@ -19,6 +20,8 @@ from sessions_app.models import Collection
 from sessions_app.selectors.disclosure import ON_PURPOSE, left_out_on_purpose
 from sessions_app.selectors.hits import Hit
 from sessions_app.selectors.library import skipped_in
+
+_tell_once = cache(tell)
 
 
 def search(query: str, docs: Sequence[str], limit: int, as_json: bool, user: str | None) -> int:
@@ -69,7 +72,7 @@ def _prepare(
 
 
 def _warn(outage: Outage) -> None:
-    tell(f"Search goes by words where it cannot go by meaning. {outage}", "yellow")
+    _tell_once(f"Search goes by words where it cannot go by meaning. {outage}", "yellow")
 
 
 def _as_json(hit: Hit) -> dict[str, object]:

@@ -18,6 +18,7 @@ from engine.backends.local.client import ModelProcess
 from sessions_app import nudges
 from sessions_app.actions import recovery
 from sessions_app.library import search_models
+from sessions_app.library.embedding import forget_problem
 from sessions_app.queue import SERVER_QUEUE
 
 _WATCH_SECONDS = 0.25
@@ -81,7 +82,8 @@ def supervised(
             variables |= models.variables
             children.append(models.child)
             process = ModelProcess(models.url, models.key, lambda *_: None)
-            if search_models.search_models(process) and workers != 0:
+            if (for_search := search_models.search_models(process)) and workers != 0:
+                forget_problem(for_search.embedder.name)
                 stack.enter_context(embedding_in_background(queue, process))
         if web:
             host, port = web.getsockname()

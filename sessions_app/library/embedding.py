@@ -86,6 +86,11 @@ def embed_some(collection: int, models: SearchModels) -> bool:
     return got_further
 
 
+def forget_problem(embedder: str) -> None:
+    """A new model process may well get what an earlier one could not."""
+    _store_problem(embedder, "")
+
+
 def _prefetch_reranker(models: SearchModels) -> None:
     with suppress(Outage):  # vectors are of use without it, and a search names the cause
         if models.reranker:

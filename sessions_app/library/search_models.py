@@ -6,7 +6,6 @@ from django.conf import settings
 
 from engine.backends.llm.embeddings import ServerEmbedder
 from engine.backends.local.client import LocalEmbedder, LocalRanker, ModelProcess
-from engine.errors import BadInput
 from engine.ports import Embedder
 from sessions_app import configuration
 
@@ -41,6 +40,4 @@ def _embedder(process: ModelProcess) -> Embedder:
     named = str(settings.EMBEDDER)
     if not named.startswith(_OF_SERVER):
         return LocalEmbedder(process, _PRESETS.get(named.lower(), named))
-    if (server := configuration.current().server) is None:
-        raise BadInput("DEEPTHINK_EMBEDDER names a server's model, but no model server is chosen.")
-    return ServerEmbedder(server, named.removeprefix(_OF_SERVER).strip())
+    return ServerEmbedder(configuration.current().server, named.removeprefix(_OF_SERVER).strip())

@@ -21,7 +21,7 @@ from sessions_app.library.embedding import wait_briefly
 from sessions_app.library.reading import notices_of
 from sessions_app.library.search import LibrarySearch
 from sessions_app.library.versions import versions_for
-from sessions_app.models import LibraryFile, Session, Source
+from sessions_app.models import Collection, LibraryFile, Session, Source
 from sessions_app.web.access import WebAccess
 
 
@@ -89,8 +89,7 @@ class WebSearch:
         read = self._read(found.results[: self.wanted], bounds)
         # The next best stand in for those that could not be read, once.
         read += self._read(found.results[self.wanted : 2 * self.wanted - read], bounds)
-        if self.pages.models:
-            wait_briefly(self.pages.collections, self.pages.models.embedder.name)
+        _await_vectors_of(self.pages, self.pages.collections)
         if found.answered:
             outcome = f"{len(found.results)} results, {read} of them read."
             self.notebook.think(StepKind.OBSERVATION, f"Searched the web for “{query}”: {outcome}")
@@ -104,13 +103,7 @@ class WebSearch:
 
     def await_vectors(self) -> None:
         """Of a few documents. Otherwise it says how far search goes by words."""
-        if not self.library.models:
-            return
-        collections = [*self.library.collections, *self.pages.collections]
-        ready = wait_briefly(collections, self.library.models.embedder.name)
-        if ready.problem:
-            self.library.on_outage(Outage(ready.problem))
-        elif ready.is_under_way:
+        if _await_vectors_of(self.library, [*self.library.collections, *self.pages.collections]):
             self.notebook.think(
                 StepKind.OBSERVATION,
                 "Search by meaning is being prepared. Until a passage has had its turn, "
@@ -146,3 +139,13 @@ class WebSearch:
         )
         rows = known.values_list("collection", "problem")
         return min((p for own, p in rows if not p or own == self._session.pages_id), default=None)
+
+
+def _await_vectors_of(search: LibrarySearch, collections: Sequence[Collection]) -> bool:
+    """Whether some are still being made. The search hears why, if they cannot be."""
+    if not search.models:
+        return False
+    ready = wait_briefly(collections, search.models.embedder.name)
+    if ready.problem:
+        search.on_outage(Outage(ready.problem))
+    return ready.is_under_way

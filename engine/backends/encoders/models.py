@@ -41,6 +41,8 @@ class CrossEncoder:
     def __init__(self, folder: Path, threads: int) -> None:
         self._bert = Bert(folder, _MAX_TOKENS)
         self._threads = ThreadPoolExecutor(threads)
+        if "classifier.weight" not in self._bert.head:
+            raise ValueError("it is not a cross-encoder")
 
     def logits(self, pairs: Sequence[Sequence[str]]) -> list[dict[str, float]]:
         return [{"relevance": logit} for logit in self._threads.map(self._logit, pairs)]

@@ -27,7 +27,8 @@ class _Reply(BaseModel):
 
 @dataclass(frozen=True)
 class ServerEmbedder:
-    server: Server
+    server: Server | None
+    """None until an admin has chosen one."""
     llm: str
 
     @property
@@ -46,6 +47,10 @@ class ServerEmbedder:
         ]
 
     def _ask(self, texts: Sequence[str], seconds: float) -> list[list[float]]:
+        if self.server is None:
+            raise Outage(
+                "DEEPTHINK_EMBEDDER names a server's model, but no model server is chosen."
+            )
         body = {"model": self.llm, "input": [text[:_MAX_CHARACTERS] for text in texts]}
         response = self.server.send("/embeddings", seconds, dict(body))
         failed = f"The model server at {self.server} gave no embeddings from {self.llm}"

@@ -11,9 +11,12 @@ import httpx
 from engine.backends.llm.openai_compatible import OpenAICompatible
 from engine.backends.llm.patience import patiently
 from engine.backends.llm.server import Server
-from engine.backends.local.shelf import ModelKind
+from engine.backends.local.values import Loading, ModelKind
 from engine.errors import Hiccup, Outage
 from engine.ports import Entailment, Reply, Request
+
+# From when the loading began, so that on a slow line only the first searches wait at all.
+_SECONDS_TO_LOAD_FOR_SEARCH = 10
 
 
 @dataclass(frozen=True)
@@ -24,16 +27,21 @@ class ModelProcess:
 
     def is_ready(self, name: str, kind: ModelKind) -> bool:
         """Has it loaded, if it is not. A failure to load raises."""
-        state = self._post("prepare", model=name, kind=kind)
-        if state["error"]:
-            raise Outage(state["error"])
-        if state["message"]:
-            self.on_progress(state["message"], state["fraction"])
-        return bool(state["ready"])
+        return self._prepare(name, kind).ready
 
     def wait_for(self, name: str, kind: ModelKind) -> None:
-        while not self.is_ready(name, kind):
+        while not (state := self._prepare(name, kind)).ready:
+            if kind.is_for_search and time.time() - state.since > _SECONDS_TO_LOAD_FOR_SEARCH:
+                raise Outage(f"The download of {name} had not finished.")
             time.sleep(0.05)
+
+    def _prepare(self, name: str, kind: ModelKind) -> Loading:
+        state = Loading(**self._post("prepare", model=name, kind=kind))
+        if state.error:
+            raise Outage(state.error)
+        if state.message:
+            self.on_progress(state.message, state.fraction)
+        return state
 
     def run(
         self, name: str, kind: ModelKind, inputs: Sequence[object], is_urgent: bool = False

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import httpx2
 import huggingface_hub as hub
 from filelock import FileLock
 from huggingface_hub.utils.tqdm import tqdm
@@ -16,12 +17,16 @@ Progress = Callable[[str, float | None], None]
 
 _CHECKPOINT_FILES = re.compile(r"[^/]+\.(json|safetensors|txt|model)|1_Pooling/config.json")
 _TYPICAL_BYTES_PER_SECOND = 12.5e6  # 100 Mbit/s
+_SECONDS_TO_ANSWER = 15
+_FAILURES = (OSError, ValueError, httpx2.HTTPError)
 
 
 def checkpoint(name: str, cache: Path, progress: Progress) -> Path:
     """A folder that holds the named model's safetensors, configuration and tokenizer."""
     if (path := Path(name).expanduser()).is_dir():
         return path
+    if name.startswith(("/", ".", "~")):
+        raise Outage(f"There is no folder {name}. Check the path of the model.")
     return remembered(name, cache, lambda: download_checkpoint(name, listing(name), progress))
 
 
@@ -37,8 +42,10 @@ def remembered(name: str, cache: Path, fetch: Callable[[], Path]) -> Path:
 
 def listing(name: str) -> dict[str, int]:
     try:
+        # The listing has no time limit, and would wait for ever behind a firewall that is silent.
+        hub.model_info(name, timeout=_SECONDS_TO_ANSWER)
         files = hub.snapshot_download(name, dry_run=True, tqdm_class=_Silent)
-    except (OSError, ValueError, hub.errors.DryRunError) as error:
+    except (*_FAILURES, hub.errors.DryRunError) as error:
         raise _unavailable(name, error) from error
     return {file.filename: (file.file_size or 0) * file.will_download for file in files}
 
@@ -70,7 +77,7 @@ def download(name: str, sizes: dict[str, int], progress: Progress) -> Path:
         for file in sizes:
             path = hub.hf_hub_download(name, file, tqdm_class=Bar)
             folder = Path(path.removesuffix(file))
-    except (OSError, ValueError) as error:
+    except _FAILURES as error:
         raise _unavailable(name, error) from error
     return folder
 

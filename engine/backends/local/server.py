@@ -13,7 +13,8 @@ from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from engine.backends.local.shelf import ModelKind, Shelf
+from engine.backends.local.shelf import Shelf
+from engine.backends.local.values import ModelKind
 
 
 class ModelServer(ThreadingHTTPServer):

@@ -6,39 +6,20 @@ import os
 import threading
 import time
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+from engine.backends.local.values import Loading, ModelKind
 from engine.errors import Outage
 
 logger = logging.getLogger(__name__)
 
 # Search goes on without its models, and would otherwise ask the hub again for every query.
 _RETRY_SECONDS = 300
-
-
-class ModelKind(StrEnum):
-    LLM = "llm"
-    JUDGE = "judge"
-    EMBEDDER = "embedder"
-    RERANKER = "reranker"
-
-    @property
-    def is_for_search(self) -> bool:
-        return self in (ModelKind.EMBEDDER, ModelKind.RERANKER)
-
-
-@dataclass(frozen=True)
-class Loading:
-    message: str = ""
-    fraction: float | None = None
-    error: str = ""
-    ready: bool = False
 
 
 class Shelf:
