@@ -6,7 +6,7 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 _WEIGHT_OF_MEANING = 2 / 3  # a cosine varies about half as much as a share of the best word score
-_UNRELATED = 0.25  # the cosine up to which a passage that shares no word is not offered
+_UNRELATED = 0.2  # the cosine up to which a passage that shares no word is not offered
 # A rank counts as 1 / (_DAMPING + rank), so that first place does not dwarf second.
 _DAMPING = 5
 

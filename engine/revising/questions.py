@@ -1,5 +1,6 @@
 """Answers a follow-up question from the claims, or else from the passages that were read."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -13,8 +14,9 @@ from engine.evidence.verifying.crosscheck import all_judged, cross_check
 from engine.phases.compose import with_calculations
 from engine.revising import Outcome, say
 from engine.rules.relevance import bears_on
+from engine.sources.sections import sections_of
 from engine.text.terms import coverage
-from engine.values import Anchor, Claim, Draft, Passage, Question, Sentence
+from engine.values import Anchor, Claim, Draft, Passage, Question, Section, Sentence
 
 _BEARS = 0.5
 
@@ -35,8 +37,21 @@ class _Stored:
         shares = {p: coverage(query, p.in_context) for p in self.passages}
         return sorted(filter(shares.get, shares), key=lambda p: -shares[p])[:limit]
 
+    def contents(self, source: int) -> list[Section]:
+        return sections_of((p.heading, p.start, p.end) for p in self._between(source, 0, math.inf))
+
+    def section(self, source: int, section: Section) -> list[Passage]:
+        return self._between(source, section.start, section.end)
+
+    def around(self, passage: Passage, characters: int) -> list[Passage]:
+        return self._between(passage.source, passage.start - characters, passage.end + characters)
+
     def among(self, source_types: Sequence[str]) -> "_Stored":
         return self
+
+    def _between(self, source: int, start: float, end: float) -> list[Passage]:
+        own = (p for p in self.passages if p.source == source and p.start < end and start < p.end)
+        return sorted(own, key=lambda passage: passage.start)
 
 
 def reply(desk: Desk, material: Material, stored: Draft, question: str) -> Outcome:

@@ -12,6 +12,7 @@ from engine.values import Claim, Level, Verdict
 
 _BREADTH = {1: 0.7, 2: 0.85}
 _ONE_PRIMARY, _ONE = 0.9, 0.8
+_LEAST_COVERED = 0.25  # a relevant claim may answer in quite other words
 
 
 def task_confidence(topic: str, claims: Sequence[Claim], authority: str = "") -> float:
@@ -28,7 +29,8 @@ def task_confidence(topic: str, claims: Sequence[Claim], authority: str = "") ->
     breadth = _BREADTH.get(len(usable), 1.0)
     independence = fmean(map(_independence, usable))
     agreement = len(usable) / (len(usable) + disputed)
-    return round(support * breadth * sqrt(_covered(asked, said)) * independence * agreement, 2)
+    covered = max(_covered(asked, said), _LEAST_COVERED)
+    return round(support * breadth * sqrt(covered) * independence * agreement, 2)
 
 
 def _independence(claim: Claim) -> float:
