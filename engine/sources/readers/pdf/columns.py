@@ -65,18 +65,27 @@ def _splits(lines: list[Line]) -> Iterator[_Split]:
 
 
 def _zones(lines: list[Line]) -> set[int]:
-    """Where columns begin anew, as under a figure: after a wide gap, and drawn after all above."""
-    gaps = (
-        n
-        for n in range(1, len(lines))
-        if lines[n].baseline - lines[n - 1].baseline > 5 * lines[n].size
-    )
-    return {
-        n
-        for n in gaps
-        if max((word.drawn for line in lines[max(n - 3, 0) : n] for word in line.words), default=0)
-        < min((word.drawn for line in lines[n : n + 3] for word in line.words), default=0)
-    }
+    """Where columns begin anew, as under a figure or a narrow table: drawn after all above."""
+    width = max((one.right for one in lines), default=0) - min((o.left for o in lines), default=0)
+    zones = set()
+    for n in range(1, len(lines)):
+        gap = (lines[n].baseline - lines[n - 1].baseline) / lines[n].size
+        above, below = lines[max(n - 3, 0) : n], lines[n : n + 3]
+        is_edge = gap > 1.7 and _is_narrow_table(above, width) != _is_narrow_table(below, width)
+        if (gap > 5 and _precede(above, below)) or (is_edge and _precede(lines[:n], lines[n:])):
+            zones.add(n)
+    return zones
+
+
+def _precede(above: list[Line], below: list[Line]) -> bool:
+    last = max((word.drawn for line in above for word in line.words), default=0)
+    return last < min((word.drawn for line in below for word in line.words), default=0)
+
+
+def _is_narrow_table(lines: list[Line], width: float) -> bool:
+    is_narrow = 2 * (max(one.right for one in lines) - min(one.left for one in lines)) < width
+    rows = sum(len(line.chunks) > 1 or is_figure(line.text.rpartition(" ")[2]) for line in lines)
+    return is_narrow and 2 * rows > len(lines) > 2
 
 
 def _crosses(line: Line, x: float) -> bool:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from engine.language import count_words
 from engine.sources.readers.pdf.lines import line_of
+from engine.sources.readers.pdf.paragraphs import stops_midway
 from engine.sources.readers.pdf.values import Line
 
 _LEFT, _RIGHT = 0, -1
@@ -28,9 +29,11 @@ def _rest(line: Line, end: int) -> list[Line]:
 def _numbered(lines: list[Line], end: int) -> set[Line]:
     """They count up evenly in a margin of their own, where a table's would have a header."""
     found = [line for line in lines if line.words and _is_count(line.words[end].text)]
-    if len(found) < 2:
+    if not found:
         return set()
     outside = _in_margin(found, lines, end)
+    if len(outside) == 1 and _is_fifth(outside[0], lines, end):
+        return set(outside)
     step = _step(outside, end)
     is_plain = 2 * sum(len(line.chunks) <= 2 for line in outside) > len(outside)
     is_full = len(outside) >= _FULL_PAGE and end == _LEFT
@@ -40,6 +43,16 @@ def _numbered(lines: list[Line], end: int) -> set[Line]:
         return set(outside)
     is_typed = len(found) > 4 and _step(found, end) == 1 and _cut_sentences(found, end)
     return set(found) if is_typed and all(len(line.chunks) == 1 for line in found) else set()
+
+
+def _is_fifth(line: Line, lines: list[Line], end: int) -> bool:
+    """A short page has only one number, which shows itself by standing within a sentence."""
+    place, number = lines.index(line), line.words[end]
+    if not place or int(number.text) % 5 or number.shift > 0 or len(line.chunks) != 2:
+        return False
+    is_count = int(number.text) == place + 1 or number.size < 0.9 * line.size
+    above = lines[place - 1]
+    return is_count and line.baseline - above.baseline < 2.5 * line.size and stops_midway(above)
 
 
 def _is_count(text: str) -> bool:

@@ -171,8 +171,10 @@ def _find_shifts(words: list[Word], main: Word) -> None:
         rise = (beside.baseline - word.baseline) / beside.size
         is_smaller = word.size < _SMALLER * beside.size
         is_touching = abs(word.left - beside.right) < 0.15 * beside.size and len(word.text) < 4
-        if rise > 0.14 and (
-            is_smaller or (is_touching and rise > 0.22 and word.size < 1.02 * beside.size)
+        # Smaller digits are no part of the figure before them, even if they are hardly raised.
+        would_fuse = is_touching and word.text.isdecimal() and beside.text[-1:].isdecimal()
+        if (is_smaller and rise > (-0.05 if would_fuse else 0.14)) or (
+            is_touching and rise > 0.22 and word.size < 1.02 * beside.size
         ):
             word.shift = 1
         else:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from engine.language import count_words
+from engine.sources.readers.pdf.paragraphs import is_ended, stops_midway
 from engine.sources.readers.pdf.values import Line
 from engine.sources.tables.cells import UNITS, are_periods
 
@@ -47,7 +48,8 @@ class Margins:
         body = [line for line in lines if line not in running]
         if not body and page == 1:  # or a file of like pages would have no text
             body = list(lines)
-        top = [body.pop(0)] if self._is_stray(body, page) else []
+        count = self._interrupting(body, page) or int(self._is_stray(body, page))
+        top, body = body[:count], body[count:]
         foot = [body.pop()] if self._is_stray(body[::-1], page) else []
         return top, body, foot
 
@@ -58,6 +60,8 @@ class Margins:
             following = lines[index + 1] if index + 1 < len(lines) else None
             if not self._may_run(line, page) or (following and _heads_table(line, following)):
                 break
+            if following and self._is_heading(line, following, page):
+                break
             if not following or self._stands_clear(line, following, page):
                 count = index + 1
         return lines[:count]
@@ -65,16 +69,21 @@ class Margins:
     def _stands_clear(self, line: Line, following: Line, page: int) -> bool:
         if _PAGE_NUMBER.fullmatch(line.text) and not line.text.isalnum():
             return True
+        is_by_title = line.text.isdecimal() and following.size > 1.5 * line.size
+        if is_by_title and self._counts_pages(line, page):
+            return True
         is_wide = abs(line.baseline - following.baseline) > 1.15 * _pitch(self._pages[page])
         is_sure = self._counts_pages(line, page) or self._is_in_margin(line, page, _OUTER_MARGIN)
         return _are_apart(line, following) and (is_wide or is_sure)
 
     def _may_run(self, line: Line, page: int) -> bool:
         is_in_margin = self._is_in_margin(line, page)
+        is_last = line is self._pages[page][-1] and line.baseline > 0.75 * self._heights[page]
+        if is_last and line.text.isdecimal() and self._counts_pages(line, page):
+            return True  # a slide's number may be in large type
         if line.size > 1.25 * self._body or UNITS.search(line.text) or _is_footnote(line):
             return False
         if _PAGE_NUMBER.fullmatch(line.text):
-            is_last = line is self._pages[page][-1] and line.baseline > 0.75 * self._heights[page]
             return is_in_margin or is_last or self._counts_pages(line, page)
         if self._counts_pages(line, page) and (is_in_margin or self._is_repeated(line, page)):
             return True
@@ -101,7 +110,8 @@ class Margins:
         if len(lines) < 2 or lines[0].table or not _are_apart(lines[0], lines[1]):
             return False
         line = lines[0]
-        if abs(line.baseline - lines[1].baseline) < 1.15 * _pitch(lines):
+        is_near = abs(line.baseline - lines[1].baseline) < 1.15 * _pitch(lines)
+        if is_near or self._is_heading(line, lines[1], page):
             return False
         is_note = line.baseline > lines[1].baseline and not line.text[:1].isalpha()
         is_small = line.size < 0.95 * self._body
@@ -109,6 +119,37 @@ class Margins:
         return (
             is_out and not is_note and line.size < 1.25 * self._body and not line.text[0].islower()
         )
+
+    def _interrupting(self, lines: list[Line], page: int) -> int:
+        """How many lines in the top margin stand within a sentence from the page before."""
+        earlier = [one for one in self._pages.get(page - 1, ()) if one.size > 0.95 * self._body]
+        ending = [one for one in earlier if is_ended(one) or stops_midway(one)][-1:]
+        if not any(map(stops_midway, ending)):
+            return 0
+        for count, (line, following) in enumerate(pairwise(_edge(lines)), 1):
+            is_text = line.text[0].islower() or is_ended(line) or stops_midway(line)
+            if is_text or line.level or not self._is_in_margin(line, page):
+                break
+            if following.baseline - line.baseline > max(2 * line.size, 1.5 * _pitch(lines)):
+                is_title = line.is_bold or line.size > 1.1 * self._body
+                goes_on = following.text[:1].islower() or not is_title
+                return count * (goes_on and len(following.chunks) == 1)
+        return 0
+
+    def _is_heading(self, line: Line, following: Line, page: int) -> bool:
+        """Each page may open with a section of its own, such as "Article 2"."""
+        is_set_off = line.is_bold and not following.is_bold and line.size >= following.size
+        is_near = 0 < following.baseline - line.baseline < 3 * line.size
+        if not is_set_off or not is_near or len(line.chunks) > 1 or following.text[:1].islower():
+            return False
+        is_label = len(line.text.split()) <= 2  # a longer name with a rising number is a journal's
+        is_again = any(
+            other.text == line.text if is_label else is_same(line, other, step)
+            for step, other in self._level_with(line, page)
+        )
+        has_page = bool(_PAGE_NUMBER.fullmatch(line.text) or _page_numbers(line))
+        is_cut = any(map(stops_midway, self._pages.get(page - 1, [])[-1:]))
+        return not (is_again or has_page or is_cut)
 
     def _is_in_margin(self, line: Line, page: int, share: float = _MARGIN) -> bool:
         return not share < (line.baseline - line.size / 2) / self._heights[page] < 1 - share

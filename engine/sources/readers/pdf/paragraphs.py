@@ -20,6 +20,14 @@ def is_ended(line: Line) -> bool:
     return bool(_ENDED.search(PENDING_NOTE.sub("", line.text)[-30:]))
 
 
+def stops_midway(line: Line) -> bool:
+    """Whether it is a line of prose whose sentence has yet to end."""
+    last = line.text[-1:]
+    is_open = last.islower() or last in ",-" or bool(UNSPACED.match(last))
+    is_prose = len(line.chunks) == 1 and count_words(line.text) > 5 and not line.is_bold
+    return is_prose and is_open and not is_ended(line)
+
+
 def is_spread(line: Line) -> bool:
     """Whether it is a row of labels and values, and no line of prose."""
     chunks = line.chunks[1:] if MARKER.fullmatch(line.chunks[0].text) else line.chunks
