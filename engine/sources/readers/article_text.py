@@ -14,7 +14,8 @@ from lxml import etree
 
 from engine.sources.document import Paragraph
 from engine.sources.readers.html_blocks import Placed
-from engine.sources.readers.html_tree import Element, names_of
+from engine.sources.readers.html_inline import FILLED
+from engine.sources.readers.html_tree import BLOCKS, Element, names_of
 from engine.sources.tables.captions import Part
 from engine.sources.tables.grid import Grid
 from engine.values import TextKind
@@ -24,6 +25,8 @@ _ENOUGH_LETTERS = 40
 _SENTENCE_END = re.compile(r"[.!?:。！？：…][\W\d]{0,6}$")
 _PROSE = 80  # bytes, since a Chinese sentence says as much in a third of the characters
 _FURTHEST_LEAD = 25  # blocks between the title and the body
+_FORM_DEPTH = 3  # elements around a field, where no <form> says how far it reaches
+_SHORT_PAGE = 3  # paragraphs
 _MOST_STRAY = 3
 _STRAY = re.compile(r"\b(?:19|20)\d\d\b|[©@]|^\D{0,30}$")
 _AROUND = re.compile(
@@ -49,6 +52,8 @@ def main_text(root: Element, blocks: Sequence[Placed], summary: str) -> list[Par
         kept |= fitting & {*_missed(blocks, body), *_opening(blocks, body[0], summary)}
     elif kept:  # among so few sentences, trafilatura's choice is one of chance
         kept.update(place for place, block in enumerate(blocks) if _says_something(block.part))
+    if kept:
+        kept |= fitting.intersection(_form_lines(root, blocks, body))
     return list(_with_headings(blocks, kept, fitting))
 
 
@@ -140,6 +145,27 @@ def _missed(blocks: Sequence[Placed], body: list[int]) -> Iterator[int]:
                 yield place
         elif element.tag in ("p", "li") and parents[element.getparent()] > 1 and _is_prose(part):
             yield place
+
+
+def _form_lines(root: Element, blocks: Sequence[Placed], body: list[int]) -> Iterator[int]:
+    """Filled fields within the body, or anywhere on a short page. Trafilatura drops every form."""
+    fields = root.findall(f".//*[@{FILLED}]")
+    # One alone is a control, such as a search box or a choice of order.
+    counts = Counter(map(_form_of, fields))
+    fields = [one for one in fields if counts[_form_of(one)] > 1]
+    lines = {next(field.iterancestors(*BLOCKS), None) for field in fields}
+    lines |= {
+        next(one.iterancestors("table"), None)
+        for one in lines
+        if one is not None and one.tag == "tr"
+    }
+    places = range(body[0], body[-1]) if len(body) > _SHORT_PAGE else range(len(blocks))
+    return (place for place in places if blocks[place].element in lines)
+
+
+def _form_of(field: Element) -> Element:
+    near = list(field.iterancestors())[:_FORM_DEPTH]
+    return next(field.iterancestors("form"), near[-1])
 
 
 def _is_caption(element: Element) -> bool:

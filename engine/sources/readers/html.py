@@ -52,7 +52,7 @@ def html_document(html: str) -> Document:
 
 
 def html_parts(root: Element) -> list[Part]:
-    return [part for part, _ in blocks_of(as_seen(root))]
+    return [part for part, _ in blocks_of(as_seen(root), keeps_links=True)]
 
 
 def has_text(parts: Iterable[Part]) -> bool:

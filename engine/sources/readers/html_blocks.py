@@ -20,7 +20,7 @@ from engine.sources.readers.html_tree import (
 )
 from engine.sources.tables.captions import Part
 from engine.sources.tables.grid import Grid
-from engine.sources.tables.headers import names_columns
+from engine.sources.tables.headers import has_divided_headers, names_columns
 from engine.text.sentences import one_line
 from engine.values import TextKind
 
@@ -37,8 +37,9 @@ class Placed(NamedTuple):
     """The innermost block that holds it."""
 
 
-def blocks_of(root: Element, finds_tables: bool = True) -> list[Placed]:
-    reader = _Reader(finds_tables)
+def blocks_of(root: Element, finds_tables: bool = True, keeps_links: bool = False) -> list[Placed]:
+    """With `keeps_links`, a line that is only a link stays, as navigation."""
+    reader = _Reader(finds_tables, keeps_links)
     walk: Any = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         if event == "end":
@@ -55,19 +56,19 @@ def blocks_of(root: Element, finds_tables: bool = True) -> list[Placed]:
     return reader.blocks
 
 
-def paragraphs_of(root: Element) -> list[Paragraph]:
+def paragraphs_of(root: Element, keeps_links: bool = False) -> list[Paragraph]:
     """With each row of a table as a paragraph like any other."""
-    parts = (part for part, _ in blocks_of(root, finds_tables=False))
+    parts = (part for part, _ in blocks_of(root, finds_tables=False, keeps_links=keeps_links))
     return [part for part in parts if isinstance(part, Paragraph) and part.text]
 
 
 class _Reader:
-    def __init__(self, finds_tables: bool) -> None:
+    def __init__(self, finds_tables: bool, keeps_links: bool) -> None:
         self.blocks: list[Placed] = []
         self.pieces: list[str] = []
         """The text of the paragraph that is being read."""
         self._within: list[Element] = []
-        self._finds_tables = finds_tables
+        self._finds_tables, self._keeps_links = finds_tables, keeps_links
         self._linked = self._lists = 0
         self._label = ""
         self._navigation: Element | None = None
@@ -137,13 +138,14 @@ class _Reader:
         inner = tables_apart(table)
         if rows := html_rows(table):
             self._end_label()
-            plain = [one._replace(level=0) for one in paragraphs_of(table)]
+            plain = [one._replace(level=0) for one in paragraphs_of(table, self._keeps_links)]
             caption = " ".join([name, *map(words, table.findall("caption"))]).strip()
             is_wide = len(rows) > 2 and len(rows[0].texts) > 2
-            self._add(Grid(rows, plain, caption, is_wide and names_columns(rows)))
+            is_headed = (is_wide and names_columns(rows)) or has_divided_headers(rows)
+            self._add(Grid(rows, plain, caption, is_headed))
         for label, nested in inner:
             if not self._table(nested, f"{name} {label}".strip()):
-                self.blocks += blocks_of(nested)
+                self.blocks += blocks_of(nested, keeps_links=self._keeps_links)
         return bool(rows)
 
     def _title(self, element: Element) -> bool:
@@ -215,9 +217,10 @@ class _Reader:
         is_headed = self._label or self._scopes or (in_list and self._is_introduced)
         # A link that was left open makes links of all the sentences after it.
         is_content = is_headed or text.endswith((".", "。"))
-        if self._navigation is not None:
+        is_link = not is_content and linked and linked >= _MENU_LINK_SHARE * _letters(text)
+        if self._navigation is not None or (is_link and self._keeps_links):
             self._add(Paragraph(text, in_list=in_list, kind=TextKind.NAVIGATION))
-        elif is_content or not linked or linked < _MENU_LINK_SHARE * _letters(text):
+        elif not is_link:
             if self._label:
                 text, self._label = f"{self._label.rstrip(':：')}: {text}", ""
             self._add(Paragraph(text, in_list=in_list))

@@ -37,11 +37,18 @@ def find_footnotes(root: Element) -> list[Reference]:
     for mark, label, note in found:
         _drop_marks(note, label)
         rewrite(mark)
-    for link in links:  # a style sheet in another file raises these
+    for link in root.iterfind(".//a[@href]"):  # a style sheet in another file raises these
         is_level = link.find(".//sup") is None and next(link.iterancestors("sup"), None) is None
-        if is_level and raw_text(link).isdigit() and text_before(link)[-1:].isdigit():
+        if raw_text(link).isdigit() and is_level and _follows_text(link):
             link.tag = "sup"
     return found
+
+
+def _follows_text(link: Element) -> bool:
+    """Right after a digit, and not as one of a row of page numbers."""
+    before = link.getprevious()
+    is_in_row = before is not None and before.tag == "a" and not before.tail
+    return text_before(link)[-1:].isdigit() and not is_in_row
 
 
 def _label(mark: Element) -> str:

@@ -8,7 +8,17 @@ import re
 from lxml import etree
 
 from engine.sources.readers.html_styles import properties
-from engine.sources.readers.html_tree import BLOCKS, Element, Names, names_of, raw_text, rewrite
+from engine.sources.readers.html_tree import (
+    BLOCKS,
+    Element,
+    Names,
+    names_of,
+    own_rows,
+    raw_text,
+    rewrite,
+    span_of,
+    touches_figure,
+)
 
 _NOT_TEXT = (
     *("script", "style", "noscript", "template", "iframe", "noembed", "noframes"),
@@ -18,7 +28,11 @@ _NOT_TEXT = (
 _STRUCK = ("s", "del", "strike")
 # The style sheets of frameworks are other files, but their names say as much.
 _STRUCK_CLASSES = ("line-through", "text-decoration-line-through", "strikethrough", "strike")
+_HIDDEN_CLASSES = ("hidden", "d-none", "is-hidden")
+_SPOKEN_CLASSES = ("sr-only", "visually-hidden", "screen-reader-text")
+_SHOWN_ON_SOME_SCREENS = re.compile(r"(?:\bd-(?!print)\w+-|:)(?:block|inline|flex|grid|table)")
 _FAR_OFF = re.compile(r"-\d{4}|-\d{3}r?em")
+_WIDEST = 200  # columns
 _ZERO = re.compile(r"0+(?:\.0+)?[a-z%]*")
 _FOLDED = re.compile(r"accordion|collaps|tab-?pane|(?<![a-z])(?:faq|answer)")
 _OPENS = ("aria-controls", "data-target", "data-bs-target")
@@ -31,13 +45,44 @@ def drop_hidden(root: Element, names: Names) -> None:
     for dialog in root.findall("body//dialog"):
         if "open" not in dialog.attrib:
             rewrite(dialog)
+    for element in names.having(*_HIDDEN_CLASSES):
+        if not _SHOWN_ON_SOME_SCREENS.search(element.get("class", "")):
+            element.set("hidden", element.get("hidden", ""))
+    for table in root.findall("body//table[colgroup]"):
+        _drop_columns(table)
     styled = root.findall("body//*[@style]") + root.findall("body//*[@hidden]")
+    # Such text may also fade in, or name an icon, so it goes only where it would change a figure.
+    for faint in [*names.having(*_SPOKEN_CLASSES), *filter(_is_faint, styled)]:
+        if faint.tag not in (*BLOCKS, "td", "th") and touches_figure(faint):
+            rewrite(faint)
     if not (unseen := [one for one in dict.fromkeys(styled) if _is_hidden(one) or _is_struck(one)]):
         return
     opened, whole = _opened_ids(root), len(raw_text(root).split())
     for element in unseen:
         if _is_struck(element) or not (_unfolds(element, opened) or _is_page(element, whole)):
             _drop(element)
+
+
+def _drop_columns(table: Element) -> None:
+    """The cells of those that a <col> hides."""
+    hidden = [
+        _is_hidden(group) or _is_hidden(column)
+        for group in table.iterchildren("colgroup")
+        for column in group.findall("col") or [group]
+        for _ in range(span_of(column, "span"))
+    ][:_WIDEST]
+    ends = [0] * len(hidden)  # by column, the row where its latest cell ends
+    for number, row in enumerate(own_rows(table) if any(hidden) else ()):
+        start = 0
+        for cell in row.findall("*"):
+            start = next((n for n in range(start, len(ends)) if ends[n] <= number), len(ends))
+            width = span_of(cell, "colspan")
+            covered = hidden[start : start + width]
+            ends[start : start + width] = [number + span_of(cell, "rowspan")] * len(covered)
+            cell.set("colspan", str(width - sum(covered)))
+            if sum(covered) == width:
+                rewrite(cell)
+            start += width
 
 
 def _style(element: Element) -> dict[str, str]:
@@ -62,7 +107,19 @@ def _is_hidden(element: Element) -> bool:
         or any(_FAR_OFF.match(style.get(side, "")) for side in ("left", "top", "text-indent"))
         # A parent's size of zero only closes the gaps between children that set their own.
         or bool(_ZERO.fullmatch(style.get("font-size", "")) and not len(element))
+        # With a transition, it is made to slide open.
+        or bool(
+            _ZERO.fullmatch(style.get("max-height", ""))
+            and "overflow" in style
+            and "transition" not in style
+        )
     )
+
+
+def _is_faint(element: Element) -> bool:
+    style = _style(element)
+    is_clear = style.get("color") == "transparent" or _ZERO.fullmatch(style.get("opacity", ""))
+    return bool(is_clear) or style.get("clip", "").startswith("rect")
 
 
 def _opened_ids(root: Element) -> set[str]:
@@ -92,6 +149,8 @@ def is_toggle(element: Element) -> bool:
     while True:
         if element.tag == "button" or {"aria-expanded", "onclick"} & set(element.attrib):
             return True
+        if element.tag == "label" and element.xpath("preceding-sibling::*[1][@type='checkbox']"):
+            return element.xpath("following-sibling::*[1][self::div or self::p]") != []
         if re.search("accordion|question|toggle", names_of(element)):
             return True
         if len(element) != 1 or (element.text or "").strip() or (element[0].tail or "").strip():

@@ -10,17 +10,27 @@ from engine.sources.readers.html_tree import (
     prefix,
     raw_text,
     rewrite,
+    text_after,
     text_before,
+    touches_figure,
     words,
 )
 from engine.sources.readers.numerals import numbered_like
 from engine.sources.readers.symbol_fonts import in_unicode
 
+FILLED = "deepthink-filled"
+"""The attribute of what was a form's field with a value."""
+
 _INLINE = ("span", "font", "a", "small", "i", "b", "em", "strong")
 _LONGEST_SCRIPT = 60  # characters
 _LENGTH = re.compile(r"(-?)\d*\.?\d*[1-9]")
-_TICK = re.compile(r"(?:^|[ _-])(?:check|checkmark|tick)(?![a-z])")
-_CROSS = re.compile(r"(?:^|[ _-])(?:times|xmark|cross|close)(?![a-z])|-x(?:-circle|-lg)?(?: |$)")
+_SMALLER = re.compile(r"0?\.[1-8]\d*r?em|[1-8]\d(?:\.\d+)?%|(?:x+-)?small(?:er)?")
+_MARGINS = ("margin-left", "margin-right", "padding-left", "padding-right")
+_TICK = re.compile(r"[✓✔✅]|\\271[34]|(?:^|[ _/#-])(?:check|checkmark|tick)(?![a-z])")
+_CROSS = re.compile(
+    r"[✕-✘❌×]|\\271[5-8]|(?:^|[ _/#-])(?:times|xmark|cross|close)(?![a-z])"
+    r"|-x(?:-circle|-lg)?(?: |$)"
+)
 _FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|svg|webp)$", re.IGNORECASE)
 _WITHOUT_VALUE = ("hidden", "password", "submit", "button", "reset", "image", "search", "file")
 _STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
@@ -30,20 +40,54 @@ _STYLES |= {"cjk-ideographic": "一", "simp-chinese-informal": "一", "decimal-l
 
 def apply_styles(root: Element, names: Names) -> None:
     """Turns text that a style raises or lowers into <sup> or <sub>, and symbol fonts into signs."""
-    for tag, classes in (("sup", ("sup", "superscript")), ("sub", ("subscript",))):
+    for tag, classes in (
+        ("sup", ("sup", "superscript", "align-super")),
+        ("sub", ("subscript", "align-sub")),
+    ):
         for element in names.having(*classes):
             element.tag = tag if element.tag in _INLINE else element.tag
     for element in root.iterfind("body//*[@style]"):
         if element.tag in _INLINE and (tag := _shift(element)):
             element.tag = tag
-        elif (
-            element.tag in _INLINE
-            and properties(element.get("style", "")).get("display") == "block"
-        ):
-            element.text, element.tail = f" {element.text or ''}", f" {element.tail or ''}"
+        else:
+            for part in _standing_apart(element):
+                _set_apart(part)
+    for small in root.iterfind("body//small"):
+        small.tag = "sup" if _follows_figure(small) else small.tag
     for element in [*root.iterfind("body//*[@style]"), *root.iterfind("body//font[@face]")]:
         if in_unicode("m", font := _font(element)) != "m":
             _draw(element, font)
+
+
+def _standing_apart(element: Element) -> list[Element]:
+    """It or its children, where their style puts room around them."""
+    style = properties(element.get("style", ""))
+    display = style.get("display", "")
+    is_spaced = _LENGTH.match(style.get("gap", "")) or style.get("flex-direction") == "column"
+    parts = list(element) if display.endswith("grid") or ("flex" in display and is_spaced) else []
+    # Margins also adjust the letters of a word.
+    if display == "block" or (any(map(style.get, _MARGINS)) and _is_between_figures(element)):
+        parts.append(element)
+    return [part for part in parts if part.tag in _INLINE]
+
+
+def _is_between_figures(element: Element) -> bool:
+    """Three digits after a thin gap are the thousands of one figure."""
+    is_group = re.fullmatch(r"\d{3}", raw_text(element)) and text_before(element)[-1:].isdigit()
+    return element.tag in _INLINE and touches_figure(element) and not is_group
+
+
+def _set_apart(element: Element) -> None:
+    if raw_text(element)[:1].isdigit() and text_before(element)[-1:].isdigit():
+        element.addprevious(element.makeelement("br"))
+    if raw_text(element)[-1:].isdigit() and text_after(element)[:1].isdigit():
+        element.append(element.makeelement("br"))
+    element.text, element.tail = f" {element.text or ''}", f" {element.tail or ''}"
+
+
+def _follows_figure(element: Element) -> bool:
+    """As a mark or the cents of a price do, in smaller type."""
+    return bool(re.fullmatch(r"\d\d?", raw_text(element))) and text_before(element)[-1:].isdigit()
 
 
 def _shift(element: Element) -> str:
@@ -59,8 +103,13 @@ def _shift(element: Element) -> str:
     # These also line up icons and badges, which stand apart from the word before them.
     up, down = _LENGTH.match(align), _LENGTH.match(style.get("top", ""))
     is_top = align in ("top", "text-top") and "font-size" in style
-    if not (up or is_top or (down and style.get("position") == "relative")):
-        return ""
+    is_moved = style.get("position") == "relative"
+    up = up or (_LENGTH.match(style.get("bottom", "")) if is_moved else None)
+    if not (up or is_top or (down and is_moved)):
+        # An editor cuts a figure into pieces that all have the same style.
+        is_alike = element.xpath("preceding-sibling::*[1]/@style") == [element.get("style")]
+        is_small = "transform" in style or _SMALLER.fullmatch(style.get("font-size", ""))
+        return "sup" if is_small and not is_alike and _follows_figure(element) else ""
     if not 0 < len(raw_text(element).strip()) <= 6 or not text_before(element)[-1:].strip():
         return ""
     return "sup" if is_top or (up and not up[1]) or (down and down[1]) else "sub"
@@ -109,6 +158,8 @@ def _is_numerator(sup: Element) -> bool:
 def write_icons(root: Element) -> None:
     for drawing in list(root.iter("svg")):
         drawing.set("title", drawing.findtext("title") or "")
+        symbols = (name for use in drawing.iter("use") for name in use.values())
+        drawing.set("class", " ".join([drawing.get("class", ""), *map(str, symbols)]))
         drawing.text, drawing[:] = None, []
     for cell in root.iter("td", "th"):
         if not (cell.text or "").strip() and not raw_text(cell).strip():
@@ -133,14 +184,19 @@ def _icon(element: Element) -> str:
 
 
 def _sign(icon: Element) -> str:
-    """Icon fonts name their signs alike."""
+    """Icon fonts and picture files name their signs alike, and a style may add the sign itself."""
     name = icon.get("class", "") if icon.tag in ("i", "svg", "span") else ""
+    if icon.tag == "img" and not icon.get("src", "").startswith("data:"):
+        name = icon.get("src", "").rpartition("/")[2].lower()
+    name += " " + properties(icon.get("style", "")).get("content", "")
     return "✓" if _TICK.search(name) else "✗" if _CROSS.search(name) else ""
 
 
 def write_values(root: Element) -> None:
     for field in list(root.iter("input", "select", "textarea")):
-        rewrite(field, f" {_value(field)} ")
+        rewrite(field, f" {(value := _value(field))} ")
+        if value.strip(" \n☐"):
+            field.set(FILLED, "")
 
 
 def _value(field: Element) -> str:

@@ -4,6 +4,7 @@ What it finds is written into the tree as a tag, or as the attribute `PART`.
 """
 
 import re
+from collections.abc import Callable
 
 from lxml import etree
 
@@ -37,6 +38,9 @@ _TABLE_ROLES |= {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheade
 _CODE_NUMBERS = ("linenos", "lineno", "linenodiv", "line-numbers-rows", "gutter", "viewcode-link")
 _SENTENCE_ENDS = (".", "。", "!", "！")
 _BOLD = re.compile(r"bold|[6-9]00")
+_LARGE = re.compile(
+    r"(?:[2-9]\d(?:\.\d+)?p[xt]|1[5-9](?:\.\d+)?pt|(?:1\.[4-9]|[2-4])[\d.]*em|x+-large)$"
+)
 _LONGEST_TITLE, _LONGEST_QUESTION = 100, 400  # characters
 _LONGEST_MENU = 400  # characters outside its links
 _LINKED_SHARE = 0.6
@@ -59,7 +63,8 @@ def mark_roles(root: Element, names: Names) -> None:
             part.tag = "aside"
     _mark_buttons(root)
     _mark_questions(root)
-    _mark_bold_titles(root)
+    _mark_titles(root, _is_bold)
+    _mark_titles(root, _is_large)
     _mark_navigation(root, names)
     _raise_title(root)
 
@@ -153,15 +158,15 @@ def _is_alone(element: Element) -> bool:
     return parent is not None and not f"{parent.text or ''}{element.tail or ''}".strip()
 
 
-def _mark_bold_titles(root: Element) -> None:
-    """Many authors write a title, a term or a question as a paragraph in bold."""
+def _mark_titles(root: Element, stands_out: Callable[[Element], bool]) -> None:
+    """Many authors write a title, a term or a question as a paragraph in bold or large type."""
     for paragraph in root.iter("p", "div"):
-        if paragraph.get(PART) or not _is_bold(paragraph):
+        if paragraph.get(PART) or not _is_all(paragraph, stands_out):
             continue
         text, below = words(paragraph), paragraph.getnext()
         if (
             below is None
-            or _is_bold(below)
+            or _is_all(below, stands_out)
             or next(below.iter("table", *HEADINGS), None) is not None
         ):
             continue
@@ -171,22 +176,28 @@ def _mark_bold_titles(root: Element) -> None:
             paragraph.set(PART, TERM)
 
 
-def _is_bold(paragraph: Element) -> bool:
+def _is_all(paragraph: Element, stands_out: Callable[[Element], bool]) -> bool:
     if (paragraph.text or "").strip():
-        return not len(paragraph) and _has_bold_style(paragraph)
-    has_bold = False
+        return not len(paragraph) and stands_out(paragraph)
+    is_found = False
     for part in paragraph:
         if part.tag in BLOCKS or (part.tail or "").strip():
             return False
-        if part.tag in ("b", "strong") or _has_bold_style(part):
-            has_bold = True
+        if stands_out(part):
+            is_found = True
         elif part.tag not in ("i", "em", "var") and raw_text(part).strip():
             return False
-    return has_bold
+    return is_found
 
 
-def _has_bold_style(element: Element) -> bool:
-    return bool(_BOLD.match(properties(element.get("style", "")).get("font-weight", "")))
+def _is_bold(element: Element) -> bool:
+    weight = properties(element.get("style", "")).get("font-weight", "")
+    return element.tag in ("b", "strong") or bool(_BOLD.match(weight))
+
+
+def _is_large(element: Element) -> bool:
+    size = properties(element.get("style", "")).get("font-size", "")
+    return element.get("size") in ("5", "6", "7", "+2", "+3") or bool(_LARGE.match(size))
 
 
 def _mark_navigation(root: Element, names: Names) -> None:

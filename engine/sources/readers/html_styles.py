@@ -9,13 +9,17 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 _DECLARATION = re.compile(
     r"(?<![\w-])(display|visibility|position|left|top|text-indent|vertical-align|text-decoration(?:-line)?"
-    r"|font-(?:size|family|weight)|list-style(?:-type)?)\s*:\s*([^;]*)",
+    r"|font-(?:size|family|weight)|list-style(?:-type)?|bottom|opacity|clip|max-height|gap|content"
+    r"|flex-direction|overflow(?=\s*:\s*hidden)|color(?=\s*:\s*transparent)"
+    r"|transform(?=\s*:\s*translatey)|transition(?=\s*:[^;]*(?:height|all))"
+    r"|(?:margin|padding)-(?:left|right)(?=\s*:[\s0.]*[1-9]))\s*:\s*([^;]*)",
     re.IGNORECASE,
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _RULE = re.compile(r"([^{}]*)(?:\{([^{}]*)\}|(\{)|\}|\Z)")
 _CLASS_OR_ID = re.compile(r"[.#]([\w-]+)(?![\w\\-])")
-_SHOWS = re.compile(r"display:(?!none)|visibility:visible")
+_SHOWS = re.compile(r"display:(?!none)|visibility:visible|max-height:(?!0)")
+_GENERATED = re.compile(r"::?(?:before|after)$")
 _MOST_RULES = 2000
 
 
@@ -60,11 +64,19 @@ def _rules(sheet: str) -> Iterator[tuple[str, str]]:
             # What only some screens hide can still be seen.
             if any(not re.match(r"@layer|@media\s+(screen|all)$", one) for one in conditions):
                 declared = list(filter(_SHOWS.match, declared))
-            if all(map(_SHOWS.match, declared)):  # and so can what a click shows
-                head = re.sub(r":(?:checked|target)\b", ":not(html)", head)
-            if declared:
-                selectors = re.split(r",(?![^()]*\))", head)
-                yield from ((selector.strip(), "".join(declared)) for selector in selectors)
+            for selector in re.split(r",(?![^()]*\))", head) if declared else ():
+                yield from (rule for rule in _applied(selector.strip(), declared) if rule[1])
+
+
+def _applied(selector: str, declared: list[str]) -> Iterator[tuple[str, str]]:
+    if _GENERATED.search(selector):  # the rest styles the added sign, and not its element
+        signs = (one for one in declared if one.startswith("content:"))
+        yield _GENERATED.sub("", selector), "".join(signs)
+        return
+    yield selector, "".join(declared)
+    # What a click shows can be seen.
+    if (clicked := re.sub(r":(?:checked|target)\b", ":not(html)", selector)) != selector:
+        yield clicked, "".join(filter(_SHOWS.match, declared))
 
 
 def _specificity(selector: str) -> tuple[int, int, int]:

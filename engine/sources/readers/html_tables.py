@@ -7,7 +7,7 @@ from lxml import etree
 
 from engine.sources.marks import with_footnotes
 from engine.sources.readers.html_roles import PART
-from engine.sources.readers.html_tree import BLOCKS, raw_text, rewrite, words
+from engine.sources.readers.html_tree import BLOCKS, own_rows, raw_text, rewrite, span_of, words
 from engine.sources.tables.cells import is_amount
 from engine.sources.tables.grid import GridRow, Spanned
 
@@ -36,15 +36,15 @@ def html_rows(table: etree._Element) -> list[GridRow]:
     rows: list[GridRow] = []
     hanging: dict[int, tuple[int, str]] = {}  # by column: the row where a cell ends, and its text
     size = 0
-    for number, row in enumerate(sorted(_own_rows(table), key=_is_in_footer)):
+    for number, row in enumerate(sorted(own_rows(table), key=_is_in_footer)):
         own = list(row.iterchildren("td", "th"))
         cells = {column: text for column, (end, text) in hanging.items() if number < end}
         column = 0
         for cell in own:
             while column in cells:
                 column += 1
-            text, end = with_footnotes(words(cell)), number + _span(cell, "rowspan")
-            for step in range(_span(cell, "colspan")):
+            text, end = with_footnotes(words(cell)), number + span_of(cell, "rowspan")
+            for step in range(span_of(cell, "colspan")):
                 cells[column] = Spanned(text) if step else text
                 hanging[column] = end, cells[column]
                 column += 1
@@ -57,19 +57,15 @@ def html_rows(table: etree._Element) -> list[GridRow]:
     return rows
 
 
-def _own_rows(table: etree._Element) -> list[etree._Element]:
-    return [row for row in table.iter("tr") if next(row.iterancestors("table")) is table]
-
-
 def _has_headers(table: etree._Element) -> bool:
-    return any(len(row.findall("th")) > 1 for row in _own_rows(table)[:1])
+    return any(len(row.findall("th")) > 1 for row in own_rows(table)[:1])
 
 
 def _is_layout(table: etree._Element) -> bool:
     if table.get("role") == "presentation":
         return True
     # E-mails lay out columns with <th> too, each around a table.
-    if _has_headers(table) and _own_rows(table)[0].find(".//table") is None:
+    if _has_headers(table) and own_rows(table)[0].find(".//table") is None:
         return False
     return any(True for _ in table.iterdescendants("table", *_LAYOUT))
 
@@ -100,7 +96,7 @@ def is_one_line(cell: etree._Element) -> bool:
 
 
 def _lists_properties(table: etree._Element) -> bool:
-    rows = ([cell.tag for cell in row.iterchildren("td", "th")] for row in _own_rows(table))
+    rows = ([cell.tag for cell in row.iterchildren("td", "th")] for row in own_rows(table))
     return all(tags == ["th", "td"] for tags in rows if len(tags) > 1)
 
 
@@ -114,11 +110,6 @@ def _is_header(row: etree._Element) -> bool:
         return True
     has_data = any(raw_text(cell).strip() for cell in row.iterchildren("td"))
     return row.find("th") is not None and not has_data
-
-
-def _span(cell: etree._Element, name: str) -> int:
-    written = cell.get(name, "").strip()[:4]
-    return max(int(written), 1) if written.isdecimal() else 1
 
 
 def _indent(cell: etree._Element) -> float:

@@ -189,6 +189,31 @@ def text_before(element: Element) -> str:
     return ""
 
 
+def text_after(element: Element) -> str:
+    """The first piece of text behind it in its parent."""
+    after = element.getnext()
+    if element.tail or after is None or after.tag in BLOCKS:
+        return element.tail or ""
+    return raw_text(after)
+
+
+def touches_figure(element: Element) -> bool:
+    """Whether its first or last digit would run into one beside it."""
+    text = raw_text(element)
+    return (text[:1].isdigit() and text_before(element)[-1:].isdigit()) or (
+        text[-1:].isdigit() and text_after(element)[:1].isdigit()
+    )
+
+
+def span_of(cell: Element, name: str) -> int:
+    written = cell.get(name, "").strip()[:4]
+    return max(int(written), 1) if written.isdecimal() else 1
+
+
+def own_rows(table: Element) -> list[Element]:
+    return [row for row in table.iter("tr") if next(row.iterancestors("table")) is table]
+
+
 def rewrite(element: Element, text: str = "") -> None:
     """Leaves only `text` in its place."""
     tail = element.tail

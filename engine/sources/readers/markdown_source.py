@@ -21,7 +21,8 @@ _UNSEEN = re.compile(
 )
 # Tags within a line that change what it says. Within a piece of HTML, that is read as a whole.
 _TAGGED = re.compile(
-    rf"{_CODE}|<(?P<tag>su[bp]|s|del|strike|math|(?:span|font)(?= [^<>]*(?:style|hidden|face)))"
+    rf"{_CODE}|<(?P<tag>su[bp]|s|del|strike|math"
+    r"|(?:span|font|mark|small)(?= [^<>]*(?:style|hidden|face|class)))"
     r"(?: [^<>]*)?>(?:(?!\n\n).){0,3000}?</(?P=tag)>",
     re.DOTALL | re.MULTILINE,
 )

@@ -8,13 +8,14 @@ from typing import Any
 from engine.sources.document import Paragraph
 from engine.sources.marks import footnote, raised
 from engine.sources.readers.mathml import formula
+from engine.sources.readers.odf_charts import write_values
 from engine.sources.readers.odf_headings import Headings
 from engine.sources.readers.odf_lists import Counter
 from engine.sources.readers.odf_styles import Settings, Styles, is_bold, settings_of
 from engine.sources.readers.odf_tables import own_parts, rows_of
 from engine.sources.readers.odf_text import DRAWING, Text, has_backdrop, is_hidden
 from engine.sources.readers.office import Package, local_name
-from engine.sources.readers.office_runs import in_one_line, joined
+from engine.sources.readers.office_runs import apart, in_one_line, joined
 from engine.sources.tables.captions import Part
 from engine.sources.tables.cells import is_amount
 from engine.sources.tables.grid import Grid, GridRow, plain_rows
@@ -97,7 +98,7 @@ class Body:
                 return mark
             return footnote(note)
         if (math := self._formula(element)) is not None:
-            return formula(math)
+            return apart(formula(math))
         following += self.parts_of(element)
         return ""
 
@@ -198,8 +199,7 @@ class Body:
         elif (table := root.find(".//{*}chart/{*}table")) is not None:
             titles = map(self._line, root.iterfind(".//{*}chart//{*}title"))
             title = "; ".join(dict.fromkeys(titles))
-            for missing in [one for one in table.iter("{*}p") if one.text == "NaN"]:
-                missing.text = ""
+            write_values(root, table)
             yield from (Paragraph(title), self._grid(table, title))
         else:
             self.unread.add("embedded object")

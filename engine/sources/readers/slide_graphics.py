@@ -56,8 +56,21 @@ def _title(title: Any) -> str:
 
 def _by_category(series: Any) -> dict[tuple[int, str], str]:
     labels = _points(series, "cat") or _points(series, "xVal")
+    _format_as_labelled(series)
     values = _points(series, "val") or _points(series, "yVal")
     return {(n, labels.get(n, str(n + 1))): value for n, value in values.items()}
+
+
+def _format_as_labelled(series: Any) -> None:
+    """The labels of the values may have a format of their own, such as 38% for 0.38."""
+    for labels in [*series.findall("{*}dLbls"), *series.getparent().findall("{*}dLbls")][:1]:
+        own = labels.find("{*}numFmt")
+        is_shown = any(is_on(one.get("val")) for one in labels.iterfind("{*}showVal"))
+        # Beside a pie's shares, the format is theirs.
+        has_shares = any(is_on(one.get("val")) for one in labels.iterfind("{*}showPercent"))
+        if own is not None and is_shown and not has_shares and not is_on(own.get("sourceLinked")):
+            for point in series.iterfind("{*}val//{*}pt"):
+                point.set("formatCode", own.get("formatCode", "General"))
 
 
 def _points(holder: Any, name: str) -> dict[int, str]:

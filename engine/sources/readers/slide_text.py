@@ -8,7 +8,7 @@ from engine.sources.document import Paragraph
 from engine.sources.readers.numerals import TICKS, numeral
 from engine.sources.readers.office import local_name
 from engine.sources.readers.office_math import formula
-from engine.sources.readers.office_runs import Run, in_one_line, joined
+from engine.sources.readers.office_runs import Run, apart, in_one_line, joined
 from engine.sources.readers.symbol_fonts import in_unicode
 
 _USUAL_SIZE = 1800  # hundredths of a point
@@ -98,7 +98,7 @@ def _runs(holder: Any, defaults: list[Any]) -> Iterator[Run]:
             case "m":
                 yield from _runs(element, defaults)
             case "oMath" | "oMathPara":
-                yield Run(formula(element))
+                yield Run(apart(formula(element)))
 
 
 def _run(text: str, formats: list[Any]) -> Run:

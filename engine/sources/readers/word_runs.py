@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from engine.sources.readers.office import RELATION_ID, Relation, local_name
 from engine.sources.readers.office_math import formula
-from engine.sources.readers.office_runs import SHIFTS, Run, joined
+from engine.sources.readers.office_runs import SHIFTS, Run, apart, joined
 from engine.sources.readers.symbol_fonts import in_unicode
 from engine.sources.readers.word_styles import Format, Styles, W, is_filled, is_on, number, value
 
@@ -92,7 +92,7 @@ class RunReader:
                     format = {**format, "vanish": "1"}
                 yield from self._run(child, format)
             elif name in ("oMath", "oMathPara"):
-                yield Piece(formula(child), {})
+                yield Piece(apart(formula(child)), {})
             elif (box := child.find(f"{W}sdtPr/{{*}}checkbox")) is not None:
                 is_ticked = any(is_on(v) for one in box.iter("{*}checked") for v in one.values())
                 yield Piece("☒" if is_ticked else "☐", {})

@@ -95,7 +95,7 @@ def _titles(above: Sequence[Part]) -> Iterator[str]:
         *earlier, last = _SENTENCE_END.split(text)
         ends_sentence = text.endswith((".", "。")) and not _COMPANY.search(text)
         is_note_of_other = _NOTE.match(text) and any(isinstance(one, Grid) for one in above)
-        if not text:
+        if not text or part.kind == TextKind.NAVIGATION:
             continue
         if PAGE_MARK.fullmatch(text) or is_note_of_other or (is_titled and ends_sentence):
             return

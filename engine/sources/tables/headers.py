@@ -18,6 +18,12 @@ _FEWEST_PAIRS = 3
 _COLONS = (":", "：")
 _STATES = re.compile(r"[^\d:：]{2,30}(?:: |：)\S")
 _DATE = re.compile(r"\d[-./年]\d\d?[-./月]\d")
+# Where the form of two lines is the same, only their words tell which is about the table.
+_ORIGIN = re.compile(
+    r"\w (?:by|on|at|for|from)$|^(?:author|source|title|report|owner)$"
+    r"|(?:[人者]|来源|标题|单位|部门)$",
+    re.I,
+)
 _UNIT_NOTE = re.compile(r"[(（\[]\D*[)）\]]|[$€£¥%]")
 
 
@@ -62,7 +68,13 @@ def _starts_table(row: GridRow, above: list[GridRow], body: list[GridRow], is_pa
     values = [one.texts[1] for one in (*above, row)]
     is_named = len(set(values)) == len(values) and not any(map(NO_VALUE.fullmatch, values))
     is_first = all(is_amount(one.texts[1]) for one in body) and not any(map(is_amount, values))
-    return is_named and is_first and (is_parted or (_are_alike(row) and not _are_alike(above[0])))
+    is_unlike = not _are_alike(above[0]) or all(_ORIGIN.search(one.texts[0]) for one in above)
+    # Above dates or codes, a label without a digit is none of them.
+    is_other = [bool(re.search(r"\d", one.texts[0])) for one in (row, *body)] == [
+        False,
+        *[True] * len(body),
+    ]
+    return is_named and is_first and (is_parted or is_other or (_are_alike(row) and is_unlike))
 
 
 def _are_alike(row: GridRow) -> bool:
@@ -132,6 +144,16 @@ def names_columns(rows: list[GridRow], has_labels: bool = False) -> bool:
         return not (is_mixed and _are_pairs([first, *body]))
     is_name = all(len(text.split()) <= 3 and not re.search(r"\d", text) for text in first.texts)
     return is_name and not is_mixed and len(body) >= _FEWEST_PAIRS
+
+
+def has_divided_headers(rows: list[GridRow]) -> bool:
+    """Whether it starts with merged cells over the names of their columns, marked or not."""
+    return (
+        len(rows) > 2
+        and len(rows[0].texts) > 1
+        and len({len(row.cells) for row in rows[:3]}) == 1
+        and _divides(rows[:1], rows[1], rows[2:])
+    )
 
 
 def _are_pairs(rows: list[GridRow]) -> bool:

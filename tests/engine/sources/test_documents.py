@@ -30,7 +30,7 @@ def test_html_passages_know_their_title_and_heading():
 
 
 def test_html_leaves_out_menus_scripts_and_struck_out_text():
-    html = """<div class="navheader">Prev Up</div><ul><li><a href="/">Home</a></ul>
+    html = """<div class="navheader">Prev Up</div><nav><a href="/">Home</a></nav>
         <script>x()</script><p><s>It is slow.</s> It is <a href="/f">fast</a> now.</p>"""
     assert text_of("a.html", html) == "It is fast now."
 

@@ -60,7 +60,7 @@ def read(request):
         ('<input value="11.4"><input type="hidden" value="7">', "11.4"),
         ("<select><option>red<option selected>blue</select>", "blue"),
         ('<input type="checkbox" checked>wet <input type="checkbox">dry', "☒ wet ☐ dry"),
-        ('12<span style="display:block">34</span>', "12 34"),
+        ('12<span style="display:block">34</span>', "12; 34"),
         ('85<a href="#lost">2</a>', "85^2"),
         ("<ruby>漢<rt>kan</rt></ruby>", "漢"),
     ],
