@@ -46,7 +46,7 @@ def drop_hidden(root: Element, names: Names) -> None:
         if "open" not in dialog.attrib:
             rewrite(dialog)
     for element in names.having(*_HIDDEN_CLASSES):
-        if not _SHOWN_ON_SOME_SCREENS.search(element.get("class", "")):
+        if _stays_hidden(element):
             element.set("hidden", element.get("hidden", ""))
     for table in root.findall("body//table[colgroup]"):
         _drop_columns(table)
@@ -61,6 +61,14 @@ def drop_hidden(root: Element, names: Names) -> None:
     for element in unseen:
         if _is_struck(element) or not (_unfolds(element, opened) or _is_page(element, whole)):
             _drop(element)
+
+
+def _stays_hidden(element: Element) -> bool:
+    """Scripts take such a class off again, so only a figure goes: prose may be a tab's."""
+    is_always = not _SHOWN_ON_SOME_SCREENS.search(element.get("class", ""))
+    is_small = element.tag not in BLOCKS or element.tag == "tr"
+    has_figure = element.tag in ("td", "th") or bool(re.search(r"\d", raw_text(element)))
+    return is_always and is_small and has_figure
 
 
 def _drop_columns(table: Element) -> None:
@@ -108,11 +116,7 @@ def _is_hidden(element: Element) -> bool:
         # A parent's size of zero only closes the gaps between children that set their own.
         or bool(_ZERO.fullmatch(style.get("font-size", "")) and not len(element))
         # With a transition, it is made to slide open.
-        or bool(
-            _ZERO.fullmatch(style.get("max-height", ""))
-            and "overflow" in style
-            and "transition" not in style
-        )
+        or bool(_ZERO.fullmatch(style.get("max-height", "")) and "transition" not in style)
     )
 
 

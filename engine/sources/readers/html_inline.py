@@ -52,6 +52,9 @@ def apply_styles(root: Element, names: Names) -> None:
         else:
             for part in _standing_apart(element):
                 _set_apart(part)
+    # What is drawn for the eye alone has a twin for screen readers beside it.
+    for drawn in filter(touches_figure, root.findall("body//span[@aria-hidden='true']")):
+        _set_apart(drawn)
     for small in root.iterfind("body//small"):
         small.tag = "sup" if _follows_figure(small) else small.tag
     for element in [*root.iterfind("body//*[@style]"), *root.iterfind("body//font[@face]")]:

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 _DECLARATION = re.compile(
     r"(?<![\w-])(display|visibility|position|left|top|text-indent|vertical-align|text-decoration(?:-line)?"
     r"|font-(?:size|family|weight)|list-style(?:-type)?|bottom|opacity|clip|max-height|gap|content"
-    r"|flex-direction|overflow(?=\s*:\s*hidden)|color(?=\s*:\s*transparent)"
+    r"|flex-direction|color(?=\s*:\s*transparent)"
     r"|transform(?=\s*:\s*translatey)|transition(?=\s*:[^;]*(?:height|all))"
     r"|(?:margin|padding)-(?:left|right)(?=\s*:[\s0.]*[1-9]))\s*:\s*([^;]*)",
     re.IGNORECASE,

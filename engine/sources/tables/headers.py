@@ -5,7 +5,14 @@ from itertools import takewhile
 from operator import eq
 from statistics import median
 
-from engine.sources.tables.cells import NO_VALUE, UNITS, are_periods, is_amount, is_figure
+from engine.sources.tables.cells import (
+    NO_VALUE,
+    UNITS,
+    are_periods,
+    is_amount,
+    is_figure,
+    is_period,
+)
 from engine.sources.tables.grid_rows import GridRow, Spanned, is_own
 from engine.text.units import is_unit
 
@@ -69,12 +76,9 @@ def _starts_table(row: GridRow, above: list[GridRow], body: list[GridRow], is_pa
     is_named = len(set(values)) == len(values) and not any(map(NO_VALUE.fullmatch, values))
     is_first = all(is_amount(one.texts[1]) for one in body) and not any(map(is_amount, values))
     is_unlike = not _are_alike(above[0]) or all(_ORIGIN.search(one.texts[0]) for one in above)
-    # Above dates or codes, a label without a digit is none of them.
-    is_other = [bool(re.search(r"\d", one.texts[0])) for one in (row, *body)] == [
-        False,
-        *[True] * len(body),
-    ]
-    return is_named and is_first and (is_parted or is_other or (_are_alike(row) and is_unlike))
+    is_over_dates = not is_period(row.texts[0]) and all(is_period(one.texts[0]) for one in body)
+    is_unlike = is_unlike or is_over_dates
+    return is_named and is_first and (is_parted or (_are_alike(row) and is_unlike))
 
 
 def _are_alike(row: GridRow) -> bool:

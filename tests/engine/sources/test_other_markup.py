@@ -32,6 +32,7 @@ def read(markup, name="a.html"):
         ('<span class="d-none">7001</span>42', "42"),
         ('<span class="hidden md:inline">about </span>42', "about 42"),
         ('<span class="sr-only">7001</span>42', "42"),
+        ('<span aria-hidden="true">9</span><span>9 badges</span>', "9; 9 badges"),
         ('<span style="opacity:0">7001</span>42', "42"),
         ('<span style="opacity:0">fading in</span>', "fading in"),
     ],
