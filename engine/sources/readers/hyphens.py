@@ -20,6 +20,8 @@ _OPENS_COMPOUND = re.compile(
     "|two|three|four|five|six|seven|eight|nine|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
 )
 _ENDS_COMPOUND = re.compile("based|related|specific|free|term|scale|driven|owned|level|known|old")
+# Automatic hyphenation breaks a word in about every tenth line. Without it, only compounds break.
+_LINES_FOR_EACH_BREAK = 40
 
 
 class Joiner:
@@ -30,6 +32,7 @@ class Joiner:
         self._parts = {part for word in self._words for part in word.split("-")}
         broken = re.findall(r"(\w+)[-‐]\n(\w+)", text.lower())
         self._breaks_words = sum(head + tail in self._words for head, tail in broken) > 1
+        self._seldom_breaks = text.count("\n") > _LINES_FOR_EACH_BREAK * max(len(broken), 1)
 
     def joined(self, upper: str, lower: str) -> str:
         last = upper[-200:].rpartition(" ")[2]
@@ -63,4 +66,4 @@ class Joiner:
         known = [part in self._parts and len(part) > 3 for part in (head, tail)]
         if self._breaks_words:
             return not all(known) and not (is_in_compound and {head, tail} <= self._parts)
-        return not any(known) and not is_in_compound
+        return not (any(known) or is_in_compound or self._seldom_breaks)
