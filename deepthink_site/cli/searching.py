@@ -23,6 +23,8 @@ from sessions_app.selectors.library import skipped_in
 
 _tell_once = cache(tell)
 
+_MOST_NAMED = 5
+
 
 def search(query: str, docs: Sequence[str], limit: int, as_json: bool, user: str | None) -> int:
     if not words(query):
@@ -58,6 +60,10 @@ def _tell_of_skipped_files(collection: Collection) -> None:
             tell(f"Skipped {'part of ' * (location in read)}{location}: {cause}", "yellow")
     for line in left_out_on_purpose(skipped, [collection.path], "", is_owner=True):
         tell(line)
+    by_ocr = collection.sources.filter(file__isnull=False).exclude(ocr_pages=[])
+    if names := list(by_ocr.order_by("location").values_list("location", flat=True)):
+        named = ", ".join(names[:_MOST_NAMED]) + ", and others" * (len(names) > _MOST_NAMED)
+        tell(f"OCR, which can misread, was used for scanned or garbled pages of {named}", "yellow")
 
 
 def _prepare(

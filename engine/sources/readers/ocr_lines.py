@@ -14,7 +14,7 @@ from engine.sources.readers.ocr_print import ink_of, stroke_width, type_size, wi
 
 _ILLEGIBLE = "[illegible]"
 _SURE = 0.8  # print scores over 0.9, and the patterns in a photograph mostly under 0.7
-_SLANT = 0.3  # degrees, at which a line drifts by a third of its height across a page
+_DRIFT = 0.2  # of a line's height, over its length; less is the imprecision of its outline
 _USUAL_PIXELS, _MOST_PIXELS = 1_200_000, 4_000_000  # of the copy in which lines are looked for
 _SMALLEST_LINE = 13  # pixels high in that copy
 
@@ -78,7 +78,8 @@ def _angle(pixels: Pixels, lines: list[Corners]) -> float:
     samples = [strip[:, : 12 * len(strip)] for strip in strips]
     if _legibility([np.rot90(sample, 2) for sample in samples]) > _legibility(samples):
         angle += 180
-    return angle if abs(angle) > _SLANT else 0
+    length, height = _sides(longest[0])
+    return angle if abs(np.radians(angle)) * length > _DRIFT * height else 0
 
 
 def _lengthwise(line: Corners) -> Corners:
