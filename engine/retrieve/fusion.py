@@ -5,7 +5,8 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
-_WEIGHT_OF_MEANING = 2 / 3  # a cosine varies about half as much as a share of the best word score
+_WEIGHT_OF_MEANING = 0.8  # cosines lie much closer together than shares of the best word score
+_LOWEST_FOR_BEST_WORDS = 5  # a vector hardly shows one name or code within a long passage
 _UNRELATED = 0.2  # the cosine up to which a passage that shares no word is not offered
 # A rank counts as 1 / (_DAMPING + rank), so that first place does not dwarf second.
 _DAMPING = 5
@@ -21,7 +22,9 @@ def fused(by_words: Mapping[Item, float], cosines: Mapping[Item, float]) -> list
         return _WEIGHT_OF_MEANING * meaning + (1 - _WEIGHT_OF_MEANING) * words
 
     near = (item for item, cosine in cosines.items() if cosine > _UNRELATED)
-    return sorted(dict.fromkeys([*by_words, *near]), key=score, reverse=True)
+    ranked = sorted(dict.fromkeys([*by_words, *near]), key=score, reverse=True)
+    exact = [item for item in ranked if by_words.get(item) == best_words][:1]
+    return list(dict.fromkeys([*ranked[: _LOWEST_FOR_BEST_WORDS - 1], *exact, *ranked]))
 
 
 def reranked(found: Sequence[Item], relevance: Sequence[float]) -> dict[Item, float]:

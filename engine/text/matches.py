@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.language import UNSPACED
@@ -50,6 +51,7 @@ def _words(text: str) -> Iterator[Match]:
                 yield Match(start, end, frozenset([unicodedata.normalize("NFKC", text[start:end])]))
 
 
+@lru_cache(maxsize=20_000)
 def _terms(text: str) -> frozenset[str]:
     bare = re.sub(f"[{_ACCENTS}]", "", unicodedata.normalize("NFD", text))
     return terms(unicodedata.normalize("NFC", bare))

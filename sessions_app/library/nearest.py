@@ -64,6 +64,7 @@ class _Signs:
         self._clear()
 
     def _clear(self) -> None:
+        self._state: object = None
         self._count = self._last = self._count_at_start = 0
         self._centre = np.zeros(self.size, np.float32)
         self._runs = np.zeros(0, np.int64)
@@ -71,9 +72,12 @@ class _Signs:
 
     def catch_up(self) -> None:
         """It starts again if runs were deleted, or if the centre is that of too few of them."""
-        total = vectors.count(self.collection, self.embedder)
-        if (total, vectors.last_run(self.collection, self.embedder)) == (self._count, self._last):
+        runs_in_all = sql("SELECT runs FROM library_sizes WHERE collection = %s", self.collection)
+        if (
+            state := (runs_in_all, vectors.last_run(self.collection, self.embedder))
+        ) == self._state:
             return
+        total = vectors.count(self.collection, self.embedder)
         kept = vectors.count(self.collection, self.embedder, self._last)
         if kept < self._count or total > 2 * self._count_at_start:
             self._clear()
@@ -81,8 +85,11 @@ class _Signs:
         runs, bits = [self._runs], [self._bits]
         for rows in self._new_rows():
             runs.append(np.repeat([r for r, _ in rows], [len(p) // self.size for _, p in rows]))
-            bits.append(self._bits_of(vectors.unpacked([p for _, p in rows], self.size)))
+            bits.append(
+                self._bits_of(vectors.unpacked([p for _, p in rows], self.size) - self._centre)
+            )
         self._runs, self._bits = np.concatenate(runs), np.concatenate(bits, axis=1)
+        self._state = state
 
     def nearest_runs(self, query: NDArray[np.float32], count: int) -> set[int]:
         if len(self._runs) <= count:
@@ -93,7 +100,10 @@ class _Signs:
         return set(self._runs[np.argpartition(distances, count)[:count]].tolist())
 
     def _mean(self, total: int) -> NDArray[np.float32]:
-        """Passages on one subject share a direction, and signs would otherwise tell only that."""
+        """Passages on one subject share a direction, and signs would otherwise tell only that.
+
+        Taking it from every passage changes no ranking. Taking it from the query would.
+        """
         rows = sql(
             "SELECT vectors FROM library_vectors WHERE collection = %s AND embedder = %s"
             " AND run %% %s = 0 LIMIT %s",
@@ -118,7 +128,7 @@ class _Signs:
 
     def _bits_of(self, rows: NDArray[np.float32]) -> NDArray[np.uint64]:
         """A column for each row, so that each step of a search runs through adjacent memory."""
-        above = np.pad(rows > self._centre, ((0, 0), (0, -self.size % 64)))
+        above = np.pad(rows > 0, ((0, 0), (0, -self.size % 64)))
         return np.ascontiguousarray(np.packbits(above, axis=1).view(np.uint64).T)
 
 

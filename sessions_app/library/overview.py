@@ -10,7 +10,7 @@ from engine.retrieve.fusion import reranked
 from engine.values import TextKind
 from sessions_app.models import Passage, Source
 
-_RERANKED = 16  # about 150 ms on two cores
+_RERANKED = 12  # about 120 ms on two cores
 _LONGEST_JOINED = 1900  # two whole passages
 _WIDEST_GAP = 4  # a blank line, or a space
 
@@ -30,11 +30,9 @@ def distinct(rows: Sequence[Passage], limit: int) -> list[Passage]:
     """The first `limit` results. A passage that adjoins a better one of its section joins it."""
     results: list[Passage] = []
     for row in rows:
-        if len(results) == limit:
-            break
         if earlier := next((one for one in results if _adjoin(one, row)), None):
             _extend(earlier, row)
-        else:
+        elif len(results) < limit:
             results.append(row)
     return results
 

@@ -33,7 +33,7 @@ class LibrarySearch:
     def overview(self, query: str, limit: int) -> list[Passage]:
         """For a person to scan."""
         vector = self._vector(query)
-        rows = self._best(query, vector, max(2 * limit, _CANDIDATES // 2))
+        rows = self._best(query, vector, max(2 * limit, _CANDIDATES))
         if vector and self.models and self.models.reranker:
             try:
                 rows = in_better_order(self.models.reranker, query, rows)

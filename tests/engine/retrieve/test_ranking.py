@@ -19,6 +19,11 @@ def test_a_passage_that_shares_neither_a_word_nor_meaning_is_not_offered():
     assert fused({}, {"far": 0.1, "near": 0.5}) == ["near"]
 
 
+def test_the_best_match_by_words_stays_among_the_first_five():
+    cosines = {"code": 0.05} | dict.fromkeys(range(20), 0.6)
+    assert fused({"code": 9}, cosines).index("code") == 4
+
+
 def test_a_passage_without_a_vector_loses_nothing_by_it():
     assert fused({"new": 9, "old": 8}, {"old": 0.7}) == ["new", "old"]
 
