@@ -18,7 +18,7 @@ from sessions_app.database import sql
 from sessions_app.library import vectors
 from sessions_app.models import Collection
 
-_SHORTLIST_FOR_EACH = 8
+_SHORTLIST_FOR_EACH = 5
 _RUNS_AT_ONCE = 2000
 _COLLECTIONS_KEPT = 256
 

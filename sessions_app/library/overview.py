@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models.functions import Substr
 
+from engine.evidence.tables.rows import is_table
 from engine.language import is_chinese
 from engine.ports import Ranker
 from engine.retrieve.fusion import reranked
@@ -38,7 +39,9 @@ def distinct(rows: Sequence[Passage], limit: int) -> list[Passage]:
 
 
 def _adjoin(one: Passage, other: Passage) -> bool:
-    if (one.source_id, one.heading, one.lead) != (other.source_id, other.heading, other.lead):
+    if (one.source_id, one.heading) != (other.source_id, other.heading):
+        return False
+    if one.lead != other.lead and (is_table(one.passage) or is_table(other.passage)):
         return False
     start, end = _span_of(one, other)
     gap = end - start - len(one.text) - len(other.text)
@@ -48,6 +51,7 @@ def _adjoin(one: Passage, other: Passage) -> bool:
 
 def _extend(row: Passage, neighbour: Passage) -> None:
     """Only in memory."""
+    row.lead = min(row, neighbour, key=lambda one: one.start).lead
     row.start, end = _span_of(row, neighbour)
     part = Substr("text", row.start + 1, end - row.start)
     row.text = Source.objects.values_list(part, flat=True).get(pk=row.source_id)

@@ -15,12 +15,12 @@ from engine.values import TextKind
 from sessions_app.database import sql, sql_for_each
 from sessions_app.models import Collection, Passage
 
-_RUNS_AT_ONCE = 12
+_RUNS_AT_ONCE = 30
 _OWN = "FROM library_vectors WHERE collection = %s AND embedder = %s"
 
 
 def add_next(collection: int, embedder: Embedder) -> bool:
-    """Embeds a few more passages, which takes about half a second. False if none was left."""
+    """Embeds a few more passages, which takes about a second. False if none was left."""
     runs = sql(
         "SELECT id, passages FROM library_runs WHERE collection = %s AND id > %s"
         f" ORDER BY id LIMIT {_RUNS_AT_ONCE}",

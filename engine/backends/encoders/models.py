@@ -11,6 +11,7 @@ from engine.backends.encoders.bert import Bert, Floats
 from engine.language import is_chinese
 
 _MAX_TOKENS = 256
+_MAX_RERANKED_TOKENS = 192  # most passages fit, and a person is waiting
 # English models have a few hundred Chinese characters in their vocabulary, and not this common one.
 _CHINESE_TOKEN = "据"
 
@@ -27,7 +28,9 @@ class SentenceEmbedder:
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
         """All zeros for Chinese, if the model cannot read it."""
-        return [vector.tolist() for vector in self._threads.map(self._vector, texts)]
+        longest_first = sorted(texts, key=len, reverse=True)  # so that the threads end together
+        made = dict(zip(longest_first, self._threads.map(self._vector, longest_first), strict=True))
+        return [made[text].tolist() for text in texts]
 
     def _vector(self, text: str) -> Floats:
         if is_chinese(text) and not self._bert.knows(_CHINESE_TOKEN):
@@ -39,7 +42,7 @@ class SentenceEmbedder:
 
 class CrossEncoder:
     def __init__(self, folder: Path, threads: int) -> None:
-        self._bert = Bert(folder, _MAX_TOKENS)
+        self._bert = Bert(folder, _MAX_RERANKED_TOKENS)
         self._threads = ThreadPoolExecutor(threads)
         if "classifier.weight" not in self._bert.head:
             raise ValueError("it is not a cross-encoder")
