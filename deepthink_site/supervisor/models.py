@@ -12,6 +12,7 @@ from sessions_app import configuration, variables
 _TUNING = {
     # By default a model's threads spin long for each other, and crawl when others want a core.
     "GOMP_SPINCOUNT": "5000",
+    "TOKENIZERS_PARALLELISM": "false",
     # And glibc hands each layer's buffers back to the kernel, only to fault them in again.
     "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
     "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20),

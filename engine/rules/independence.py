@@ -32,7 +32,7 @@ _SHARED_HOSTS = {
 }
 # What programs fill in where nobody has.
 _NOBODY = {"", "admin", "administrator", "anonymous", "author", "python-docx", "unknown", "user"}
-_SAME_TEXT = 0.85  # of the shorter text's words, in runs that both have
+_SAME_TEXT = 0.85  # of the shorter text's words, in the same order
 _CHANCE = 8  # words that two authors may well both write
 
 
@@ -85,4 +85,4 @@ def is_reprint(one: Passage, other: Passage) -> bool:
     if len(shorter) < _CHANCE:
         return shorter == longer
     runs = SequenceMatcher(None, shorter, longer, autojunk=False).get_matching_blocks()
-    return sum(run.size for run in runs if run.size > 1) >= _SAME_TEXT * len(shorter)
+    return sum(run.size for run in runs) >= _SAME_TEXT * len(shorter)

@@ -39,9 +39,7 @@ class Bert:
         self._places = weights["embeddings.position_embeddings.weight"].astype(np.float32)
         self._types = weights["embeddings.token_type_embeddings.weight"].astype(np.float32)
         self.head = {n: w for n, w in weights.items() if n.startswith(("pooler.", "classifier."))}
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(min(max_tokens, len(self._places)))
+        self._tokenizer = _tokenizer(folder / "tokenizer.json", min(max_tokens, len(self._places)))
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(_model(weights, config), options)
@@ -49,13 +47,21 @@ class Bert:
     def knows(self, token: str) -> bool:
         return self._tokenizer.token_to_id(token) is not None
 
-    def states(self, text: str, second: str | None = None) -> Floats:
-        """A vector for each token."""
-        tokens = self._tokenizer.encode(text, second)
+    def states(self, text: str | tuple[str, ...]) -> Floats:
+        """A vector for each token of a text, or of a pair of texts."""
+        [tokens] = self._tokenizer.encode_batch([text])
         ids = tokens.ids
         summed = self._words[ids] + self._places[: len(ids)] + self._types[tokens.type_ids]
         states: Floats = self._session.run(None, {INPUT: summed[np.newaxis]})[0][0]
         return states
+
+
+def _tokenizer(file: Path, max_tokens: int) -> Any:
+    """In a way that tokenizers 1 takes, and so does the 0.23 that the local extra needs."""
+    cut = {"direction": "Right", "max_length": max_tokens, "strategy": "LongestFirst", "stride": 0}
+    described = json.loads(file.read_bytes()) | {"padding": None, "truncation": cut}
+    tokenizer = Tokenizer.from_str(json.dumps(described))
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
 def _mapped(file: Path) -> Weights:

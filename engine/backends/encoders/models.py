@@ -51,6 +51,6 @@ class CrossEncoder:
         return [{"relevance": logit} for logit in self._threads.map(self._logit, pairs)]
 
     def _logit(self, pair: Sequence[str]) -> float:
-        head, first = self._bert.head, self._bert.states(*pair)[0]
+        head, first = self._bert.head, self._bert.states(tuple(pair))[0]
         pooled = np.tanh((head["pooler.dense.weight"] * first).sum(1) + head["pooler.dense.bias"])
         return float((head["classifier.weight"][0] * pooled).sum() + head["classifier.bias"][0])
