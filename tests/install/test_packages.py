@@ -153,7 +153,8 @@ def test_make_run_installs_the_pinned_releases_and_researches(checkout, deepthin
         return output_of(*command, *arguments, cwd=checkout, env=env)
 
     make("install", env=os.environ | {"PIP_NO_COMPILE": "0"})  # pip reads 0 as "do not compile"
-    frozen = output_of(checkout / ".venv/bin/pip", "freeze", "--exclude-editable")
+    unpinned = ("--exclude-editable", "--exclude", "tokenizers")  # the Makefile says why
+    frozen = output_of(checkout / ".venv/bin/pip", "freeze", *unpinned)
     assert pins(frozen) <= pins((checkout / "constraints.txt").read_text())
 
     fresh = {"DEEPTHINK_HOME": str(docs.with_name("new")), "DATABASE_URL": "", "REDIS_URL": ""}
