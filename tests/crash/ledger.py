@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from tests.crash.rig import moment
 
 _SCHEMA = re.compile(r"\nJSON schema of the reply: .*\n?")
-_SECONDS = re.compile(r"\d+ of \d+ s\b")
+_SECONDS = re.compile(r"\d+ of \d+ s\b|\d+ min\b")
 _OF_JOBS = "JOIN sessions_app_job job ON job.id = own.job_id WHERE job.session_id = ?"
 _OF_TASKS = "JOIN sessions_app_task task ON task.id = own.task_id WHERE task.session_id = ?"
 _QUERIES = {
