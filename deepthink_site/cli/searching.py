@@ -7,7 +7,6 @@ from deepthink_site.cli.embedding import embed_all, running_search_models
 from deepthink_site.cli.output import result, result_json, tell
 from deepthink_site.cli.progress import ProgressLine
 from engine.errors import BadInput, Outage
-from engine.language import is_chinese
 from engine.sources.ocr_marks import ocr_mark
 from engine.text.sentences import one_line
 from engine.text.terms import words
@@ -15,7 +14,7 @@ from sessions_app.actions.accounts import terminal_user
 from sessions_app.actions.collections import add_folder
 from sessions_app.actions.library import refresh
 from sessions_app.library.search import LibrarySearch
-from sessions_app.library.search_models import ENGLISH, SearchModels
+from sessions_app.library.search_models import SearchModels
 from sessions_app.models import Collection
 from sessions_app.selectors.disclosure import ON_PURPOSE, left_out_on_purpose
 from sessions_app.selectors.hits import Hit
@@ -73,7 +72,7 @@ def _prepare(
         embed_all(collections, models, line)
     except Outage as outage:
         _warn(outage)
-    if is_chinese(query) and models.embedder.name == ENGLISH:
+    if models.leave_out(query):
         tell("Chinese is searched by its words. For meaning, set DEEPTHINK_EMBEDDER=multilingual.")
 
 

@@ -73,9 +73,8 @@ class _Signs:
     def catch_up(self) -> None:
         """It starts again if runs were deleted, or if the centre is that of too few of them."""
         runs_in_all = sql("SELECT runs FROM library_sizes WHERE collection = %s", self.collection)
-        if (
-            state := (runs_in_all, vectors.last_run(self.collection, self.embedder))
-        ) == self._state:
+        state = runs_in_all, vectors.last_run(self.collection, self.embedder)
+        if state == self._state:
             return
         total = vectors.count(self.collection, self.embedder)
         kept = vectors.count(self.collection, self.embedder, self._last)

@@ -6,6 +6,7 @@ from django.conf import settings
 
 from engine.backends.llm.embeddings import ServerEmbedder
 from engine.backends.local.client import LocalEmbedder, LocalRanker, ModelProcess
+from engine.language import is_chinese
 from engine.ports import Embedder
 from sessions_app import configuration
 
@@ -22,6 +23,10 @@ _OF_SERVER = "server:"
 class SearchModels:
     embedder: Embedder
     reranker: LocalRanker | None
+
+    def leave_out(self, query: str) -> bool:
+        """Whether it is Chinese, which the default embedder does not know."""
+        return self.embedder.name == ENGLISH and is_chinese(query)
 
 
 def are_wanted() -> bool:

@@ -10,13 +10,11 @@ from django.urls import reverse
 
 from engine.errors import Outage
 from engine.evidence.tables.rows import is_table
-from engine.language import is_chinese
 from engine.sources.passages import page_at
 from engine.text.matches import Match, matches_in, variety
 from sessions_app.library.embedding import Coverage, coverage
 from sessions_app.library.search import LibrarySearch
-from sessions_app.library.search_models import ENGLISH, search_models
-from sessions_app.library.versions import old_versions
+from sessions_app.library.search_models import search_models
 from sessions_app.model_process import shared_models
 from sessions_app.models import Collection, Passage
 
@@ -101,7 +99,7 @@ def hits_in(
     on_outage: Callable[[Outage], None] = lambda _: None,
 ) -> list[Hit]:
     query, models = query[:MAX_QUERY_CHARACTERS], search_models(shared_models(), for_person=True)
-    rows = LibrarySearch(collections, old_versions, models, on_outage).overview(query, _HITS)
+    rows = LibrarySearch(collections, models=models, on_outage=on_outage).overview(query, _HITS)
     return [Hit(row, query) for row in rows]
 
 
@@ -113,7 +111,7 @@ def meaning_in(collections: Sequence[Collection]) -> Coverage | None:
 
 def leaves_out_chinese(query: str) -> bool:
     models = search_models(shared_models())
-    return models is not None and models.embedder.name == ENGLISH and is_chinese(query)
+    return models is not None and models.leave_out(query)
 
 
 def marked(text: str, query: str) -> Parts:
