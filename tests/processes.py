@@ -32,6 +32,14 @@ def is_gone(process):
     return True
 
 
+def kill(*processes):
+    """One may be gone by its turn, since children end with their parent."""
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    wait_for(lambda: all(map(is_gone, processes)))
+
+
 class Installation:
     command = COMMAND
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import psycopg
 
-from tests.processes import is_gone, wait_for
+from tests.processes import kill, wait_for
 
 _DEBIAN = sorted(Path("/usr/lib/postgresql").glob("*/bin"))[-1:]
 _PATH = os.pathsep.join([os.environ["PATH"], *map(str, _DEBIAN)])
@@ -25,13 +25,6 @@ def free_ports(count):
 
 def free_port():
     return free_ports(1)[0]
-
-
-def kill(*processes):
-    for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
-    wait_for(lambda: all(map(is_gone, processes)))
 
 
 def _program(name):

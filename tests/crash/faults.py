@@ -5,8 +5,7 @@ from contextlib import suppress
 
 import psutil
 
-from tests.processes import is_gone, wait_for
-from tests.services import kill
+from tests.processes import is_gone, kill, wait_for
 
 
 def kill_worker(rig, rng):

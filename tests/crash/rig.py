@@ -12,8 +12,8 @@ import psycopg
 
 from engine.options import Role
 from tests import samples
-from tests.processes import Installation, wait_for
-from tests.services import free_port, kill
+from tests.processes import Installation, kill, wait_for
+from tests.services import free_port
 
 
 class Rig:

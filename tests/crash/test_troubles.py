@@ -7,9 +7,9 @@ import pytest
 
 from tests.crash import ledger
 from tests.crash.rig import Rig
-from tests.processes import Installation, wait_for
+from tests.processes import Installation, kill, wait_for
 from tests.samples import GOAL, ON_DISK
-from tests.services import Postgres, kill
+from tests.services import Postgres
 
 pytestmark = pytest.mark.crash
 

@@ -9,7 +9,7 @@ import threading
 import pytest
 
 from tests.fakes import thread
-from tests.processes import is_gone, wait_for
+from tests.processes import is_gone, kill, wait_for
 from tests.samples import BACKUPS, GOAL, ON_DISK, RETENTION, SPEED
 
 QUICK = ("--depth", "quick")
@@ -119,8 +119,7 @@ def test_a_stopped_run_leaves_no_process_and_resumes(deepthink, docs, model_serv
 def test_a_run_outlives_its_workers(deepthink, docs, held):
     run = deepthink.start(GOAL, "--docs", docs, *QUICK, "--auto", "--json")
     assert held.wait(60)
-    for child in run.children(recursive=True):
-        child.kill()
+    kill(*run.children(recursive=True))
     out, err = run.communicate(timeout=90)
     session, log = json.loads(out), (deepthink.home / "deepthink.log").read_text()
     assert session["status"] == "completed"
