@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 from deepthink_site.cli.output import tell
-from deepthink_site.supervisor.models import model_process, runs_local_llm_or_judge
+from deepthink_site.supervisor.models import models_for_command, runs_local_llm_or_judge
 from engine.backends.local.client import ModelProcess
 from engine.errors import BadInput, Unreadable
 from engine.ports import Judge, Reply
@@ -50,9 +50,8 @@ def running_models() -> Iterator[ModelProcess]:
             told.add(message)
             tell(message, "dim")
 
-    with model_process(runs_local_llm_or_judge()) as process:
-        url, key = (process.url, process.key) if process else ("", "")
-        yield ModelProcess(url, key, progress)
+    with models_for_command(runs_local_llm_or_judge(), progress) as process:
+        yield process
 
 
 def _text(file: BinaryIO) -> str:

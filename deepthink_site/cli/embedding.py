@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from deepthink_site.cli.progress import ProgressLine
-from deepthink_site.supervisor.models import model_process
-from engine.backends.local.client import ModelProcess
+from deepthink_site.supervisor.models import models_for_command
 from engine.errors import Outage
 from sessions_app.library.embedding import coverage, embed_some
 from sessions_app.library.search_models import SearchModels, are_wanted, search_models
@@ -17,9 +16,8 @@ _TOLD_AFTER_SECONDS = 1  # a few files take no time worth mentioning
 
 @contextmanager
 def running_search_models(line: ProgressLine) -> Iterator[SearchModels | None]:
-    with model_process(are_wanted()) as started:
-        url, key = (started.url, started.key) if started else ("", "")
-        yield search_models(ModelProcess(url, key, line.show), for_person=True)
+    with models_for_command(are_wanted(), line.show) as process:
+        yield search_models(process, for_person=True)
 
 
 def embed_all(collections: Sequence[Collection], models: SearchModels, line: ProgressLine) -> None:

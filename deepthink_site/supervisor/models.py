@@ -2,11 +2,12 @@
 
 import secrets
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from deepthink_site.supervisor.process import Child
+from engine.backends.local.client import ModelProcess
 from sessions_app import configuration, variables
 
 _TUNING = {
@@ -45,6 +46,16 @@ def model_process(is_wanted: bool, restarted: bool = False) -> Iterator[Models |
             listener.close()
         with child:
             yield Models(child, url, key)
+
+
+@contextmanager
+def models_for_command(
+    is_wanted: bool, on_progress: Callable[[str, float | None], None]
+) -> Iterator[ModelProcess]:
+    """For a command that runs no workers. It has no address if it is not wanted."""
+    with model_process(is_wanted) as started:
+        url, key = (started.url, started.key) if started else ("", "")
+        yield ModelProcess(url, key, on_progress)
 
 
 def runs_local_llm_or_judge(for_server: bool = False) -> bool:
