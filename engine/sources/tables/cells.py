@@ -24,7 +24,7 @@ _FIGURE = re.compile(
 _LOOKS_LIKE_FIGURE = re.compile(
     r"\W*000s?\W*|\d[QH]|\d\d? (?:Ja|Fe|Ma|Ap|Ju|Au|Se|Oc|No|De)[a-z]+|\d\d?\.\d\d?\.\d{4}"
 )
-_PERIOD = re.compile(rf"{YEAR.pattern}|\bFY ?\d\d\b|\b[QH][1-4]\b")
+PERIOD = re.compile(rf"{YEAR.pattern}|\bFY ?\d\d\b|\b[QH][1-4]\b")
 
 
 def is_figure(text: str) -> bool:
@@ -39,7 +39,7 @@ def is_amount(text: str) -> bool:
 
 
 def is_period(text: str) -> bool:
-    return bool(_PERIOD.search(text))
+    return bool(PERIOD.search(text))
 
 
 def are_periods(texts: Sequence[str]) -> bool:

@@ -1,17 +1,17 @@
 """Which rows at the top of a table are titles and metadata, and which are headers."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from operator import eq
 from statistics import median
 
 from engine.sources.tables.cells import (
     NO_VALUE,
+    PERIOD,
     UNITS,
     are_periods,
     is_amount,
     is_figure,
-    is_period,
 )
 from engine.sources.tables.grid_rows import GridRow, Spanned, is_own
 from engine.text.units import is_unit
@@ -25,6 +25,12 @@ _FEWEST_PAIRS = 3
 _COLONS = (":", "：")
 _STATES = re.compile(r"[^\d:：]{2,30}(?:: |：)\S")
 _DATE = re.compile(r"\d[-./年]\d\d?[-./月]\d")
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_TIME = re.compile(
+    rf"{_DATE.pattern}|{PERIOD.pattern}|\d:\d\d|\d[月日]"
+    r"|^(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:r?uary|ch|il|[ey]|ust|t|\w+ber)?\b",
+    re.I,
+)
 # Where the form of two lines is the same, only their words tell which is about the table.
 _ORIGIN = re.compile(
     r"\w (?:by|on|at|for|from)$|^(?:author|source|title|report|owner)$"
@@ -76,9 +82,21 @@ def _starts_table(row: GridRow, above: list[GridRow], body: list[GridRow], is_pa
     is_named = len(set(values)) == len(values) and not any(map(NO_VALUE.fullmatch, values))
     is_first = all(is_amount(one.texts[1]) for one in body) and not any(map(is_amount, values))
     is_unlike = not _are_alike(above[0]) or all(_ORIGIN.search(one.texts[0]) for one in above)
-    is_over_dates = not is_period(row.texts[0]) and all(is_period(one.texts[0]) for one in body)
-    is_unlike = is_unlike or is_over_dates
+    if is_named and _are_alike(row) and _starts_series(row, above, body):
+        return True
     return is_named and is_first and (is_parted or (_are_alike(row) and is_unlike))
+
+
+def _starts_series(row: GridRow, above: list[GridRow], body: list[GridRow]) -> bool:
+    """Whether dates, times or even steps label the figures below it, and nothing down to it."""
+    labels = [one.texts[0] for one in body]
+    numbers = [float(label) for label in labels if _NUMBER.fullmatch(label)]
+    is_even = len(numbers) > 2 and len({round(b - a, 6) for a, b in pairwise(numbers)}) == 1
+    is_series = is_even or all(map(_TIME.search, labels[:-1] or labels))  # a total may end it
+    earlier = [one.texts[0] for one in (*above, row)]
+    is_start = not any(_TIME.search(label) or is_figure(label) for label in earlier)
+    are_units = _names_figures(row, body) or all(len(text.encode()) < 4 for text in row.texts)
+    return is_series and is_start and _has_figures(body) and not are_units
 
 
 def _are_alike(row: GridRow) -> bool:

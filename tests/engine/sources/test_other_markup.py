@@ -94,6 +94,11 @@ def test_a_short_web_page_keeps_its_filled_form():
         ("Exported by,Ann\nPort,Cargo", "Alder", "| Port | Cargo |"),
         ("导出人,张三\n港口,货量", "东港", "| 港口 | 货量 |"),
         ("Station,Alder\nMonth,Rain", "2024-01", "| Month | Rain |"),
+        ("Station,Alder\nMonth,Rain", "March", "| Month | Rain |"),
+        ("Station,4471\nHeight,120\nTime,Level", "08:00", "| Time | Level |"),
+        ("Station,Alder\nDepth,Warmth\n0,9\n5,8\n10,7", "Mean", "| Depth | Warmth |"),
+        ("Time,Level\ns,m", "08:00", "| Time | Level |"),
+        ("Dose,Response\nControl,Absent\n2,9", "5", "| Dose | Response |"),
         ("Port,Cargo\nCedar,Closed", "Alder", "| Port | Cargo |"),
     ],
 )
