@@ -44,11 +44,12 @@ class Sheet:
 
 
 _XLSX = {"plain": {}, "bold": {"b": True}, "struck": {"strike": True}}
-_XLSX |= {"raised": {"vertAlign": "superscript"}, "symbol": {}}
+_XLSX |= {"raised": {"vertAlign": "superscript"}, "symbol": {}, "white": {"color": "FFFFFF"}}
 _XLS = {"plain": "height 200", "bold": "bold on", "struck": "struck_out on"}
-_XLS |= {"raised": "escapement superscript", "symbol": "name Symbol"}
+_XLS |= {"raised": "escapement superscript", "symbol": "name Symbol", "white": "colour white"}
 _ODS = {"plain": "", "bold": 'fo:font-weight="bold"', "symbol": 'style:font-name="Symbol"'}
 _ODS |= {"struck": 'style:text-line-through-style="solid"', "raised": 'style:text-position="super"'}
+_ODS |= {"white": 'fo:color="#ffffff"'}
 
 
 def _saved(book):

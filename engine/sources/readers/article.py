@@ -9,6 +9,7 @@ from engine.sources.document import Document, Paragraph, from_paragraphs
 from engine.sources.readers.article_text import main_text
 from engine.sources.readers.html import as_seen, has_text
 from engine.sources.readers.html_blocks import blocks_of
+from engine.sources.readers.html_colours import drop_blended
 from engine.sources.readers.html_tree import parse_html
 from engine.sources.readers.metadata import Metadata, metadata_of
 from engine.sources.readers.walls import refuse_wall
@@ -25,6 +26,7 @@ def read_article(html: str) -> Document:
     # A page that scripts draw often carries its text for search engines too.
     spares = [one.text or "" for one in root.iter("noscript")]
     spares.append("" if about.is_paid else about.body.replace("\n", "<p>"))
+    drop_blended(root)
     document, surroundings = _read(root, about)
     if len(document.text) < _SHELL and len(spare := max(spares, key=len)) > _SHELL:
         other, _ = _read(parse_html(spare), about)

@@ -13,6 +13,7 @@ from engine.errors import Unreadable
 from engine.sources.document import Document, from_paragraphs
 from engine.sources.readers.dates import loose_date
 from engine.sources.readers.html import has_text, html_parts
+from engine.sources.readers.html_colours import drop_blended
 from engine.sources.readers.html_tree import HEADINGS, Element, parse_html, words
 from engine.sources.readers.metadata import byline
 from engine.sources.readers.office import opening
@@ -106,7 +107,9 @@ class _Book:
         if name not in self._names:
             self._notices.append(f"its part {name} is missing")
             return etree.Element("div")
-        body = parse_html(self._styled(name))[-1]
+        page = parse_html(self._styled(name))
+        drop_blended(page, has_linked_sheets=True)
+        body = page[-1]
         body.tag = "div"
         for element in body.iter():
             if anchor := element.get("id") or element.get("name"):

@@ -12,6 +12,8 @@ from lxml import etree
 from engine.sources.document import Document, Paragraph, from_paragraphs
 from engine.sources.marks import with_footnotes
 from engine.sources.readers.html_blocks import blocks_of, paragraphs_of
+from engine.sources.readers.html_colours import drop_blended
+from engine.sources.readers.html_counters import count
 from engine.sources.readers.html_footnotes import find_footnotes, place_footnotes
 from engine.sources.readers.html_formulas import write_formulas
 from engine.sources.readers.html_hidden import drop_hidden
@@ -34,8 +36,9 @@ def read_html(data: bytes) -> Document:
     return html_document(decode_html(data))
 
 
-def html_document(html: str) -> Document:
+def html_document(html: str, has_linked_sheets: bool = False) -> Document:
     root = parse_html(html)
+    drop_blended(root, has_linked_sheets)
     meta = {
         (element.get("name") or element.get("property") or "").lower(): element.get("content", "")
         for element in root.iter("meta")
@@ -69,6 +72,7 @@ def html_paragraphs(root: Element) -> Iterator[Paragraph]:
 def as_seen(root: Element) -> Element:
     """Changes the tree so that its text is what a reader of the page sees."""
     names = Names(root)
+    count(root)
     write_formulas(root, names)
     drop_hidden(root, names)
     apply_styles(root, names)

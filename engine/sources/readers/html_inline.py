@@ -3,6 +3,7 @@
 import re
 
 from engine.sources.marks import lowered, raised
+from engine.sources.readers.html_counters import COUNTED
 from engine.sources.readers.html_styles import properties
 from engine.sources.readers.html_tree import (
     Element,
@@ -15,7 +16,7 @@ from engine.sources.readers.html_tree import (
     touches_figure,
     words,
 )
-from engine.sources.readers.numerals import numbered_like
+from engine.sources.readers.numerals import CSS_STYLES, in_css_style
 from engine.sources.readers.symbol_fonts import in_unicode
 
 FILLED = "deepthink-filled"
@@ -33,9 +34,6 @@ _CROSS = re.compile(
 )
 _FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|svg|webp)$", re.IGNORECASE)
 _WITHOUT_VALUE = ("hidden", "password", "submit", "button", "reset", "image", "search", "file")
-_STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
-_STYLES |= {"lower-roman": "i", "upper-roman": "I", "loweralpha": "a", "upperalpha": "A"}
-_STYLES |= {"cjk-ideographic": "一", "simp-chinese-informal": "一", "decimal-leading-zero": "01"}
 
 
 def apply_styles(root: Element, names: Names) -> None:
@@ -216,6 +214,9 @@ def _value(field: Element) -> str:
 
 def number_lists(root: Element) -> None:
     """Text cites a step or a clause by its number."""
+    for element in root.iterfind(f"body//*[@{COUNTED}]"):
+        if _has_text(element) or element.tag in ("td", "th"):
+            prefix(element, f"{element.get(COUNTED, '').strip()} ")
     for listing in list(root.iter("ol")):
         listing.tag, items = "ul", listing.findall("li")
         step = -1 if "reversed" in listing.attrib else 1
@@ -223,7 +224,7 @@ def number_lists(root: Element) -> None:
         for item in items:
             number = _whole(item.get("value", ""), number)
             if (kind := _numbering(item) or _numbering(listing)) != "none" and _has_text(item):
-                prefix(item, f"{_spelt(number, kind)}. ")
+                prefix(item, f"{in_css_style(number, kind)}. ")
             number += step
 
 
@@ -239,14 +240,7 @@ def _numbering(element: Element) -> str:
     style = properties(element.get("style", ""))
     named = (style.get("list-style-type") or style.get("list-style", "")).split()
     # A list without markers mostly has its numbers drawn by a counter, or typed.
-    if "none" in named:
+    if "none" in named or COUNTED in element.attrib:
         return "none"
     named += element.get("class", "").split()
-    return next((_STYLES[name] for name in named if name in _STYLES), element.get("type", ""))
-
-
-def _spelt(number: int, kind: str) -> str:
-    if kind in ("a", "A") and number > 26:  # a browser goes on with aa and ab, unlike Word
-        rounds, place = divmod(number - 1, 26)
-        return _spelt(rounds, kind) + numbered_like(kind, place + 1)
-    return numbered_like(kind, number)
+    return next((name for name in named if name in CSS_STYLES), element.get("type", ""))

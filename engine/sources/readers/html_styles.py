@@ -7,10 +7,18 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
+UNSURE = "unsure-colours"
+"""A property of our own, for an element whose colours depend on more than is worked out here."""
+EFFECTS = (UNSURE, "text-shadow", "-webkit-text-stroke", "-webkit-text-stroke-width", "filter")
+EFFECTS += ("-webkit-text-fill-color", "mix-blend-mode", "animation", "animation-name")
+"""With any of these, text may show on its own colour."""
+
 _DECLARATION = re.compile(
     r"(?<![\w-])(display|visibility|position|left|top|text-indent|vertical-align|text-decoration(?:-line)?"
-    r"|font-(?:size|family|weight)|list-style(?:-type)?|bottom|opacity|clip|max-height|gap|content"
-    r"|flex-direction|color(?=\s*:\s*transparent)"
+    r"|font-(?:size|family|weight)|list-style(?:-type)?|bottom|opacity|clip|max-height|gap"
+    r"|(?:before-)?(?:content|counter-(?:reset|increment|set))|flex-direction|grid-(?:area|row)"
+    rf"|color|background(?:-color|-image)?|{'|'.join(EFFECTS)}"
+    r"|margin(?:-top|-bottom)?(?=\s*:[^;]*-\.?\d)"
     r"|transform(?=\s*:\s*translatey)|transition(?=\s*:[^;]*(?:height|all))"
     r"|(?:margin|padding)-(?:left|right)(?=\s*:[\s0.]*[1-9]))\s*:\s*([^;]*)",
     re.IGNORECASE,
@@ -19,14 +27,24 @@ _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _RULE = re.compile(r"([^{}]*)(?:\{([^{}]*)\}|(\{)|\}|\Z)")
 _CLASS_OR_ID = re.compile(r"[.#]([\w-]+)(?![\w\\-])")
 _SHOWS = re.compile(r"display:(?!none)|visibility:visible|max-height:(?!0)")
-_GENERATED = re.compile(r"::?(?:before|after)$")
+_GENERATED = re.compile(r"::?(before|after|marker|first-line|first-letter)$")
+_PAINTS = re.compile(r"color:|background")
+# A dark scheme, or a shadow that fills a box.
+_UNFOLLOWED = re.compile(r"(?<!-)color-scheme\s*:[^;}]*dark|shadow\s*:[^;}]*inset[^;}]*\d{3}")
+_ALWAYS = re.compile(r"@layer|@media\s+(?:.*,\s*)?(?:screen|all)\s*(?:,|$)")
+_ONLY_PRINT = re.compile(r"@media\s+(?:only\s+)?print[^,]*$")
+_ONLY_PAINTS = re.compile(rf"(?:(?:color:|background|{UNSURE})[^;]*;)+")
+_ALL_UNSURE = ("body", f"{UNSURE}:1;")
 _MOST_RULES = 2000
 
 
 def sheet_styles(page: LexborHTMLParser) -> dict[int, str]:
     """What the page's own style sheets declare for each node, with the strongest last."""
-    sheets = (one for one in page.css("style") if one.attributes.get("media") != "print")
-    rules = list(_rules(_COMMENT.sub("", "\n".join(sheet.text() for sheet in sheets))))
+    sheets = (
+        f"@media {one.attributes.get('media') or 'all'}{{{_COMMENT.sub('', one.text())}}}"
+        for one in page.css("style")
+    )
+    rules = [rule for sheet in sheets for rule in _rules(sheet)]
     if not rules:
         return {}
     used = {
@@ -41,6 +59,8 @@ def sheet_styles(page: LexborHTMLParser) -> dict[int, str]:
         if used.issuperset(_CLASS_OR_ID.findall(re.split(r"[(\[]", selector)[0]))
     ]
     styles: defaultdict[int, str] = defaultdict(str)
+    if len(rules) > _MOST_RULES:  # those that only give colours are the first to go
+        rules = [_ALL_UNSURE, *(rule for rule in rules if not _ONLY_PAINTS.fullmatch(rule[1]))]
     for selector, declared in sorted(rules[:_MOST_RULES], key=lambda rule: _specificity(rule[0])):
         try:
             nodes = page.css(selector)
@@ -53,30 +73,43 @@ def sheet_styles(page: LexborHTMLParser) -> dict[int, str]:
 
 def _rules(sheet: str) -> Iterator[tuple[str, str]]:
     conditions: list[str] = []
+    if _UNFOLLOWED.search(sheet):
+        yield _ALL_UNSURE
     for found in _RULE.finditer(sheet):
         head = found[1].rpartition(";")[2].strip()
         if found[3]:
             conditions.append(head)
+            if not head.startswith("@") or _declarations(found[1].rpartition(";")[0]):
+                yield _ALL_UNSURE  # a rule with rules within it, whose own declarations are lost
         elif found[2] is None:
             del conditions[-1:]
-        elif not any("print" in condition for condition in conditions):
+        elif not any(map(_ONLY_PRINT.match, conditions)):
             declared = [f"{name}:{value.strip()};" for name, value in _declarations(found[2])]
             # What only some screens hide can still be seen.
-            if any(not re.match(r"@layer|@media\s+(screen|all)$", one) for one in conditions):
-                declared = list(filter(_SHOWS.match, declared))
+            if not all(map(_ALWAYS.match, conditions)):
+                declared = _at_times(declared)
             for selector in re.split(r",(?![^()]*\))", head) if declared else ():
                 yield from (rule for rule in _applied(selector.strip(), declared) if rule[1])
 
 
 def _applied(selector: str, declared: list[str]) -> Iterator[tuple[str, str]]:
-    if _GENERATED.search(selector):  # the rest styles the added sign, and not its element
-        signs = (one for one in declared if one.startswith("content:"))
-        yield _GENERATED.sub("", selector), "".join(signs)
+    if part := _GENERATED.search(selector):  # the rest styles the added sign, and not its element
+        kept = [one for one in declared if one.startswith("content:")]
+        if part[1] in ("before", "marker"):
+            kept += [f"before-{one}" for one in declared if one.startswith(("content", "counter"))]
+        if any(one.startswith("background") for one in declared):
+            kept.append(f"{UNSURE}:1;")
+        yield _GENERATED.sub("", selector), "".join(kept)
         return
     yield selector, "".join(declared)
     # What a click shows can be seen.
     if (clicked := re.sub(r":(?:checked|target)\b", ":not(html)", selector)) != selector:
-        yield clicked, "".join(filter(_SHOWS.match, declared))
+        yield clicked, "".join(_at_times(declared))
+
+
+def _at_times(declared: list[str]) -> list[str]:
+    """What counts of a rule that does not always apply."""
+    return [*filter(_SHOWS.match, declared), *[f"{UNSURE}:1;"] * any(map(_PAINTS.match, declared))]
 
 
 def _specificity(selector: str) -> tuple[int, int, int]:
@@ -85,7 +118,8 @@ def _specificity(selector: str) -> tuple[int, int, int]:
 
 
 def _declarations(style: str) -> list[tuple[str, str]]:
-    return _DECLARATION.findall(style.lower())
+    found = ((name.lower(), value) for name, value in _DECLARATION.findall(style))
+    return [(name, value if "counter" in value else value.lower()) for name, value in found]
 
 
 @lru_cache(maxsize=1024)

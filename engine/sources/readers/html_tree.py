@@ -53,6 +53,11 @@ def parse_html(text: str) -> Element:
     root = etree.HTMLParser().makeelement("html")
     styles = sheet_styles(page)
     level = [(page.root, root)] if page.root else []
+    if page.root:
+        root.set(
+            "style",
+            tidy(styles.get(page.root.mem_id, "") + (page.root.attributes.get("style") or "")),
+        )
     for _ in range(_DEEPEST):
         level = [inner for pair in level for inner in _copy_children(*pair, styles)]
         if not level:
@@ -92,7 +97,7 @@ def _copy_children(
         if node.is_element_node:
             last = _copy(node, parent)
             if styles and node.mem_id in styles:
-                last.set("style", styles[node.mem_id] + last.get("style", ""))
+                last.set("style", tidy(styles[node.mem_id]) + last.get("style", ""))
             inner = node.first_child
             if inner is not None and inner.next is None and not inner.is_element_node:
                 _append(last, None, inner.text_content or "")  # as in most elements

@@ -63,7 +63,10 @@ def read_web_archive(data: bytes) -> Document:
     if page is None:
         raise Unreadable("it holds no web page")
     sheets = (_text(part) for part in message.walk() if part.get_content_type() == "text/css")
-    document = html_document(_text(page) + "".join(f"<style>{one}</style>" for one in sheets))
+    document = html_document(
+        _text(page) + "".join(f"<style>{one}</style>" for one in sheets),
+        has_linked_sheets=True,
+    )
     location = _header(page, "Content-Location")
     return replace(document, url=document.url or location * location.startswith("http"))
 

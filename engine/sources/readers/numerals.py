@@ -35,6 +35,18 @@ _ALPHABETS = {
 _BY_FIRST = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _BY_FIRST |= {"01": "decimalZero", "1st": "ordinal", "①": "decimalEnclosedCircle"}
 _BY_FIRST |= {"一": "chineseCounting", "壹": "chineseLegalSimplified", "甲": "ideographTraditional"}
+CSS_STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
+CSS_STYLES |= {"lower-roman": "i", "upper-roman": "I", "loweralpha": "a", "upperalpha": "A"}
+CSS_STYLES |= {"cjk-ideographic": "一", "simp-chinese-informal": "一", "decimal-leading-zero": "01"}
+
+
+def in_css_style(count: int, style: str) -> str:
+    """The style is named as in CSS, or by its first number."""
+    first = CSS_STYLES.get(style, style)
+    if first in ("a", "A") and count > 26:  # a browser goes on with aa and ab, unlike Word
+        rounds, place = divmod(count - 1, 26)
+        return in_css_style(rounds, first) + numbered_like(first, place + 1)
+    return numbered_like(first, count)
 
 
 def numbered_like(first: str, count: int) -> str:

@@ -36,6 +36,8 @@ class Styles:
                 case "style" | "default-style":
                     parts = [one for one in element if local_name(one).endswith("-properties")]
                     properties = {k: v for part in parts for k, v in settings_of(part).items()}
+                    if element.find("{*}map") is not None:
+                        properties["is-conditional"] = "true"
                     self._styles[own.get("family", ""), name] = properties | own
                 case "font-face":
                     self._fonts[name] = own.get("font-family", "")
@@ -69,6 +71,11 @@ class Styles:
 
 def is_bold(style: Settings) -> bool:
     return style.get("font-weight") in ("bold", "600", "700", "800", "900")
+
+
+def colour_of(style: Settings) -> str:
+    """An automatic one is whichever shows on the background."""
+    return "" if style.get("use-window-font-color") == "true" else style.get("color", "")
 
 
 def is_struck(style: Settings) -> bool:

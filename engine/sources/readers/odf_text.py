@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from engine.sources.readers.colours import blends
 from engine.sources.readers.odf_styles import (
     Settings,
     Styles,
+    colour_of,
     is_struck,
     settings_of,
     shift_of,
@@ -85,7 +87,7 @@ class Text:
         yield Run(text, shift_of(style)), style
 
     def _is_white_on_white(self, style: Settings, holder: Any) -> bool:
-        if self._has_backdrop or style.get("color", "").lower() != "#ffffff":
+        if self._has_backdrop or not blends(colour_of(style)):
             return False
         around = [self._styles.of(one, "paragraph") for one in holder.iterancestors("{*}p", "{*}h")]
         is_held = next(holder.iterancestors(*_BACKDROPS), None) is not None

@@ -7,6 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from engine.errors import Unreadable
+from engine.sources.readers.colours import blends
 from engine.sources.readers.office_runs import Run, in_one_line, joined
 from engine.sources.readers.symbol_fonts import in_unicode
 from engine.sources.tables.cells import is_amount
@@ -23,6 +24,7 @@ class Font(NamedTuple):
     is_struck: bool = False
     shift: int = 0
     """As that of a `Run`."""
+    colour: str = ""
 
 
 class Box(NamedTuple):
@@ -32,6 +34,12 @@ class Box(NamedTuple):
     left: int
     bottom: int
     right: int
+
+    def holds(self, row: int, column: int) -> bool:
+        return self.top <= row <= self.bottom and self.left <= column <= self.right
+
+
+WHOLE_SHEET = Box(0, 0, 1_048_575, 16_383)
 
 
 @dataclass
@@ -47,6 +55,10 @@ class Sheet:
     hidden_columns: set[int] = field(default_factory=set)
     uncalculated: list[tuple[int, int]] = field(default_factory=list)
     """The cells whose formulas have no stored value."""
+    blended: dict[tuple[int, int], str] = field(default_factory=dict)
+    """The cells with text in the colour of their fill, and what is left of each without it."""
+    recoloured: list[Box] = field(default_factory=list)
+    """Where a condition, a table's style or a picture may show other colours than the cells'."""
     boxes: list[str] = field(default_factory=list)
     """The paragraphs of its text boxes."""
     comments: int = 0
@@ -54,15 +66,16 @@ class Sheet:
     cells: int = 0
     characters: int = 0
 
-    def add(self, row: int, column: int, runs: list[tuple[str, Font]], indent: float = 0) -> None:
+    def add(
+        self, row: int, column: int, runs: list[tuple[str, Font]], indent: float, fill: str
+    ) -> None:
         written = [(text, font) for text, font in runs if text.strip()]
         if not written:
             return
-        text = joined(
-            Run(in_unicode(text, font.name), font.shift)
-            for text, font in runs
-            if not font.is_struck
-        )
+        text = _joined(runs)
+        if any(blends(font.colour, fill) for _, font in written):
+            seen = [(" " if blends(font.colour, fill) else run, font) for run, font in runs]
+            self.blended[row, column] = in_one_line(_joined(seen))
         self.cells += 1
         self.characters += len(text)
         refuse_over(self.cells, self.characters)
@@ -71,6 +84,40 @@ class Sheet:
             self.bold.add((row, column))
         if indent := indent + len(text) - len(text.lstrip()):
             self.indents[row, column] = indent
+
+    def drop_blended(self) -> None:
+        """Last of all, since files name the recoloured ranges after the cells."""
+        ranges = set(self.recoloured)
+        is_affordable = len(ranges) * len(self.blended) <= _MOST_CELLS
+        self.blended = {
+            cell: rest
+            for cell, rest in self.blended.items()
+            if is_affordable and not any(box.holds(*cell) for box in ranges)
+        }
+        for (row, column), rest in self.blended.items():
+            self.texts[row][column] = rest
+
+
+def _joined(runs: list[tuple[str, Font]]) -> str:
+    return joined(
+        Run(in_unicode(text, font.name), font.shift) for text, font in runs if not font.is_struck
+    )
+
+
+def box_at(address: str) -> Box:
+    """Such as "B2:$C$9", "B2" or "B:C"."""
+    first, _, last = address.partition(":")
+    return Box(*place(first), *place(last or first, WHOLE_SHEET.bottom, WHOLE_SHEET.right))
+
+
+def place(address: str, row: int = 0, column: int = 0) -> tuple[int, int]:
+    """`row` and `column` stand in for what the address leaves open."""
+    address = address.replace("$", "").upper()
+    letters = address.rstrip("0123456789")
+    number = 0
+    for letter in letters[:3]:
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return int(address[len(letters) :] or row + 1) - 1, number - 1 if letters else column
 
 
 def refuse_over(cells: int, characters: int = 0) -> None:

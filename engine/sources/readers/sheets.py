@@ -119,6 +119,7 @@ def _document(sheets: Iterable[Sheet]) -> Document:
     cells = characters = 0
     for sheet in sheets:
         sheet.name = in_one_line(tidy(sheet.name))
+        sheet.drop_blended()
         rows = [] if sheet.is_hidden else shown_rows(sheet)
         cells += max(sheet.cells, sum(len(row.cells) for row in rows))
         refuse_over(cells, characters := characters + sheet.characters)
@@ -152,11 +153,15 @@ def _notices(sheet: Sheet) -> Iterator[str]:
     }
     if things := ", ".join(counted(n, thing) for thing, n in left_out.items() if n):
         yield f"{things} left out of {name}"
+    if cells := list(sheet.blended):
+        yield f"text in the colour of its background was left out of {name} ({_named(cells)})"
     if cells := sheet.uncalculated:
-        named = [cellname(*cell) for cell in cells[:_MOST_NAMED]] + ["…"] * (
-            len(cells) > _MOST_NAMED
-        )
         yield (
-            f"formulas have no values in {name} ({', '.join(named)}); "
+            f"formulas have no values in {name} ({_named(cells)}); "
             "open it in Excel or LibreOffice and save it"
         )
+
+
+def _named(cells: list[tuple[int, int]]) -> str:
+    names = [cellname(*cell) for cell in cells[:_MOST_NAMED]]
+    return ", ".join(names + ["…"] * (len(cells) > _MOST_NAMED))

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import product
 from typing import Any
 
+from engine.sources.readers.colours import WHITE
 from engine.sources.readers.odf_styles import (
     Settings,
     Styles,
+    colour_of,
     is_bold,
     is_struck,
     settings_of,
@@ -15,31 +16,36 @@ from engine.sources.readers.odf_styles import (
     space_of,
 )
 from engine.sources.readers.office import Package, local_name, refuse_encrypted
-from engine.sources.readers.sheet_cells import Box, Font, Sheet, refuse_over
+from engine.sources.readers.sheet_cells import WHOLE_SHEET, Box, Font, Sheet, box_at, refuse_over
 from engine.sources.tables.number_formats import with_sign_and_scale
 
-_ROWS, _COLUMNS = 1_048_576, 16_384
+_ROWS, _COLUMNS = WHOLE_SHEET.bottom + 1, WHOLE_SHEET.right + 1
+_FORMATS = tuple(f"{kind}-style" for kind in ("number", "currency", "percentage", "date", "text"))
+_SHEET_NAME = re.compile(r"(?:'[^']*'|[^\s:.'])*\.")
 _DATE_IN_DIGITS = re.compile(r"\d+(?:[-./]\d+){2}")
 
 
 def ods_sheets(package: Package) -> Iterator[Sheet]:
     refuse_encrypted(package)
     reader = _Reader()
-    if "styles.xml" in package:
-        reader.styles.add(package.stream("styles.xml", "font-face", "style"))
-    tags = ("font-face", "style", "table-column", "table-row", "shapes", "table")
-    for element in package.stream("content.xml", *tags):
+    styles = ("font-face", "style", *_FORMATS)
+    for element in package.stream("styles.xml", *styles) if "styles.xml" in package else ():
+        reader.add_style(element)
+    tags = ("table-column", "table-row", "shapes", "conditional-format", "table")
+    for element in package.stream("content.xml", *styles, *tags):
         match local_name(element):
-            case "font-face" | "style":
-                reader.styles.add([element])
             case "table-column":
                 reader.add_column(settings_of(element))
             case "table-row":
                 reader.add_row(element)
             case "shapes":
                 reader.add_boxes(element)
+            case "conditional-format":
+                reader.add_condition(settings_of(element))
             case "table":
                 yield reader.finished(settings_of(element))
+            case _:
+                reader.add_style(element)
 
 
 def _repeats(settings: Settings, name: str) -> int:
@@ -51,6 +57,19 @@ class _Reader:
         self.styles = Styles()
         self._sheet, self._row = Sheet(""), 0
         self._column_styles: list[str] = []
+        self._coloured_formats: set[str] = set()
+
+    def add_style(self, element: Any) -> None:
+        self.styles.add([element])
+        if local_name(element) in _FORMATS and any(
+            "color" in part or part.get("apply-style-name") in self._coloured_formats
+            for part in map(settings_of, element)
+        ):
+            self._coloured_formats.add(settings_of(element).get("name", ""))
+
+    def add_condition(self, condition: Settings) -> None:
+        ranges = _SHEET_NAME.sub("", condition.get("target-range-address", ""))
+        self._sheet.recoloured += map(box_at, ranges.split())
 
     def finished(self, table: Settings) -> Sheet:
         sheet = self._sheet
@@ -80,31 +99,46 @@ class _Reader:
             if local_name(cell) == "table-cell" and (
                 len(cell) or own.keys() & {"value-type", "formula"}
             ):
-                by_column = "".join(self._column_styles[columns.start : columns.start + 1])
-                name = own.get("style-name") or row.get("default-cell-style-name") or by_column
-                self._add_cell(cell, own, self.styles.named(name, "table-cell"), rows, columns)
+                name = own.get("style-name") or row.get("default-cell-style-name")
+                # Equal cells are stored once, although each column may give its own a style.
+                for number in columns[:_COLUMNS]:
+                    by_column = "".join(self._column_styles[number : number + 1]) or "Default"
+                    style = self.styles.named(name or by_column, "table-cell")
+                    if not self._add_cell(cell, own, style, rows, number):
+                        break
 
     def _add_cell(
-        self, cell: Any, own: Settings, style: Settings, rows: range, columns: range
-    ) -> None:
+        self, cell: Any, own: Settings, style: Settings, rows: range, column: int
+    ) -> bool:
+        """Whether it has text."""
         sheet, runs = self._sheet, self._shown(cell, own, style)
         sheet.comments += cell.find("{*}annotation") is not None
         self.add_boxes(cell)
         if not runs and "formula" in own and "value-type" not in own:
-            sheet.uncalculated.append((rows.start, columns.start))
+            sheet.uncalculated.append((rows.start, column))
         if not any(text.strip() for text, _ in runs):
-            return
-        refuse_over(sheet.cells + len(rows) * len(columns))
+            return False
+        refuse_over(sheet.cells + len(rows))
         down, across = (_repeats(own, f"{side}-spanned") - 1 for side in ("rows", "columns"))
         indent = float(re.sub(r"[^\d.]", "", style.get("margin-left", "")) or 0)
-        for row, column in product(rows, columns):
-            sheet.add(row, column, runs, indent)
+        for row in rows:
+            sheet.add(row, column, runs, indent, self._fill(cell, style))
             if down or across:
                 sheet.merged.append(Box(row, column, row + down, column + across))
+        return True
+
+    def _fill(self, cell: Any, style: Settings) -> str:
+        """Unknown where a condition, a number's format or a link changes the colours."""
+        is_coloured = style.get("data-style-name") in self._coloured_formats
+        if is_coloured or "is-conditional" in style or cell.find(".//{*}a") is not None:
+            return ""
+        return style.get("background-color", WHITE).replace("transparent", WHITE)
 
     def add_boxes(self, holder: Any) -> None:
         for shape in holder:
             if local_name(shape) not in ("annotation", "p"):
+                if settings_of(shape).get("table-background") == "true":
+                    self._sheet.recoloured.append(WHOLE_SHEET)
                 self._sheet.charts += len(shape.findall("{*}object"))
                 self._sheet.boxes += ["".join(line.itertext()) for line in shape.iter("{*}p")]
 
@@ -141,4 +175,5 @@ def _unambiguous(text: str, day: str) -> str:
 
 
 def _font(style: Settings) -> Font:
-    return Font(style.get("font-family", ""), is_bold(style), is_struck(style), shift_of(style))
+    name = style.get("font-family", "")
+    return Font(name, is_bold(style), is_struck(style), shift_of(style), colour_of(style))

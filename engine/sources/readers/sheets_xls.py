@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterator
+from dataclasses import replace
 from io import StringIO
 from itertools import pairwise
 from typing import Any
@@ -10,12 +11,14 @@ import xlrd
 from xlrd.compdoc import CompDocError
 
 from engine.errors import Unreadable
-from engine.sources.readers.sheet_cells import Box, Font, Sheet
-from engine.sources.tables.number_formats import built_in, shown
+from engine.sources.readers.colours import WHITE, from_rgb
+from engine.sources.readers.sheet_cells import WHOLE_SHEET, Box, Font, Sheet
+from engine.sources.tables.number_formats import built_in, has_colour, shown
 
 _SHIFTS = {1: 1, 2: -1}
 _BOLD_WEIGHT = 600
-_FORMULA = 6
+_FORMULA, _CONDITIONAL = 0x6, 0x1B0
+_RECOLOURING = (0xE9, 0xB0, 0x872, 0x879)  # a background, a pivot table, a table, a colour scale
 _NO_RESULT = b"\3\0\0\0\0\0\xff\xff"  # an empty text, which scripts store for every formula
 _CORRUPT = (
     *(xlrd.XLRDError, CompDocError, struct.error),
@@ -33,12 +36,11 @@ def xls_sheets(data: bytes) -> Iterator[Sheet]:
             on_demand=True,
             logfile=StringIO(),
         )
-        fonts = [
-            Font(f.name, f.weight >= _BOLD_WEIGHT, bool(f.struck_out), _SHIFTS.get(f.escapement, 0))
-            for f in book.font_list
-        ]
-        is_from_script = set(_formula_results(book)) == {_NO_RESULT}
-        yield from (_sheet(stored, book, fonts, is_from_script) for stored in book.sheets())
+        fonts = [_font(one, book) for one in book.font_list]
+        is_from_script = {record[6:14] for record in _records(book, _FORMULA)} == {_NO_RESULT}
+        recoloured = list(_recoloured(book))
+        for stored in book.sheets():
+            yield replace(_sheet(stored, book, fonts, is_from_script), recoloured=recoloured)
     except _CORRUPT as error:
         # A newer workbook with a password is wrapped in this format, under that name.
         if "encrypted" in str(error) or "EncryptedPackage".encode("utf-16-le") in data:
@@ -46,13 +48,32 @@ def xls_sheets(data: bytes) -> Iterator[Sheet]:
         raise Unreadable("it is corrupt, or not an Excel file") from error
 
 
-def _formula_results(book: Any) -> Iterator[bytes]:
-    """From the file's records, since xlrd gives a formula's result like any other value."""
+def _font(stored: Any, book: Any) -> Font:
+    is_bold, shift = stored.weight >= _BOLD_WEIGHT, _SHIFTS.get(stored.escapement, 0)
+    colour = from_rgb(book.colour_map.get(stored.colour_index))
+    return Font(stored.name, is_bold, bool(stored.struck_out), shift, colour)
+
+
+def _fill(background: Any, book: Any) -> str:
+    solid = from_rgb(book.colour_map.get(background.pattern_colour_index))
+    return {0: WHITE, 1: solid}.get(background.fill_pattern, "")
+
+
+def _recoloured(book: Any) -> Iterator[Box]:
+    """Those of all its sheets together."""
+    for record in _records(book, _CONDITIONAL):
+        top, bottom, left, right = struct.unpack_from("<4H", record, 4)
+        yield Box(top, left, bottom, right)
+    yield from (WHOLE_SHEET for _ in _records(book, *_RECOLOURING))
+
+
+def _records(book: Any, *kinds: int) -> Iterator[bytes]:
+    """For what xlrd does not tell, such as whether a value is a formula's result."""
     at = book.base
     while at + 4 <= book.base + book.stream_len:
         kind, size = struct.unpack_from("<HH", book.mem, at)
-        if kind == _FORMULA:
-            yield bytes(book.mem[at + 10 : at + 18])
+        if kind in kinds:
+            yield bytes(book.mem[at + 4 : at + 4 + size])
         at += 4 + size
 
 
@@ -73,11 +94,13 @@ def _sheet(stored: Any, book: Any, fonts: list[Font], is_from_script: bool) -> S
                 sheet.uncalculated.append((row, column))
             style = book.xf_list[cell.xf_index]
             number_format = book.format_map[style.format_key].format_str
-            text = shown(_value(cell), number_format or built_in(style.format_key), book.datemode)
+            number_format = number_format or built_in(style.format_key)
+            text = shown(_value(cell), number_format, book.datemode)
             changes = stored.rich_text_runlist_map.get((row, column), [])
             starts = pairwise([(0, style.font_index), *changes, (len(text), 0)])
             runs = [(text[start:end], fonts[font]) for (start, font), (end, _) in starts]
-            sheet.add(row, column, runs, style.alignment.indent_level)
+            fill = "" if has_colour(number_format) else _fill(style.background, book)
+            sheet.add(row, column, runs, style.alignment.indent_level, fill)
     return sheet
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
+from engine.sources.readers.colours import blends
 from engine.sources.readers.office import RELATION_ID, Relation, local_name
 from engine.sources.readers.office_math import formula
 from engine.sources.readers.office_runs import SHIFTS, Run, apart, joined
@@ -106,7 +107,7 @@ class RunReader:
                     yield Link(self._relations[child.get(RELATION_ID)].target)
 
     def _is_white_on_white(self, run: Any, format: Format, paragraph: Format) -> bool:
-        if self._has_backdrop or format.get("color", "").lower() != "ffffff":
+        if self._has_backdrop or not blends(f"#{format.get('color')}"):
             return False
         return bool(run.findtext(f"{W}t", "").strip()) and not (
             is_filled(format)

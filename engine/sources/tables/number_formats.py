@@ -14,6 +14,7 @@ from engine.sources.tables.date_formats import is_date_format, literal, shown_da
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|[#0?.][#0?,.]*(?:E[-+]0+)?|.', re.I)
 _DIGITS = re.compile(r"\.?[#0?]")
 _CONDITION = re.compile(r"\[(<>|[<>]=?|=) *(-?\d*\.?\d+)\]")
+_COLOUR = re.compile(r"\[(?:black|blue|cyan|green|magenta|red|yellow|colou?r ?\d+)\]", re.I)
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _COMPARISONS |= {"=": operator.eq, "<>": operator.ne}
 _FRACTION = re.compile(r"([#0][#0,]*\\? )?[#0?]+/([#0?]{1,5}|[1-9]\d{0,4})")
@@ -30,6 +31,11 @@ _EAST_ASIAN = dict.fromkeys((*range(27, 37), *range(50, 59)), "yyyy-mm-dd") | {
 def built_in(number: int) -> str:
     """A format that files name only by its number."""
     return str(std_format_strings.get(number) or _EAST_ASIAN.get(number, "General"))
+
+
+def has_colour(number_format: str) -> bool:
+    """Such as [Red], which replaces the font's colour."""
+    return bool(_COLOUR.search(number_format))
 
 
 def shown(value: object, number_format: str, from_1904: bool = False) -> str:
