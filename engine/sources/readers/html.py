@@ -13,9 +13,9 @@ from engine.sources.document import Document, Paragraph, from_paragraphs
 from engine.sources.marks import with_footnotes
 from engine.sources.readers.html_blocks import blocks_of, paragraphs_of
 from engine.sources.readers.html_colours import drop_blended
-from engine.sources.readers.html_counters import count
 from engine.sources.readers.html_footnotes import find_footnotes, place_footnotes
 from engine.sources.readers.html_formulas import write_formulas
+from engine.sources.readers.html_generated import count, write_signs
 from engine.sources.readers.html_hidden import drop_hidden
 from engine.sources.readers.html_inline import (
     apply_styles,
@@ -75,6 +75,7 @@ def as_seen(root: Element) -> Element:
     count(root)
     write_formulas(root, names)
     drop_hidden(root, names)
+    write_signs(root)
     apply_styles(root, names)
     references = find_footnotes(root)
     mark_roles(root, names)

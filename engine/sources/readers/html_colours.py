@@ -2,6 +2,8 @@
 
 import re
 
+from lxml import etree
+
 from engine.sources.readers.colours import BLACK, WHITE, blends, from_rgb
 from engine.sources.readers.html_styles import EFFECTS, UNSURE, properties
 from engine.sources.readers.html_tree import Element
@@ -9,13 +11,16 @@ from engine.sources.readers.html_tree import Element
 _PICTURES = ("img", "video", "svg", "canvas", "iframe", "object")
 _WITH_OWN_COLOURS = ("mark", "button", "select", "textarea", "dialog", "svg", "math")
 _MOVES = ("transform", "margin", "margin-top", "margin-bottom", "grid-area", "grid-row", UNSURE)
-_NAMED = {"white": WHITE, "black": BLACK}
+_WITH_BGCOLOR = ("body", "table", "thead", "tbody", "tfoot", "tr", "td", "th", "col", "colgroup")
+_IS_COLOURED = etree.XPath("boolean(//@color | //@bgcolor | //@text | //@style)")
 _RGB = re.compile(r"rgba?\( *(\d{1,3})[ ,]+(\d{1,3})[ ,]+(\d{1,3})(?:[ ,/]+1)? *\)")
 _NO_NAME = re.compile(r"inherit|initial|unset|revert|currentcolor|transparent|none|auto|.*[^a-z]")
 
 
 def drop_blended(root: Element, has_linked_sheets: bool = False) -> None:
     """`has_linked_sheets` is whether those that it links to were put into the page."""
+    if not _IS_COLOURED(root):
+        return
     is_whole = not _has_other_styles(root, has_linked_sheets)
     layered = _layered(root)
     waiting = [(root, BLACK, WHITE)]
@@ -60,7 +65,7 @@ def _has_other_styles(root: Element, has_linked_sheets: bool) -> bool:
 def _layered(root: Element) -> set[Element]:
     """The elements in which a picture or a colour may lie behind another element's text."""
     found: set[Element] = set()
-    for element in root.xpath("body//*[@style] | body//col | body//colgroup"):
+    for element in (*root.iterfind("body//*[@style]"), *root.iter("col", "colgroup")):
         is_layer = element.tag in ("col", "colgroup") or _is_moved(
             properties(element.get("style", ""))
         )
@@ -97,7 +102,7 @@ def _paper(element: Element, style: dict[str, str], behind: str) -> str:
         for name in ("background", "background-color")
         if name in style
     }
-    if not fills and (written := element.get("bgcolor")):
+    if not fills and element.tag in _WITH_BGCOLOR and (written := element.get("bgcolor")):
         return _colour(written, is_attribute=True)
     return "" if len(fills) > 1 else next(iter(fills), behind)
 
@@ -110,4 +115,4 @@ def _colour(written: str, is_attribute: bool = False) -> str:
         return "#" + "".join(2 * digit for digit in written[1:])
     if re.fullmatch(f"#{'?' * is_attribute}[0-9a-f]{{6}}", written):
         return f"#{written[-6:]}"
-    return "" if _NO_NAME.match(written) else _NAMED.get(written, written)
+    return "" if _NO_NAME.match(written) else written

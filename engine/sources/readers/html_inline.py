@@ -3,7 +3,7 @@
 import re
 
 from engine.sources.marks import lowered, raised
-from engine.sources.readers.html_counters import COUNTED
+from engine.sources.readers.html_generated import COUNTED
 from engine.sources.readers.html_styles import properties
 from engine.sources.readers.html_tree import (
     Element,
@@ -189,7 +189,8 @@ def _sign(icon: Element) -> str:
     name = icon.get("class", "") if icon.tag in ("i", "svg", "span") else ""
     if icon.tag == "img" and not icon.get("src", "").startswith("data:"):
         name = icon.get("src", "").rpartition("/")[2].lower()
-    name += " " + properties(icon.get("style", "")).get("content", "")
+    style = properties(icon.get("style", ""))
+    name += f" {style.get('before-content', '')} {style.get('after-content', '')}".lower()
     return "✓" if _TICK.search(name) else "✗" if _CROSS.search(name) else ""
 
 

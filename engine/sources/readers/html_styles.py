@@ -9,14 +9,16 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 UNSURE = "unsure-colours"
 """A property of our own, for an element whose colours depend on more than is worked out here."""
-EFFECTS = (UNSURE, "text-shadow", "-webkit-text-stroke", "-webkit-text-stroke-width", "filter")
-EFFECTS += ("-webkit-text-fill-color", "mix-blend-mode", "animation", "animation-name")
+EFFECTS = (
+    *(UNSURE, "text-shadow", "filter", "mix-blend-mode", "animation", "animation-name"),
+    *("-webkit-text-stroke", "-webkit-text-stroke-width", "-webkit-text-fill-color"),
+)
 """With any of these, text may show on its own colour."""
 
 _DECLARATION = re.compile(
     r"(?<![\w-])(display|visibility|position|left|top|text-indent|vertical-align|text-decoration(?:-line)?"
     r"|font-(?:size|family|weight)|list-style(?:-type)?|bottom|opacity|clip|max-height|gap"
-    r"|(?:before-)?(?:content|counter-(?:reset|increment|set))|flex-direction|grid-(?:area|row)"
+    r"|(?:before-|after-)?(?:content|counter-(?:reset|increment|set))|flex-direction|grid-(?:area|row)"
     rf"|color|background(?:-color|-image)?|{'|'.join(EFFECTS)}"
     r"|margin(?:-top|-bottom)?(?=\s*:[^;]*-\.?\d)"
     r"|transform(?=\s*:\s*translatey)|transition(?=\s*:[^;]*(?:height|all))"
@@ -94,9 +96,8 @@ def _rules(sheet: str) -> Iterator[tuple[str, str]]:
 
 def _applied(selector: str, declared: list[str]) -> Iterator[tuple[str, str]]:
     if part := _GENERATED.search(selector):  # the rest styles the added sign, and not its element
-        kept = [one for one in declared if one.startswith("content:")]
-        if part[1] in ("before", "marker"):
-            kept += [f"before-{one}" for one in declared if one.startswith(("content", "counter"))]
+        side = "after" if part[1] == "after" else "before"
+        kept = [f"{side}-{one}" for one in declared if one.startswith(("content", "counter"))]
         if any(one.startswith("background") for one in declared):
             kept.append(f"{UNSURE}:1;")
         yield _GENERATED.sub("", selector), "".join(kept)
@@ -119,7 +120,7 @@ def _specificity(selector: str) -> tuple[int, int, int]:
 
 def _declarations(style: str) -> list[tuple[str, str]]:
     found = ((name.lower(), value) for name, value in _DECLARATION.findall(style))
-    return [(name, value if "counter" in value else value.lower()) for name, value in found]
+    return [(name, value if name.endswith("content") else value.lower()) for name, value in found]
 
 
 @lru_cache(maxsize=1024)

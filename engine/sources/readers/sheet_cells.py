@@ -98,6 +98,11 @@ class Sheet:
             self.texts[row][column] = rest
 
 
+def inked(runs: list[tuple[str, Font]], colour: str) -> list[tuple[str, Font]]:
+    """In the colour of their number format, if it has one."""
+    return [(text, font._replace(colour=colour)) for text, font in runs] if colour else runs
+
+
 def _joined(runs: list[tuple[str, Font]]) -> str:
     return joined(
         Run(in_unicode(text, font.name), font.shift) for text, font in runs if not font.is_struck

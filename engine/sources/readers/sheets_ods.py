@@ -16,8 +16,16 @@ from engine.sources.readers.odf_styles import (
     space_of,
 )
 from engine.sources.readers.office import Package, local_name, refuse_encrypted
-from engine.sources.readers.sheet_cells import WHOLE_SHEET, Box, Font, Sheet, box_at, refuse_over
-from engine.sources.tables.number_formats import with_sign_and_scale
+from engine.sources.readers.sheet_cells import (
+    WHOLE_SHEET,
+    Box,
+    Font,
+    Sheet,
+    box_at,
+    inked,
+    refuse_over,
+)
+from engine.sources.tables.number_formats import is_met, with_sign_and_scale
 
 _ROWS, _COLUMNS = WHOLE_SHEET.bottom + 1, WHOLE_SHEET.right + 1
 _FORMATS = tuple(f"{kind}-style" for kind in ("number", "currency", "percentage", "date", "text"))
@@ -57,15 +65,21 @@ class _Reader:
         self.styles = Styles()
         self._sheet, self._row = Sheet(""), 0
         self._column_styles: list[str] = []
-        self._coloured_formats: set[str] = set()
+        self._formats: dict[str, list[Settings]] = {}
 
     def add_style(self, element: Any) -> None:
         self.styles.add([element])
-        if local_name(element) in _FORMATS and any(
-            "color" in part or part.get("apply-style-name") in self._coloured_formats
-            for part in map(settings_of, element)
-        ):
-            self._coloured_formats.add(settings_of(element).get("name", ""))
+        if local_name(element) in _FORMATS:
+            self._formats[settings_of(element).get("name", "")] = [*map(settings_of, element)]
+
+    def _format_colour(self, style: Settings, value: float) -> str:
+        """A number format hands a value on to the first other one whose condition it meets."""
+        parts = self._formats.get(style.get("data-style-name", ""), [])
+        for part in parts:
+            if is_met(part.get("condition", "").removeprefix("value()"), value):
+                parts = self._formats.get(part.get("apply-style-name", ""), [])
+                break
+        return next((part["color"] for part in parts if "color" in part), "")
 
     def add_condition(self, condition: Settings) -> None:
         ranges = _SHEET_NAME.sub("", condition.get("target-range-address", ""))
@@ -121,18 +135,13 @@ class _Reader:
         refuse_over(sheet.cells + len(rows))
         down, across = (_repeats(own, f"{side}-spanned") - 1 for side in ("rows", "columns"))
         indent = float(re.sub(r"[^\d.]", "", style.get("margin-left", "")) or 0)
+        if "value" in own or "date-value" in own:
+            runs = inked(runs, self._format_colour(style, float(own.get("value", 1))))
         for row in rows:
-            sheet.add(row, column, runs, indent, self._fill(cell, style))
+            sheet.add(row, column, runs, indent, _fill(cell, style))
             if down or across:
                 sheet.merged.append(Box(row, column, row + down, column + across))
         return True
-
-    def _fill(self, cell: Any, style: Settings) -> str:
-        """Unknown where a condition, a number's format or a link changes the colours."""
-        is_coloured = style.get("data-style-name") in self._coloured_formats
-        if is_coloured or "is-conditional" in style or cell.find(".//{*}a") is not None:
-            return ""
-        return style.get("background-color", WHITE).replace("transparent", WHITE)
 
     def add_boxes(self, holder: Any) -> None:
         for shape in holder:
@@ -172,6 +181,13 @@ def _unambiguous(text: str, day: str) -> str:
     text = _DATE_IN_DIGITS.sub(day, text, 1)
     year = day[:4]
     return text if year in text else re.sub(rf"(?<=\D){re.escape(year[2:])}$", year, text)
+
+
+def _fill(cell: Any, style: Settings) -> str:
+    """Unknown where a condition or a link changes the colours."""
+    if "is-conditional" in style or cell.find(".//{*}a") is not None:
+        return ""
+    return style.get("background-color", WHITE).replace("transparent", WHITE)
 
 
 def _font(style: Settings) -> Font:

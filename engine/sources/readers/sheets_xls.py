@@ -2,7 +2,6 @@
 
 import struct
 from collections.abc import Iterator
-from dataclasses import replace
 from io import StringIO
 from itertools import pairwise
 from typing import Any
@@ -12,8 +11,8 @@ from xlrd.compdoc import CompDocError
 
 from engine.errors import Unreadable
 from engine.sources.readers.colours import WHITE, from_rgb
-from engine.sources.readers.sheet_cells import WHOLE_SHEET, Box, Font, Sheet
-from engine.sources.tables.number_formats import built_in, has_colour, shown
+from engine.sources.readers.sheet_cells import WHOLE_SHEET, Box, Font, Sheet, inked
+from engine.sources.tables.number_formats import built_in, colour_in, shown
 
 _SHIFTS = {1: 1, 2: -1}
 _BOLD_WEIGHT = 600
@@ -37,10 +36,9 @@ def xls_sheets(data: bytes) -> Iterator[Sheet]:
             logfile=StringIO(),
         )
         fonts = [_font(one, book) for one in book.font_list]
-        is_from_script = {record[6:14] for record in _records(book, _FORMULA)} == {_NO_RESULT}
-        recoloured = list(_recoloured(book))
-        for stored in book.sheets():
-            yield replace(_sheet(stored, book, fonts, is_from_script), recoloured=recoloured)
+        results = {record[6:14] for record in _records(book, (_FORMULA,), book.base)}
+        is_from_script = results == {_NO_RESULT}
+        yield from (_sheet(stored, book, fonts, is_from_script) for stored in book.sheets())
     except _CORRUPT as error:
         # A newer workbook with a password is wrapped in this format, under that name.
         if "encrypted" in str(error) or "EncryptedPackage".encode("utf-16-le") in data:
@@ -59,18 +57,18 @@ def _fill(background: Any, book: Any) -> str:
     return {0: WHITE, 1: solid}.get(background.fill_pattern, "")
 
 
-def _recoloured(book: Any) -> Iterator[Box]:
-    """Those of all its sheets together."""
-    for record in _records(book, _CONDITIONAL):
+def _recoloured(book: Any, sheet: int) -> Iterator[Box]:
+    start = book._sh_abs_posn[sheet]
+    end = min((one for one in book._sh_abs_posn if one > start), default=None)
+    for record in _records(book, (_CONDITIONAL,), start, end):
         top, bottom, left, right = struct.unpack_from("<4H", record, 4)
         yield Box(top, left, bottom, right)
-    yield from (WHOLE_SHEET for _ in _records(book, *_RECOLOURING))
+    yield from (WHOLE_SHEET for _ in _records(book, _RECOLOURING, start, end))
 
 
-def _records(book: Any, *kinds: int) -> Iterator[bytes]:
+def _records(book: Any, kinds: tuple[int, ...], at: int, end: int | None = None) -> Iterator[bytes]:
     """For what xlrd does not tell, such as whether a value is a formula's result."""
-    at = book.base
-    while at + 4 <= book.base + book.stream_len:
+    while at + 4 <= (end or book.base + book.stream_len):
         kind, size = struct.unpack_from("<HH", book.mem, at)
         if kind in kinds:
             yield bytes(book.mem[at + 4 : at + 4 + size])
@@ -83,6 +81,7 @@ def _sheet(stored: Any, book: Any, fonts: list[Font], is_from_script: bool) -> S
         return sheet
     sheet.hidden_rows = {n for n, row in stored.rowinfo_map.items() if row.hidden}
     sheet.hidden_columns = {n for n, c in stored.colinfo_map.items() if c.hidden or not c.width}
+    sheet.recoloured = list(_recoloured(book, stored.number))
     sheet.merged = [
         Box(top, left, below - 1, beyond - 1) for top, below, left, beyond in stored.merged_cells
     ]
@@ -99,7 +98,8 @@ def _sheet(stored: Any, book: Any, fonts: list[Font], is_from_script: bool) -> S
             changes = stored.rich_text_runlist_map.get((row, column), [])
             starts = pairwise([(0, style.font_index), *changes, (len(text), 0)])
             runs = [(text[start:end], fonts[font]) for (start, font), (end, _) in starts]
-            fill = "" if has_colour(number_format) else _fill(style.background, book)
+            runs = inked(runs, colour_in(number_format, _value(cell)))
+            fill = _fill(style.background, book)
             sheet.add(row, column, runs, style.alignment.indent_level, fill)
     return sheet
 

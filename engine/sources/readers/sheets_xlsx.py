@@ -10,8 +10,8 @@ from xlrd.formatting import excel_default_palette_b8
 from engine.sources.readers.colours import WHITE, from_rgb
 from engine.sources.readers.office import RELATION_ID, Package, local_name
 from engine.sources.readers.office_runs import SHIFTS
-from engine.sources.readers.sheet_cells import WHOLE_SHEET, Box, Font, Sheet, box_at, place
-from engine.sources.tables.number_formats import built_in, has_colour, shown
+from engine.sources.readers.sheet_cells import WHOLE_SHEET, Box, Font, Sheet, box_at, inked, place
+from engine.sources.tables.number_formats import built_in, colour_in, shown
 
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 _THEME = ("lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)), "hlink", "folHlink")
@@ -131,7 +131,8 @@ class _Book:
             style = self._styles.get(int(cell.get("s") or 0), _Style())
             text = self._shown(cell, kind, stored, style.number_format)
             runs = [(run, font or style.font) for run, font in text]
-            sheet.add(row, column, runs, style.indent, style.fill)
+            colour = colour_in(style.number_format, float(stored) if stored and kind == "n" else "")
+            sheet.add(row, column, inked(runs, colour), style.indent, style.fill)
 
     def _shown(self, cell: Any, kind: str, stored: str, number_format: str) -> Text:
         if kind == "inlineStr" or (stored and kind == "s"):
@@ -168,12 +169,11 @@ def _styles(root: Any, palette: _Palette) -> Iterator[_Style]:
     own = {one.get("numFmtId"): one.get("formatCode") for one in root.iterfind("{*}numFmts/*")}
     for style in root.iterfind("{*}cellXfs/{*}xf"):
         key = style.get("numFmtId", "0")
-        number_format = own.get(key) or built_in(int(key))
         yield _Style(
             fonts.get(int(style.get("fontId", 0)), Font()),
-            number_format,
+            own.get(key) or built_in(int(key)),
             float(_setting(style, "alignment", "indent") or 0),
-            "" if has_colour(number_format) else fills.get(int(style.get("fillId", 0)), ""),
+            fills.get(int(style.get("fillId", 0)), ""),
         )
 
 

@@ -90,8 +90,9 @@ def _starts_table(row: GridRow, above: list[GridRow], body: list[GridRow], is_pa
 def _starts_series(row: GridRow, above: list[GridRow], body: list[GridRow]) -> bool:
     """Whether dates, times or even steps label the figures below it, and nothing down to it."""
     labels = [one.texts[0] for one in body]
-    numbers = [float(label) for label in labels if _NUMBER.fullmatch(label)]
-    is_even = len(numbers) > 2 and len({round(b - a, 6) for a, b in pairwise(numbers)}) == 1
+    numbers = [float(label) for label in takewhile(_NUMBER.fullmatch, labels)]
+    steps = {round(after - before, 6) for before, after in pairwise(numbers)}
+    is_even = len(numbers) > 2 and len(steps) == 1
     is_series = is_even or all(map(_TIME.search, labels[:-1] or labels))  # a total may end it
     earlier = [one.texts[0] for one in (*above, row)]
     is_start = not any(_TIME.search(label) or is_figure(label) for label in earlier)

@@ -6,6 +6,7 @@ from datetime import date
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
+from math import isfinite
 
 from xlrd.formatting import std_format_strings
 
@@ -14,7 +15,7 @@ from engine.sources.tables.date_formats import is_date_format, literal, shown_da
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|[#0?.][#0?,.]*(?:E[-+]0+)?|.', re.I)
 _DIGITS = re.compile(r"\.?[#0?]")
 _CONDITION = re.compile(r"\[(<>|[<>]=?|=) *(-?\d*\.?\d+)\]")
-_COLOUR = re.compile(r"\[(?:black|blue|cyan|green|magenta|red|yellow|colou?r ?\d+)\]", re.I)
+_COLOUR = re.compile(r"\[(black|blue|cyan|green|magenta|red|white|yellow|colou?r ?\d+)\]", re.I)
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _COMPARISONS |= {"=": operator.eq, "<>": operator.ne}
 _FRACTION = re.compile(r"([#0][#0,]*\\? )?[#0?]+/([#0?]{1,5}|[1-9]\d{0,4})")
@@ -33,9 +34,22 @@ def built_in(number: int) -> str:
     return str(std_format_strings.get(number) or _EAST_ASIAN.get(number, "General"))
 
 
-def has_colour(number_format: str) -> bool:
-    """Such as [Red], which replaces the font's colour."""
-    return bool(_COLOUR.search(number_format))
+def colour_in(number_format: str, value: object) -> str:
+    """Such as "red" for [Red], which replaces the font's colour."""
+    if "[" not in number_format:
+        return ""
+    sections = _sections(number_format[:255])
+    tokens = sections[-1] if len(sections) > 3 or "@" in sections[-1] else []
+    if isinstance(value, int | float) and isfinite(value):
+        tokens = _section_for(Decimal(f"{value:.15g}"), sections)
+    found = _COLOUR.search("".join(tokens))
+    return found[1].lower() if found else ""
+
+
+def is_met(condition: str, value: float) -> bool:
+    """Such as ">=0"."""
+    found = _CONDITION.fullmatch(f"[{condition}]")
+    return bool(found and _COMPARISONS[found[1]](value, float(found[2])))
 
 
 def shown(value: object, number_format: str, from_1904: bool = False) -> str:

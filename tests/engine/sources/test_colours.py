@@ -50,6 +50,7 @@ SEEN = [
     '<p style="color:#fff;text-shadow:0 0 2px #000">Word</p>',
     '<p style="color:#fff"><span style="color:#333">Word</span></p>',
     '<p style="color:#fff">See <a href="a.html">Word</a> here</p>',
+    '<div bgcolor="black">Word</div>',
     '<p style="color:#ccc">Word</p>',
     LINK + WHITE,
     f"<style>@import url(site.css);</style>{WHITE}",
@@ -164,3 +165,9 @@ def test_equal_cells_of_an_open_spreadsheet_each_have_their_columns_colour():
         <table:table-column/><table:table-row><table:table-cell table:number-columns-repeated="2">
         <text:p>Word</text:p></table:table-cell></table:table-row></table:table>"""
     assert read_document("a.ods", ods_of(table)).text == "Word"
+
+
+@pytest.mark.parametrize(("name", "write"), [("a.xlsx", xlsx), ("a.xls", xls)])
+def test_a_number_format_hides_only_the_values_that_it_makes_white(name, write):
+    rows = [[Styled(value, number_format="0;[White]0")] for value in (12, -34)]
+    assert read_document(name, write(Sheet(rows))).text == "12"
