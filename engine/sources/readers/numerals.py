@@ -2,9 +2,9 @@
 
 import re
 
-TICKS = set("☐☑☒✓✔✗✘")
-"""The bullets that say something."""
+from engine.sources.readers.symbol_fonts import in_unicode
 
+_TICKS = set("☐☑☒✓✔✗✘")
 _LARGEST_SPELLED = 9999
 _ROMAN = {"M": 1000, "CM": 900, "D": 500, "CD": 400, "C": 100, "XC": 90, "L": 50, "XL": 40}
 _ROMAN |= {"X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
@@ -38,6 +38,12 @@ _BY_FIRST |= {"一": "chineseCounting", "壹": "chineseLegalSimplified", "甲": 
 CSS_STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
 CSS_STYLES |= {"lower-roman": "i", "upper-roman": "I", "loweralpha": "a", "upperalpha": "A"}
 CSS_STYLES |= {"cjk-ideographic": "一", "simp-chinese-informal": "一", "decimal-leading-zero": "01"}
+
+
+def tick(bullet: str, font: str) -> str:
+    """Empty unless it is one of the bullets that say something."""
+    sign = in_unicode(bullet, font)
+    return sign if sign in _TICKS else ""
 
 
 def in_css_style(count: int, style: str) -> str:

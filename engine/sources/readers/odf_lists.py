@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.sources.readers.numerals import TICKS, numbered_like
+from engine.sources.readers.numerals import numbered_like, tick
 from engine.sources.readers.odf_styles import Settings, settings_of
 from engine.sources.readers.office import local_name
-from engine.sources.readers.symbol_fonts import in_unicode
 
 _DEEPEST = 10
 
@@ -54,5 +53,4 @@ def _children(style: Any) -> list[Any]:
 def _tick(rule: Any) -> str:
     look = {key: text for one in (rule, *rule) for key, text in settings_of(one).items()}
     font = look.get("font-family") or look.get("font-name", "")
-    sign = in_unicode(look.get("bullet-char", ""), font)
-    return sign if sign in TICKS else ""
+    return tick(look.get("bullet-char", ""), font)

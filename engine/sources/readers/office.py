@@ -121,6 +121,10 @@ def local_name(element: Any) -> str:
     return str(element.tag).rpartition("}")[2]
 
 
+def is_on(switch: str | None) -> bool:
+    return bool(switch) and switch not in ("0", "false", "off")
+
+
 def counted(number: int, thing: str) -> str:
     """Such as "1 chart" or "2 charts", for a notice."""
     return f"{number:,} {thing}{'s' * (number != 1)}"

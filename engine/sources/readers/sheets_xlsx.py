@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 from xlrd.formatting import excel_default_palette_b8
 
 from engine.sources.readers.colours import WHITE, from_rgb
-from engine.sources.readers.office import RELATION_ID, Package, local_name
+from engine.sources.readers.office import RELATION_ID, Package, is_on, local_name
 from engine.sources.readers.office_runs import SHIFTS
 from engine.sources.readers.sheet_cells import WHOLE_SHEET, Box, Font, Sheet, box_at, inked, place
 from engine.sources.tables.number_formats import built_in, colour_in, shown
 
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 _THEME = ("lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)), "hlink", "folHlink")
-_TRUE = ("1", "true")
 
 Text = list[tuple[str, Font | None]]
 """A run without a font has that of its cell."""
@@ -38,7 +37,7 @@ class _Palette:
                 self._colours["theme", str(number)] = f"#{one.get('lastClr') or one.get('val')}"
 
     def colour(self, element: Any) -> str:
-        if element is None or element.get("auto") in _TRUE:
+        if element is None or is_on(element.get("auto")):
             return ""
         named = (self._colours.get(setting) for setting in element.items())
         colour = next(filter(None, named), element.get("rgb") and f"#{element.get('rgb')[-6:]}")
@@ -77,9 +76,9 @@ class _Book:
             for part in package.related(name, "sharedStrings")
             for string in package.stream(part, "si")
         ]
-        self._from_1904 = _setting(root, "workbookPr", "date1904") in _TRUE
+        self._from_1904 = is_on(_setting(root, "workbookPr", "date1904"))
         # Scripts leave the sums to Excel, and some store 0 for each meanwhile.
-        self._is_from_script = _setting(root, "calcPr", "fullCalcOnLoad") in _TRUE
+        self._is_from_script = is_on(_setting(root, "calcPr", "fullCalcOnLoad"))
 
     def fill(self, sheet: Sheet, part: str) -> None:
         row = -1
@@ -148,7 +147,7 @@ class _Book:
         if stored and kind == "n":
             value = float(stored)
         elif stored and kind == "b":
-            value = stored in _TRUE
+            value = is_on(stored)
         elif kind == "d" and "-" in stored:
             value = datetime.fromisoformat(stored).replace(tzinfo=None)
         return [(shown(value, number_format, self._from_1904), None)]
@@ -160,7 +159,7 @@ def _setting(element: Any, child: str, name: str, default: str = "") -> str:
 
 
 def _is_hidden(element: Any, size: str) -> bool:
-    return element.get("hidden") in _TRUE or float(element.get(size) or 1) == 0
+    return is_on(element.get("hidden")) or float(element.get(size) or 1) == 0
 
 
 def _styles(root: Any, palette: _Palette) -> Iterator[_Style]:
@@ -180,8 +179,8 @@ def _styles(root: Any, palette: _Palette) -> Iterator[_Style]:
 def _font(element: Any, palette: _Palette) -> Font:
     return Font(
         _setting(element, "name", "val") or _setting(element, "rFont", "val"),
-        _setting(element, "b", "val", "1") in _TRUE,
-        _setting(element, "strike", "val", "1") in _TRUE,
+        is_on(_setting(element, "b", "val", "1")),
+        is_on(_setting(element, "strike", "val", "1")),
         SHIFTS.get(_setting(element, "vertAlign", "val"), 0),
         palette.colour(element.find("{*}color")),
     )

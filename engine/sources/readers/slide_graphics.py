@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from engine.sources.document import Paragraph
-from engine.sources.readers.slide_text import is_on, paragraphs_in, text_in
+from engine.sources.readers.office import is_on
+from engine.sources.readers.slide_text import paragraphs_in, text_in
 from engine.sources.tables.captions import Part
 from engine.sources.tables.grid import Grid, GridRow, Spanned, plain_rows
 from engine.sources.tables.headers import names_columns

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from engine.sources.document import Paragraph
-from engine.sources.readers.numerals import TICKS, numeral
+from engine.sources.readers.numerals import numeral, tick
 from engine.sources.readers.office import local_name
 from engine.sources.readers.office_math import formula
 from engine.sources.readers.office_runs import Run, apart, in_one_line, joined
@@ -23,10 +23,6 @@ _NUMERALS = {
 }
 _PUNCTUATION = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
 _BULLETS = ("buNone", "buAutoNum", "buChar", "buBlip")
-
-
-def is_on(setting: str | None) -> bool:
-    return setting in ("1", "true")
 
 
 def type_size(body: Any) -> float:
@@ -77,8 +73,7 @@ def _number(bullet: Any, depth: int, counts: dict[int, tuple[Any, int]]) -> str:
 def _tick(bullet: Any) -> str:
     if bullet is None:
         return ""
-    sign = in_unicode(bullet.get("char", ""), _font([bullet.getparent()], "buFont"))
-    return sign if sign in TICKS else ""
+    return tick(bullet.get("char", ""), _font([bullet.getparent()], "buFont"))
 
 
 def _font(formats: list[Any], kind: str) -> str:

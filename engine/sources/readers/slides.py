@@ -11,6 +11,7 @@ from engine.sources.document import Document
 from engine.sources.readers.office import (
     RELATION_ID,
     Package,
+    is_on,
     local_name,
     opening,
     with_properties,
@@ -18,7 +19,7 @@ from engine.sources.readers.office import (
 from engine.sources.readers.presentation import Slide, presentation
 from engine.sources.readers.slide_graphics import chart, diagram, table
 from engine.sources.readers.slide_order import Frame, Shape, grouped
-from engine.sources.readers.slide_text import is_on, paragraphs_in, type_size
+from engine.sources.readers.slide_text import paragraphs_in, type_size
 from engine.sources.tables.captions import Part
 
 _TITLES = ("title", "ctrTitle")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from engine.sources.readers.office import RELATION_ID, Package, local_name
+from engine.sources.readers.office import RELATION_ID, Package, is_on, local_name
 from engine.sources.readers.office_runs import in_one_line
 from engine.sources.readers.word_numbering import Numbering
 from engine.sources.readers.word_runs import (
@@ -20,7 +20,7 @@ from engine.sources.readers.word_runs import (
     unspelled,
     usual,
 )
-from engine.sources.readers.word_styles import Format, Styles, W, indent_of, is_on, number, value
+from engine.sources.readers.word_styles import Format, Styles, W, indent_of, number, value
 
 _WIDEST = 63  # columns, in Word
 _DIAGRAM_DATA = RELATION_ID.removesuffix("id") + "dm"

@@ -3,14 +3,13 @@
 import re
 from typing import Any, NamedTuple
 
-from engine.sources.readers.numerals import TICKS, numeral
-from engine.sources.readers.symbol_fonts import in_unicode
+from engine.sources.readers.numerals import numeral, tick
+from engine.sources.readers.office import is_on
 from engine.sources.readers.word_styles import (
     Format,
     Styles,
     W,
     indent_of,
-    is_on,
     number,
     own_format,
     value,
@@ -87,8 +86,7 @@ def _label(levels: dict[int, Any], depth: int, counts: dict[int, int]) -> str:
     own = levels[depth]
     pattern = value(own, "lvlText")[:100]
     if _style(own) == "bullet":
-        bullet = in_unicode(pattern, own_format(own.find(f"{W}rPr")).get("rFonts.ascii", ""))
-        return bullet if bullet in TICKS else ""
+        return tick(pattern, own_format(own.find(f"{W}rPr")).get("rFonts.ascii", ""))
 
     def written(place: re.Match[str]) -> str:
         level = int(place[1]) - 1

@@ -8,11 +8,11 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from engine.sources.readers.colours import blends
-from engine.sources.readers.office import RELATION_ID, Relation, local_name
+from engine.sources.readers.office import RELATION_ID, Relation, is_on, local_name
 from engine.sources.readers.office_math import formula
 from engine.sources.readers.office_runs import SHIFTS, Run, apart, joined
 from engine.sources.readers.symbol_fonts import in_unicode
-from engine.sources.readers.word_styles import Format, Styles, W, is_filled, is_on, number, value
+from engine.sources.readers.word_styles import Format, Styles, W, is_filled, number, value
 
 _CHARACTERS = {"br": "\n", "cr": "\n", "ptab": "\t", "tab": "\t", "noBreakHyphen": "-"}
 _WITHDRAWN = ("strike", "dstrike", "vanish")

@@ -5,14 +5,13 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from engine.sources.readers.office import local_name
+from engine.sources.readers.office import is_on, local_name
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 Format = Mapping[str, str]
 """By Word's own names: {"b": "1", "sz": "24", "rFonts.ascii": "Symbol", "numId": "3"}."""
 
-_OFF = ("0", "false", "off")
 _LONGEST_CHAIN = 30  # styles may be based on each other in a circle
 _WHOLE_NUMBER = re.compile(r"-?\d{1,9}")
 
@@ -24,7 +23,7 @@ class Styles:
         normal = (
             key
             for key, style in self._styles.items()
-            if style.get(f"{W}type") == "paragraph" and style.get(f"{W}default", "0") not in _OFF
+            if style.get(f"{W}type") == "paragraph" and is_on(style.get(f"{W}default"))
         )
         self._normal = next(normal, "")
         self._resolved: dict[str, Format] = {}
@@ -56,7 +55,7 @@ class Styles:
         look = own_format(table.find(f"{W}tblPr"))
         # Word 2007 has only the bits.
         is_wanted = look.get("tblLook.firstRow") or str(int(look.get("tblLook", "20"), 16) & 0x20)
-        return is_wanted not in _OFF and any(
+        return is_on(is_wanted) and any(
             style.find(f"{W}tblStylePr[@{W}type='firstRow']") is not None
             for style in self._chain(look.get("tblStyle", ""))
         )
@@ -102,10 +101,6 @@ def is_filled(format: Format) -> bool:
 
 def indent_of(format: Format) -> int:
     return number(format.get("ind.left") or format.get("ind.start"))
-
-
-def is_on(switch: str | None) -> bool:
-    return bool(switch) and switch not in _OFF
 
 
 def number(text: str | None, default: int = 0) -> int:
