@@ -55,10 +55,7 @@ def _has_other_styles(root: Element, has_linked_sheets: bool) -> bool:
             one.get("src") or re.search("background|class|style", one.text or "")
             for one in root.iter("script")
         )
-        or any(
-            "dark" in one.get("content", "")
-            for one in root.iterfind(".//meta[@name='color-scheme']")
-        )
+        or bool(root.xpath("//meta[@name='color-scheme'][contains(@content, 'dark')]"))
     )
 
 
@@ -66,9 +63,8 @@ def _layered(root: Element) -> set[Element]:
     """The elements in which a picture or a colour may lie behind another element's text."""
     found: set[Element] = set()
     for element in (*root.iterfind("body//*[@style]"), *root.iter("col", "colgroup")):
-        is_layer = element.tag in ("col", "colgroup") or _is_moved(
-            properties(element.get("style", ""))
-        )
+        style = properties(element.get("style", ""))
+        is_layer = element.tag in ("col", "colgroup") or _is_moved(style)
         if is_layer and any(map(_is_painted, element.iter())):
             found.update(element.iterancestors())
     return found

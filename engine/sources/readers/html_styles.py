@@ -12,6 +12,7 @@ UNSURE = "unsure-colours"
 EFFECTS = (
     *(UNSURE, "text-shadow", "filter", "mix-blend-mode", "animation", "animation-name"),
     *("-webkit-text-stroke", "-webkit-text-stroke-width", "-webkit-text-fill-color"),
+    "color-scheme",
 )
 """With any of these, text may show on its own colour."""
 
@@ -30,9 +31,8 @@ _RULE = re.compile(r"([^{}]*)(?:\{([^{}]*)\}|(\{)|\}|\Z)")
 _CLASS_OR_ID = re.compile(r"[.#]([\w-]+)(?![\w\\-])")
 _SHOWS = re.compile(r"display:(?!none)|visibility:visible|max-height:(?!0)")
 _GENERATED = re.compile(r"::?(before|after|marker|first-line|first-letter)$")
-_PAINTS = re.compile(r"color:|background")
-# A dark scheme, or a shadow that fills a box.
-_UNFOLLOWED = re.compile(r"(?<!-)color-scheme\s*:[^;}]*dark|shadow\s*:[^;}]*inset[^;}]*\d{3}")
+_PAINTS = re.compile(r"color|background")
+_FILLING_SHADOW = re.compile(r"shadow\s*:[^;}]*inset[^;}]*\d{3}")
 _ALWAYS = re.compile(r"@layer|@media\s+(?:.*,\s*)?(?:screen|all)\s*(?:,|$)")
 _ONLY_PRINT = re.compile(r"@media\s+(?:only\s+)?print[^,]*$")
 _ONLY_PAINTS = re.compile(rf"(?:(?:color:|background|{UNSURE})[^;]*;)+")
@@ -75,7 +75,7 @@ def sheet_styles(page: LexborHTMLParser) -> dict[int, str]:
 
 def _rules(sheet: str) -> Iterator[tuple[str, str]]:
     conditions: list[str] = []
-    if _UNFOLLOWED.search(sheet):
+    if _FILLING_SHADOW.search(sheet):
         yield _ALL_UNSURE
     for found in _RULE.finditer(sheet):
         head = found[1].rpartition(";")[2].strip()

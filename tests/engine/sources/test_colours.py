@@ -50,6 +50,7 @@ SEEN = [
     '<p style="color:#fff;text-shadow:0 0 2px #000">Word</p>',
     '<p style="color:#fff"><span style="color:#333">Word</span></p>',
     '<p style="color:#fff">See <a href="a.html">Word</a> here</p>',
+    f'<html style="color-scheme:dark">{WHITE}',
     '<div bgcolor="black">Word</div>',
     '<p style="color:#ccc">Word</p>',
     LINK + WHITE,
