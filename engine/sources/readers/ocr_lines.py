@@ -146,7 +146,7 @@ def _box(strip: _Strip) -> tuple[Box, float]:
         right=strip.left + inked[-1],
         middle=strip.middle + strip.slope * width / 2,
         height=height,
-        text=with_raised(read, ink),
+        text=with_raised(read, strip.pixels),
         size=type_size(read.text, ink),
         stroke=stroke_width(ink),
     )

@@ -35,6 +35,23 @@ def test_a_raised_digit_does_not_join_its_figure():
     assert read_document("a.png", saved(picture)).text == "The plan costs $45^2"
 
 
+@pytest.mark.parametrize(
+    ("before", "mark", "after"),
+    [("It rose by 12%", "4", " in May"), ("It costs $45", "a", " a month"), ("10", "6", " cells")],
+)
+def test_a_mark_is_read_apart_from_its_line(before, mark, after):
+    picture, font = picture_of(before), ImageFont.load_default(30)
+    end = 21 + font.getlength(before)
+    ImageDraw.Draw(picture).text((end, 22), mark, "black", ImageFont.load_default(21))
+    ImageDraw.Draw(picture).text((end + 12, 25), after, "black", font)
+    assert read_document("a.png", saved(picture)).text == f"{before}^{mark}{after}"
+
+
+def test_signs_above_the_line_are_no_marks():
+    text = 'It is 45°, 12% and 11" wide'
+    assert read_document("a.png", saved(picture_of(text))).text == text
+
+
 def test_without_the_extra_a_refusal_says_how_to_get_it(monkeypatch):
     monkeypatch.setattr(ocr, "is_installed", lambda: False)
     with pytest.raises(Unreadable, match=r"scanned.*pip install 'deepthink\[ocr\]'"):
