@@ -33,7 +33,9 @@ from engine.text.sentences import one_line
 # PDFium is not thread-safe, and a server reads the reports that are to be audited in its threads.
 _PDFIUM = threading.Lock()
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
-_NO_TITLE = re.compile(r"\W*(?:untitled(?: document)?|anonymous|unspecified)?\W*", re.IGNORECASE)
+_NO_TITLE = re.compile(
+    r"\W*(?:untitled(?: document)?|anonymous|unspecified|about:blank)?\W*", re.IGNORECASE
+)
 _LONGEST_TITLE = 80  # characters
 _LONGEST_STAMP = 60
 

@@ -8,6 +8,7 @@ from engine.sources.readers.pdf.paragraphs import (
     groups_in,
     is_ended,
     is_full,
+    is_open,
     is_same_type,
     is_spread,
     pitches_of,
@@ -72,7 +73,7 @@ def _is_rest(start: Group, rest: Group, is_direct: bool) -> bool:
     words = sum(count_words(one.text) for one in start.lines)
     if line.text[0].islower() or last.is_bold != line.is_bold:
         return line.text[0].islower() and words > 1
-    is_cut = last.text[-1].islower() or last.text[-1] in ",-" or bool(UNSPACED.match(last.text[-1]))
+    is_cut = is_open(last)
     is_prose = is_ended(rest.lines[-1]) or len(rest.lines) > 1
     if line.text[0].isupper() or UNSPACED.match(line.text):  # then it may be a heading or a label
         is_likely = is_prose and (is_direct or len(start.lines) > 1)

@@ -44,14 +44,19 @@ class Drawing:
         return [(order, shade) for box, order, shade in band if box.holds(x, y)]
 
     def tick_boxes(self) -> list[tuple[Box, str]]:
-        """Those of a printed form, if one of them is crossed or ticked."""
+        """Those of a printed form, if one of them is crossed, ticked or filled in."""
         if len(self._squares) * len(self._ticks) > _MOST_SEGMENTS:
             return []
-        middles = [((box.left + box.right) / 2, (box.top + box.bottom) / 2) for box in self._ticks]
-        ticked = {box: any(box.holds(*at) for at in middles) for box in self._squares}
-        return [
-            (box, "☒" if is_on else "☐") for box, is_on in ticked.items() if any(ticked.values())
-        ]
+        ticked = {box: any(box.holds(*t.middle) for t in self._ticks) for box in self._squares}
+        if any(ticked.values()):
+            return [(box, "☒" if is_on else "☐") for box, is_on in ticked.items()]
+        # Black and white squares may also be a chart's key, so they are written as they look.
+        signs = {box: self._square_at(box) for box in self._squares}
+        return list(signs.items()) if set(signs.values()) == {"■", "□"} else []
+
+    def _square_at(self, box: Box) -> str:
+        shade = [(0, 255), *self.paint_at(*box.middle)][-1][1]
+        return "" if shade is None or 40 < shade < 250 else "■" if shade <= 40 else "□"
 
     def _walk(self, objects: Iterator[Any], matrix: PdfMatrix, depth: int) -> None:
         for one in objects:
@@ -126,6 +131,21 @@ def bounds(one: Any) -> Box:
     return Box(*(edge.value for edge in edges))
 
 
+def clips_of(one: Any) -> list[Box]:
+    """The frames outside which it is not drawn. Those of other shapes than boxes are left out."""
+    clip, frames = raw.FPDFPageObj_GetClipPath(one), []
+    for path in range(raw.FPDFClipPath_CountPaths(clip)):
+        if 4 <= (count := raw.FPDFClipPath_CountPathSegments(clip, path)) <= 5:
+            corners = (raw.FPDFClipPath_GetPathSegment(clip, path, n) for n in range(count))
+            frames.append(box_around([_point(corner) for corner in corners]))
+    return frames
+
+
+def _point(segment: Any) -> Point:
+    raw.FPDFPathSegment_GetPoint(segment, x := ctypes.c_float(), y := ctypes.c_float())
+    return x.value, y.value
+
+
 def box_around(points: list[Point]) -> Box:
     xs, ys = zip(*points, strict=True)
     return Box(min(xs), min(ys), max(xs), max(ys))
@@ -144,15 +164,13 @@ def _outlines(path: Any, matrix: PdfMatrix) -> Iterator[tuple[list[Point], bool]
     """The points of each figure in the path, and whether it has a curve."""
     points: list[Point] = []
     is_curved = False
-    x, y = ctypes.c_float(), ctypes.c_float()
     for index in range(min(raw.FPDFPath_CountSegments(path), _MOST_SEGMENTS)):
         segment = raw.FPDFPath_GetPathSegment(path, index)
         kind = raw.FPDFPathSegment_GetType(segment)
         if kind == raw.FPDF_SEGMENT_MOVETO and points:
             yield points, is_curved
             points, is_curved = [], False
-        raw.FPDFPathSegment_GetPoint(segment, x, y)
-        points.append(matrix.on_point(x.value, y.value))
+        points.append(matrix.on_point(*_point(segment)))
         is_curved = is_curved or kind == raw.FPDF_SEGMENT_BEZIERTO
     if points:
         yield points, is_curved

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from engine.language import count_words
-from engine.sources.document import TERM_LEVEL
+from engine.sources.document import REMARK, TERM_LEVEL
 from engine.sources.readers.pdf.paragraphs import is_ended, is_spread
 from engine.sources.readers.pdf.values import CAPTION, MARKER, Group
 from engine.sources.tables.cells import UNITS, is_amount
@@ -18,11 +18,7 @@ _NUMBERED = re.compile(
     r"|(?P<second>[(（][一二三四五六七八九十]+[)）])"
 )
 _CHINESE_DEPTHS = {"chapter": 1, "part": 2, "first": 3, "second": 4}
-_LABEL = re.compile(
-    r"\W*(?:notes?|warning|caution|tip|hint|important|danger|attention|example|see also"
-    r"|注意?|警告|小心|提示|重要)\W*",
-    re.IGNORECASE,
-)
+_LABEL = re.compile(rf"{REMARK.pattern}|\W*(?:notes|example|see also)\W*", re.IGNORECASE)
 _MOST_LINES = 3
 _LONGEST = 20  # words
 _LARGER = 1.12

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from engine.sources.readers.hyphens import Joiner
@@ -12,10 +13,13 @@ from engine.sources.readers.pdf.margins import Margins, is_same
 from engine.sources.readers.pdf.pages import Page
 from engine.sources.readers.pdf.paragraphs import is_spread
 from engine.sources.readers.pdf.ruled_tables import with_ruled_tables
-from engine.sources.readers.pdf.values import Box, Column, Line
+from engine.sources.readers.pdf.values import Box, Column, Line, Word
 from engine.sources.tables.aligned import Chunk
 
 _MARGIN_NOTE = 16  # lines
+_LONG_WORD = re.compile("[a-z]{7}")
+_SPACE = 0.28  # type sizes
+_SYLLABLE = 1.5
 
 
 def body_size(pages: Sequence[Page]) -> float:
@@ -31,14 +35,32 @@ def body_size(pages: Sequence[Page]) -> float:
 
 
 def joiner_for(pages: Sequence[Page]) -> Joiner:
-    texts = []
-    for page in pages:
-        words = page.sheets[0].words
+    lines: list[list[Word]] = []
+    for words in (page.sheets[0].words for page in pages):
         for before, word in zip(words[:1] + words, words, strict=False):
-            is_below = word.left < before.left
-            texts.append(("\n" if is_below else " " * word.follows_space) + word.text)
-        texts.append("\n")
-    return Joiner("".join(texts))
+            is_below = word.left < before.left or word.baseline > before.baseline + word.size
+            if is_below or word is before:
+                lines.append([word])
+            elif word.follows_space:
+                lines[-1].append(word)
+            else:  # a browser may draw each letter by itself
+                last = lines[-1][-1]
+                lines[-1][-1] = replace(last, text=last.text + word.text, right=word.right)
+    texts = (" ".join(word.text for word in line) for line in lines)
+    return Joiner("\n".join(texts), sum(_is_unbroken(lines, n) for n in range(1, len(lines))))
+
+
+def _is_unbroken(lines: list[list[Word]], index: int) -> bool:
+    """Whether it starts with a long word, whose first syllable had room on the line above."""
+    above, word = lines[index - 1], lines[index][0]
+    if len(above) < 4 or not _LONG_WORD.match(word.text) or not above[-1].text[-1].isalpha():
+        return False
+    near = lines[max(index - 5, 0) : index + 4]
+    edge = max((one[-1].right for one in near if abs(one[0].left - word.left) < 1), default=0)
+    # A justified line has its room in its spaces.
+    spaces = (b.left - a.right for a, b in pairwise(above))
+    room = edge - above[-1].right + sum(space - _SPACE * word.size for space in spaces)
+    return _SYLLABLE * word.size < room < word.right - word.left + word.size
 
 
 def columns_in(pages: Sequence[Page], body: float, joiner: Joiner) -> list[Column]:

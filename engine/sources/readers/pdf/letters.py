@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import pypdfium2
 from pypdfium2 import raw
 
+from engine.sources.readers.hyphens import INSERTED_HYPHEN
 from engine.sources.readers.pdf.drawing import shade_of
 from engine.sources.readers.pdf.values import Box
 
@@ -22,6 +23,7 @@ _MONOSPACED = re.compile(
     r"mono(?!type)|courier|consol|menlo|monaco|typewriter|(?<!uni)code|(?:cm|sf|tx|ec)(?:sl|i)?tt|monl",
     re.IGNORECASE,
 )
+_SUFFIX = re.compile(r"\d[a-z]+$")
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _SKEW = 5  # degrees
 
@@ -85,7 +87,8 @@ class Letters:
             start, end = token.span()
             style = self._style(start)
             # Asking for every letter of a plain word would take several times as long.
-            is_plain = token[0].isascii() and not any(map(str.isdigit, token[0]))
+            is_plain = token[0].isascii() and token[0].isprintable()
+            is_plain = is_plain and not any(map(str.isdigit, token[0]))
             if style and is_plain and self._style(end - 1) is style:
                 box = _united(self._box(start), self._box(end - 1))
                 if max(box.right - box.left, box.bottom - box.top) < 1.5 * style.size * len(
@@ -102,11 +105,7 @@ class Letters:
             if not (style := self._style(index)):
                 continue
             box, (letter, shift) = self._box(index), self._shaped(index, style)
-            if (
-                run
-                and letter in ACCENTS
-                and before.left < (box.left + box.right) / 2 < before.right
-            ):
+            if run and letter in ACCENTS and before.left < box.middle[0] < before.right:
                 run.text += ACCENTS[letter]
                 continue
             if run and run.style is style and run.shift == shift and _are_near(run, box):
@@ -142,13 +141,19 @@ class Letters:
     def _shaped(self, index: int, style: Style) -> tuple[str, int]:
         """The letter, and whether its shape is raised or lowered."""
         letter = self._text[index]
-        if letter not in "0123456789+-−–" or any(style.direction) or style.is_invisible:
+        if letter in "\x02\ufffe" and _is_soft_hyphen(style.handle):
+            return INSERTED_HYPHEN, 0
+        is_suffix = _SUFFIX.search(self._text, max(index - 3, 0), index + 1)
+        is_figure = is_suffix or letter in "0123456789+-−–"
+        if not is_figure or any(style.direction) or style.is_invisible:
             return letter, 0
         raw.FPDFText_GetCharBox(self._page, index, *self._numbers)
         bottom, top = self._numbers[2].value, self._numbers[3].value
         if not 0 < top - bottom < 0.52 * style.size or not style.font.is_embedded:
             return letter, 0
         height, rise = (top - bottom) / style.size, (bottom - self._origin(index)[1]) / style.size
+        if is_suffix:
+            return letter, int(rise > 0.2)
         if letter.isdigit() and height > 0.12:
             return letter, 1 if rise > 0.2 else -1 if rise < -0.06 else 0
         # Some journals' fonts call their minus sign "2", which would make 25.4 of -5.4.
@@ -181,6 +186,16 @@ class Letters:
             is_bold, is_monospaced = bool(_BOLD.search(name)), bool(_MONOSPACED.search(name))
             self._fonts[address] = Font(name, is_bold, is_monospaced, is_embedded)
         return self._fonts[address]
+
+
+def _is_soft_hyphen(text: Any) -> bool:
+    """PDFium gives all hyphens at the end of a line one code, but a mark may say which it is."""
+    for index in range(raw.FPDFPageObj_CountMarks(text)):
+        mark, said = raw.FPDFPageObj_GetMark(text, index), (ctypes.c_ubyte * 4)()
+        raw.FPDFPageObjMark_GetParamBlobValue(mark, b"ActualText", said, 4, ctypes.c_ulong())
+        if bytes(said) == b"\xfe\xff\x00\xad":
+            return True
+    return False
 
 
 def _degrees(a: float, b: float) -> int:

@@ -252,6 +252,8 @@ def _is_spaced(before: Word, word: Word) -> bool:
             return True
     if word.shift > 0 >= before.shift or word.text[0] == ")":
         return gap > 0.4
+    if not (before.shift or word.shift):  # the space may be one of the smaller type
+        gap = (word.left - before.right) / min(word.size, before.size)
     return gap > 0.18 or (word.follows_space and word.drawn > before.drawn and gap > -0.2)
 
 

@@ -17,6 +17,7 @@ _PAGE_NUMBER = re.compile(
 )
 _FOOTNOTE = re.compile(r"\d{1,3}[.)]? \D.*[.。]|[*†‡].+")
 _OWN_NUMBER = re.compile(r"(?:^|[|·•–—] |[Pp]age )(\d{1,5})(?:$| [|·•–—/]| ?/| of \d)")
+_NUMBERED_NAME = re.compile(r"(?:[^\d\s]+ |\D+(?:No\. |#| (?=(?:19|20)\d\d$)))(\d{1,9})")
 _MARGIN = 0.13  # of a page's height
 _OUTER_MARGIN = 0.07  # where no body stands
 _MOST_LINES = 4  # at one edge
@@ -137,12 +138,16 @@ class Margins:
         return 0
 
     def _is_heading(self, line: Line, following: Line, page: int) -> bool:
-        """Each page may open with a section of its own, such as "Article 2"."""
-        is_set_off = line.is_bold and not following.is_bold and line.size >= following.size
+        """Each page may open with a section of its own, such as "Article 2" or "Invoice 1041"."""
         is_near = 0 < following.baseline - line.baseline < 3 * line.size
-        if not is_set_off or not is_near or len(line.chunks) > 1 or following.text[:1].islower():
+        is_bold = line.is_bold and not following.is_bold and line.size >= following.size
+        name = _NUMBERED_NAME.fullmatch(line.text) if line.baseline < following.baseline else None
+        is_named = bool(name and int(name[1]) != page)
+        is_set_off = is_named or (is_bold and is_near)
+        if not is_set_off or len(line.chunks) > 1 or following.text[:1].islower():
             return False
-        is_label = len(line.text.split()) <= 2  # a longer name with a rising number is a journal's
+        # A longer name with a rising number is a journal's.
+        is_label = is_named or len(line.text.split()) <= 2
         is_again = any(
             other.text == line.text if is_label else is_same(line, other, step)
             for step, other in self._level_with(line, page)

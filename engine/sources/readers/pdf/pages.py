@@ -19,7 +19,8 @@ from engine.sources.readers.pdf.pictures import Picture, pictures_of_text, scale
 from engine.sources.readers.pdf.sheets import MarkLink, sheets_of
 from engine.sources.readers.pdf.spelling import UNKNOWN, respell
 from engine.sources.readers.pdf.values import Box, Sheet
-from engine.sources.readers.pdf.visibility import left_out, ocr_layer, visible
+from engine.sources.readers.pdf.visibility import left_out, ocr_layer, unclipped, visible
+from engine.sources.readers.pdf.weights import mark_bold
 
 SCANNED, GARBLED = "scanned", "garbled (a font does not say which letters it draws)"
 PARTLY_SCANNED, PARTLY_GARBLED = f"partly {SCANNED} (a picture of text)", f"partly {GARBLED}"
@@ -52,10 +53,11 @@ def read_page(
 ) -> Page:
     paper, drawing = Box(*page.get_bbox()), Drawing(page)
     with closing(page.get_textpage()) as text:
-        runs = list(Letters(text).runs())
+        runs = unclipped(list(Letters(text).runs()), drawing)
     respell(runs)
     is_picture = sum(box.area for box in drawing.pictures) > _LARGE_PICTURE * paper.area
     shown = visible(page, runs, drawing)
+    mark_bold(page, shown)
     layer = _unseen_layer(runs, shown, drawing) if is_picture or not shown else []
     fault = _fault(
         [*shown, *layer],

@@ -8,10 +8,17 @@ from itertools import pairwise
 from engine.language import count_words
 from engine.sources.readers.hyphens import UNSPACED
 from engine.sources.readers.pdf.lines import is_right_to_left
-from engine.sources.readers.pdf.values import CAPTION, MARKER, PENDING_NOTE, Column, Group, Line
+from engine.sources.readers.pdf.values import (
+    BULLET,
+    CAPTION,
+    MARKER,
+    PENDING_NOTE,
+    Column,
+    Group,
+    Line,
+)
 
 _ENDED = re.compile(r"[.!?:。！？：；؟][\"'”’)）\]」]*(?:\^\S+)?$")
-_BULLET = re.compile(r"[•◦▪▫■□●○◆◇➢►▶‣⁃∙·☐☒☑✓\ufffd]")
 _WIDE_GAP = 2.5  # type sizes
 _NARROWEST = 11  # type sizes; lines that are all shorter are a list or an address
 
@@ -20,12 +27,16 @@ def is_ended(line: Line) -> bool:
     return bool(_ENDED.search(PENDING_NOTE.sub("", line.text)[-30:]))
 
 
+def is_open(line: Line) -> bool:
+    """Whether its last character is one that a sentence may go on after."""
+    last = line.text[-1:]
+    return last.islower() or last in ",-‐" or bool(UNSPACED.match(last))
+
+
 def stops_midway(line: Line) -> bool:
     """Whether it is a line of prose whose sentence has yet to end."""
-    last = line.text[-1:]
-    is_open = last.islower() or last in ",-" or bool(UNSPACED.match(last))
     is_prose = len(line.chunks) == 1 and count_words(line.text) > 5 and not line.is_bold
-    return is_prose and is_open and not is_ended(line)
+    return is_prose and is_open(line) and not is_ended(line)
 
 
 def is_spread(line: Line) -> bool:
@@ -107,7 +118,7 @@ def _goes_on(group: Group, line: Line) -> bool:
     last, reaches_edge = group.lines[-1], is_full(group, line)
     indent = last.right - line.right if is_right_to_left(line.text) else line.left - last.left
     if not is_ended(last):
-        is_cut = count_words(last.text) > 2 and (last.text[-1].islower() or last.text[-1] in ",-")
+        is_cut = count_words(last.text) > 2 and (last.text[-1].islower() or last.text[-1] in ",-‐")
         if is_cut and not line.text[0].isupper() and not UNSPACED.match(line.text):
             return True
         if len(last.text) > 25 and UNSPACED.match(last.text[-1]) and UNSPACED.match(line.text):
@@ -149,7 +160,7 @@ def starts_item(group: Group, line: Line) -> bool:
     marker = MARKER.match(line.text)
     if not marker or line.text[marker.end() : marker.end() + 1].strip():
         return bool(
-            _BULLET.match(line.text) or (marker and UNSPACED.search(line.text[: marker.end() + 1]))
+            BULLET.match(line.text) or (marker and UNSPACED.search(line.text[: marker.end() + 1]))
         )
     last = group.lines[-1]
     is_in_list = MARKER.match(group.lines[0].text) and line.left < group.lines[0].left + line.size
@@ -158,4 +169,4 @@ def starts_item(group: Group, line: Line) -> bool:
         return group.lines[0].text.startswith("[") or not is_full(group, line)
     if marker[0][-1].isdigit():  # a figure such as 2.5, unless a heading follows
         return line.text[marker.end() + 1 : marker.end() + 2].isupper() and not is_cut
-    return bool(_BULLET.match(line.text) or is_in_list or not is_cut)
+    return bool(BULLET.match(line.text) or is_in_list or not is_cut)

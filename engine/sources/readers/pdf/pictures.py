@@ -1,6 +1,5 @@
 """Pictures of text on a page that has text of its own, such as a pasted letter or table."""
 
-from contextlib import closing
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ from engine.sources.document import Paragraph
 from engine.sources.readers import ocr
 from engine.sources.readers.pdf.drawing import Drawing
 from engine.sources.readers.pdf.values import Box
-from engine.sources.readers.pdf.visibility import left_out
+from engine.sources.readers.pdf.visibility import Rendering
 
 _SMALLEST = 0.05  # of the page
 _SCALE = 200 / 72
@@ -40,35 +39,29 @@ def pictures_of_text(
     large = [box for box in drawing.pictures if box.area > _SMALLEST * paper.area]
     if not large:
         return []
-    with left_out(drawing.texts):
-        bitmap = page.render(scale_for(page), grayscale=True, may_draw_forms=False)
-    found = []
-    with closing(bitmap):
-        grey, place = bitmap.to_numpy().reshape(bitmap.height, -1), bitmap.get_posconv(page)
-        for box in large:
-            corners = place.to_bitmap(box.left, box.top), place.to_bitmap(box.right, box.bottom)
-            (left, right), (top, bottom) = np.sort(np.maximum(corners, 0).T)
-            if not _has_lines(own := grey[top:bottom, left:right]):
-                continue
-            read = ocr.recognised(_image(own)) if may_ocr else []
-            across, down = paper.left, paper.bottom
-            at = Box(box.left - across, down - box.bottom, box.right - across, down - box.top)
-            found.append(Picture(at, [one._replace(level=0) for one in read]))
-            own[:] = 255  # or another picture in the same place would be read as this one
+    grey, found = Rendering(page, scale_for(page), without=drawing.texts), []
+    for box in large:
+        if not _has_lines(own := grey.at(box)):
+            continue
+        read = ocr.recognised(_image(own)) if may_ocr else []
+        across, down = paper.left, paper.bottom
+        at = Box(box.left - across, down - box.bottom, box.right - across, down - box.top)
+        found.append(Picture(at, [one._replace(level=0) for one in read]))
+        own[:] = 255  # or another picture in the same place would be read as this one
     return found
 
 
 def _image(grey: NDArray[Any]) -> Any:
     from PIL import Image  # only the `ocr` extra has it
 
-    return Image.fromarray(grey).convert("RGB")
+    return Image.fromarray(grey.astype(np.uint8)).convert("RGB")
 
 
 def _has_lines(grey: NDArray[Any]) -> bool:
     """Whether lines of print on plain paper fill much of it. This must work without the extra."""
     if not grey.size:
         return False
-    depth = np.abs(grey.astype(np.int16) - int(np.median(grey[::4, ::4])))
+    depth = np.abs(grey - int(np.median(grey[::4, ::4])))
     edges = np.count_nonzero(np.diff(depth > _CONTRAST), axis=1)
     heights = [len(list(rows)) for is_line, rows in groupby(edges >= _FEWEST_EDGES) if is_line]
     lines = [height for height in heights if height in _LINE_HEIGHTS]

@@ -211,11 +211,11 @@ def _strike(word: Word, rule: Rule) -> None:
 
 
 def _link(words: list[Word], box: Box, mark: str) -> None:
-    middle = (box.top + box.bottom) / 2
+    across, middle = box.middle
     under = [
         word
         for word in words
-        if box.holds(word.middle[0], middle) or word.left < (box.left + box.right) / 2 < word.right
+        if box.holds(word.middle[0], middle) or word.left < across < word.right
         if box.top <= word.middle[1] <= box.bottom
     ]
     if under:

@@ -9,8 +9,9 @@ from engine.sources.marks import footnote
 from engine.sources.tables.aligned import Chunk
 from engine.sources.tables.grid import GridRow
 
+BULLET = re.compile("[•◦▪▫■□●○◆◇➢►▶‣⁃∙·☐☒☑✓\ufffd]")
 MARKER = re.compile(
-    r"[•◦▪▫■□●○◆◇➢►▶‣⁃∙·☐☒☑✓\ufffd]|[（(][一二三四五六七八九十\d]+[）]|[一二三四五六七八九十\d]+、"
+    rf"{BULLET.pattern}|[（(][一二三四五六七八九十\d]+[）]|[一二三四五六七八九十\d]+、"
     r"|(?:[-–*]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,4})[.)]|\[\d{1,3}\]|\d{1,2}(?:\.\d{1,2})+\.?)(?= |$)"
     r"|\d{1,2}$"
 )
@@ -31,6 +32,14 @@ class Box(NamedTuple):
     @property
     def area(self) -> float:
         return max(self.right - self.left, 0) * max(self.bottom - self.top, 0)
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def meets(self, other: "Box") -> bool:
+        is_beside = self.right < other.left or other.right < self.left
+        return not (is_beside or self.bottom < other.top or other.bottom < self.top)
 
     def holds(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.top <= y <= self.bottom

@@ -3,12 +3,14 @@
 import ctypes
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
+import numpy as np
 import pypdfium2
+from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from engine.sources.readers.pdf.drawing import Drawing
+from engine.sources.readers.pdf.drawing import Drawing, clips_of
 from engine.sources.readers.pdf.letters import Run
 from engine.sources.readers.pdf.values import Box
 
@@ -18,10 +20,20 @@ _FAINT = 10
 _LONGEST_SIDE = 1000  # pixels
 
 
-class _Picture(NamedTuple):
-    pixels: bytes
-    stride: int
-    place: pypdfium2.PdfPosConv
+class Rendering:
+    """The page in shades of grey, without some of its objects."""
+
+    def __init__(self, page: pypdfium2.PdfPage, scale: float, without: Iterable[Any] = ()) -> None:
+        with left_out(without):
+            bitmap = page.render(scale, grayscale=True, draw_annots=False, may_draw_forms=False)
+        with closing(bitmap):
+            self._grey = np.array(bitmap.to_numpy(), np.int16).reshape(bitmap.height, -1)
+            self._place = bitmap.get_posconv(page)
+
+    def at(self, box: Box) -> NDArray[np.int16]:
+        corners = [self._place.to_bitmap(*corner) for corner in (box[:2], box[2:])]
+        (left, right), (top, bottom) = np.sort(np.maximum(corners, 0).T)
+        return self._grey[top : bottom + 1, left : right + 1]
 
 
 def visible(page: pypdfium2.PdfPage, runs: list[Run], drawing: Drawing) -> list[Run]:
@@ -30,7 +42,9 @@ def visible(page: pypdfium2.PdfPage, runs: list[Run], drawing: Drawing) -> list[
     runs = [
         run
         for run in runs
-        if paper.holds(*_middle(run)) and run.style.size > _TOO_SMALL and not run.style.is_invisible
+        if paper.holds(*run.box.middle)
+        and run.style.size > _TOO_SMALL
+        and not run.style.is_invisible
     ]
     doubtful = []
     may_be_cut = drawing.embedded | {bytes(text) for text in drawing.texts if _is_in_layer(text)}
@@ -41,11 +55,33 @@ def visible(page: pypdfium2.PdfPage, runs: list[Run], drawing: Drawing) -> list[
             doubtful.append(run)
     if not doubtful:
         return runs
-    whole = _rendered(page)
-    with left_out(run.style.handle for run in doubtful):
-        bare = _rendered(page)
-    hidden = {run.index for run in doubtful if not _differ(whole, bare, run.box)}
+    scale = _LONGEST_SIDE / max(page.get_size())
+    whole = Rendering(page, scale)
+    bare = Rendering(page, scale, without=(run.style.handle for run in doubtful))
+    hidden = {
+        run.index for run in doubtful if (abs(whole.at(run.box) - bare.at(run.box)) <= _FAINT).all()
+    }
     return [run for run in runs if run.index not in hidden]
+
+
+def unclipped(runs: list[Run], drawing: Drawing) -> list[Run]:
+    """A spreadsheet prints all of a long cell over the next ones, and cuts it off at its edge."""
+    clips = {
+        bytes(one): clips_of(one) for one in drawing.texts if bytes(one) not in drawing.embedded
+    }
+    words: list[list[Run]] = []
+    for run, before in zip(runs, runs[:1] + runs, strict=False):
+        if run.index != before.index + len(before.text):
+            words.append([])
+        words[-1].append(run)
+    kept = []
+    for word in words:  # whole or not at all, or 1250 would become 12
+        frames = [clips.get(bytes(run.style.handle), []) for run in word]
+        if any(all(map(run.box.meets, own)) for run, own in zip(word, frames, strict=True)):
+            kept += word
+            for frame in frames[0] if len(word) == 1 else ():
+                word[0].box = word[0].box._replace(right=min(frame.right, word[0].box.right))
+    return kept
 
 
 def ocr_layer(runs: list[Run], drawing: Drawing) -> list[Run]:
@@ -72,14 +108,10 @@ def left_out(objects: Iterable[Any]) -> Iterator[None]:
             raw.FPDFPageObj_SetIsActive(one, True)
 
 
-def _middle(run: Run) -> tuple[float, float]:
-    return (run.box.left + run.box.right) / 2, (run.box.top + run.box.bottom) / 2
-
-
 def _paint(run: Run, drawing: Drawing) -> list[tuple[bool, int | None]]:
     """Whether each shape at its place is drawn over it, and that shape's shade."""
     own = drawing.order.get(bytes(run.style.handle), 0)
-    return [(order > own, shade) for order, shade in drawing.paint_at(*_middle(run))]
+    return [(order > own, shade) for order, shade in drawing.paint_at(*run.box.middle)]
 
 
 def _is_doubtful(run: Run, paint: list[tuple[bool, int | None]], may_be_cut: bool) -> bool:
@@ -104,23 +136,5 @@ def _is_in_layer(text: Any) -> bool:
         mark = raw.FPDFPageObj_GetMark(text, index)
         raw.FPDFPageObjMark_GetName(mark, name, ctypes.sizeof(name), ctypes.c_ulong())
         if bytes(name).startswith("OC\0".encode("utf-16-le")):
-            return True
-    return False
-
-
-def _rendered(page: pypdfium2.PdfPage) -> _Picture:
-    scale = _LONGEST_SIDE / max(page.get_size())
-    bitmap = page.render(scale, grayscale=True, draw_annots=False, may_draw_forms=False)
-    with closing(bitmap):
-        return _Picture(bytes(bitmap.buffer), bitmap.stride, bitmap.get_posconv(page))
-
-
-def _differ(one: _Picture, other: _Picture, box: Box) -> bool:
-    corners = one.place.to_bitmap(box.left, box.top), one.place.to_bitmap(box.right, box.bottom)
-    (left, right), (top, bottom) = (sorted(pair) for pair in zip(*corners, strict=True))
-    for row in range(max(top, 0), min(bottom, _LONGEST_SIDE) + 1):
-        start, end = row * one.stride + max(left, 0), row * one.stride + min(right + 1, one.stride)
-        these, those = one.pixels[start:end], other.pixels[start:end]
-        if these != those and any(abs(a - b) > _FAINT for a, b in zip(these, those, strict=True)):
             return True
     return False

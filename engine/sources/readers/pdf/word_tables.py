@@ -11,7 +11,7 @@ from engine.sources.readers.pdf.cells import cell_text, is_above_rule, names_col
 from engine.sources.readers.pdf.lines import line_of
 from engine.sources.readers.pdf.values import CAPTION, MARKER, Line, Table, Word
 from engine.sources.tables.aligned import Chunk
-from engine.sources.tables.cells import is_amount
+from engine.sources.tables.cells import are_periods, is_amount
 from engine.sources.tables.grid import GridRow, Spanned
 
 _APART = 3.4  # type sizes
@@ -184,6 +184,8 @@ def _rows(lines: Sequence[Line], columns: list[Chunk]) -> list[_Row]:
         is_barred = any(_lies_across(one, columns) for one in lines[index - 1 : index + 1]) or any(
             is_amount(upper) and is_amount(lower) for upper, lower in stacked
         )
+        # A line of figures under the headers is the first row, however close it stands.
+        is_barred |= len(rows) == 1 and _has_figures(line)
         is_close = step < min(0.87 * pitch, 1.45 * line.size)
         is_rest = (
             step < 1.6 * line.size and bool(stacked) and _reads_on(cells, stacked, has_capitals)
@@ -193,6 +195,11 @@ def _rows(lines: Sequence[Line], columns: list[Chunk]) -> list[_Row]:
         else:
             rows.append(cells)
     return rows
+
+
+def _has_figures(line: Line) -> bool:
+    amounts = [chunk.text for chunk in line.chunks if is_amount(chunk.text)]
+    return len(amounts) > 1 and not are_periods(amounts)
 
 
 def _head_count(lines: Sequence[Line]) -> int:

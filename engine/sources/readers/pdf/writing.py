@@ -19,9 +19,7 @@ _MOST_AROUND = 5
 
 
 def document_of(groups: Sequence[Group], joiner: Joiner) -> Document:
-    paragraphs = [
-        one._replace(text=with_footnotes(one.text)) for one in paragraphs_of(groups, joiner)
-    ]
+    paragraphs = [one._replace(text=with_footnotes(one.text)) for one in _in_order(groups, joiner)]
     whole = (one._replace(text=one.text.replace(_PAGE_BREAK, "")) for one in paragraphs)
     document = from_paragraphs("", whole)
     starts = list(document.page_starts)
@@ -36,7 +34,7 @@ def document_of(groups: Sequence[Group], joiner: Joiner) -> Document:
     return replace(document, page_starts=tuple(starts))
 
 
-def paragraphs_of(groups: Sequence[Group], joiner: Joiner) -> Iterator[Paragraph]:
+def _in_order(groups: Sequence[Group], joiner: Joiner) -> Iterator[Paragraph]:
     written = [list(_paragraphs(group, joiner)) for group in groups]
     pages = {id(one.table): one.pages[0] for one in groups if one.table}
     rows: dict[int, list[Paragraph]] = {}
@@ -150,11 +148,9 @@ def _text(line: Line) -> str:
         is_label = before.text.endswith((":", "：")) or (
             text == before.text and MARKER.fullmatch(text)
         )
-        text += (
-            f" {chunk.text}"
-            if is_label or chunk.left - before.right < 1.5 * line.size
-            else f" | {chunk.text}"
-        )
+        are_figures = before.text.rstrip(",.")[-1:].isdigit() and chunk.text[:1].isdigit()
+        is_close = chunk.left - before.right < 1.5 * line.size and not are_figures
+        text += f" {chunk.text}" if is_label or is_close else f" | {chunk.text}"
     return text
 
 
