@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.text.names import MONTHS
 from engine.text.sentences import Span
 
-_MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS) + "|Sept"
+MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS) + "|Sept"
 _PIECE = re.compile(
     r"(?<![\d.])(?P<iso>(?:19|20)\d\d-\d\d-\d\d)(?!\d)"
     r"|(?<![\d.])(?P<dotted>[0-3]\d\.[01]\d\.(?:19|20)\d\d)(?!\d)"
@@ -17,7 +17,7 @@ _PIECE = re.compile(
     r"|(?<![A-Za-z])(?P<lettered>Q[1-4]|H[12])(?!\d)"
     r"|\b(?P<nth>(?i:first|second|third|fourth))[ -](?P<of>(?i:quarter|half))\b"
     r"|第?(?P<quarter>[一二三四1-4])季度|(?P<half>[上下])半年"
-    rf"|(?:\b(?P<day>\d\d?) )?\b(?P<month>{_MONTH})\b\.?(?: (?P<later>\d\d?)\b(?![%.,]\d|%))?"
+    rf"|(?:\b(?P<day>\d\d?) )?\b(?P<month>{MONTH})\b\.?(?: (?P<later>\d\d?)\b(?![%.,]\d|%))?"
     r"|(?<!\d)(?P<moon>1[0-2]|0?[1-9]) ?月份?(?: ?(?P<sun>\d\d?) ?[日号])?"
 )
 _JOINED = re.compile(r",? ?(?:(?:of|in) )?(?:fiscal )?|的|-")

@@ -14,6 +14,7 @@ from engine.sources.tables.cells import (
     is_figure,
 )
 from engine.sources.tables.grid_rows import GridRow, Spanned, is_own
+from engine.text.periods import MONTH
 from engine.text.units import is_unit
 
 _MOST_HEADER_ROWS = 4
@@ -26,11 +27,7 @@ _COLONS = (":", "：")
 _STATES = re.compile(r"[^\d:：]{2,30}(?:: |：)\S")
 _DATE = re.compile(r"\d[-./年]\d\d?[-./月]\d")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
-_TIME = re.compile(
-    rf"{_DATE.pattern}|{PERIOD.pattern}|\d:\d\d|\d[月日]"
-    r"|^(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:r?uary|ch|il|[ey]|ust|t|\w+ber)?\b",
-    re.I,
-)
+_TIME = re.compile(rf"{_DATE.pattern}|{PERIOD.pattern}|\d:\d\d|\d[月日]|^(?:{MONTH})\b", re.I)
 # Where the form of two lines is the same, only their words tell which is about the table.
 _ORIGIN = re.compile(
     r"\w (?:by|on|at|for|from)$|^(?:author|source|title|report|owner)$"
